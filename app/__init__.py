@@ -1,0 +1,1 @@
+"""An experiment server and model fitter for word-learning research."""

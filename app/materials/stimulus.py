@@ -1,0 +1,18 @@
+"""A sound or picture, ready to be sent to a browser."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+
+
+@dataclass(frozen=True)
+class Stimulus:
+    name: str
+    content: bytes = field(repr=False)
+    media_type: str
+    seconds: float | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        """The stimulus's address, which says nothing about its name."""
+        return sha256(self.content).hexdigest()[:32]

@@ -1,0 +1,16 @@
+"""Phrases that error messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """A sentence offering the nearest known name, or all of them when none is near."""
+    names = list(known)
+    if nearest := get_close_matches(typed.lower(), names, n=1):
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from: {', '.join(names)}." if names else "There are none yet."
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Resources only: this file lets an installed daxlab find the folder."""
