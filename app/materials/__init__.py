@@ -1,5 +1,17 @@
 """Stimulus sets: load, check, draw and speak them."""
 
+from .folders import BUNDLED, load_pictures, load_words
+from .pictures import crop_to_content, load_picture
+from .sounds import load_narration, load_word
 from .stimulus import Stimulus
 
-__all__ = ["Stimulus"]
+__all__ = [
+    "BUNDLED",
+    "Stimulus",
+    "crop_to_content",
+    "load_narration",
+    "load_picture",
+    "load_pictures",
+    "load_word",
+    "load_words",
+]

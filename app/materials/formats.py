@@ -1,0 +1,46 @@
+"""Which files are stimuli, and what each is called."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from unicodedata import normalize
+
+from ..errors import InputError
+from ..files import read_bytes
+
+MOST_MEGABYTES = 50
+
+
+@dataclass(frozen=True)
+class Medium:
+    noun: str
+    formats: str
+    endings: list[str]
+    unsupported_endings: list[str]
+
+    def claims(self, path: Path) -> bool:
+        """Whether the file was meant as this kind of stimulus, even if its format cannot be read."""
+        return path.suffix.lower() in self.endings + self.unsupported_endings
+
+    def read(self, path: Path) -> bytes:
+        if path.suffix.lower() not in self.endings:
+            raise InputError(f"{path} is not a {self.noun} that daxlab reads. Save it as {self.formats}.")
+        return read_bytes(path, MOST_MEGABYTES)
+
+
+SOUND = Medium(
+    "sound",
+    "WAV, MP3, AIFF or FLAC",
+    [".wav", ".wave", ".mp3", ".aiff", ".aif", ".aifc", ".flac"],
+    [".3gp", ".aac", ".amr", ".au", ".caf", ".m4a", ".mov", ".mp4", ".oga", ".ogg", ".opus", ".webm", ".wma"],
+)
+PICTURE = Medium(
+    "picture",
+    "PNG, JPEG, WebP or SVG",
+    [".png", ".jpeg", ".jpg", ".jpe", ".jfif", ".webp", ".svg"],
+    [".avif", ".bmp", ".emf", ".eps", ".gif", ".heic", ".heif", ".jxl", ".svgz", ".tif", ".tiff", ".wmf"],
+)
+
+
+def stimulus_name(path: Path) -> str:
+    # macOS stores an accent apart from its letter; people type the two as one.
+    return normalize("NFC", path.stem)

@@ -1,0 +1,80 @@
+"""PNG, JPEG and WebP: upright, in sRGB, no larger than a screen needs, and with only their pixels."""
+
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image, ImageCms, ImageOps
+
+from ..errors import InputError
+from .formats import PICTURE
+
+LONGEST_SIDE = 800
+MOST_MEGAPIXELS = 64
+FAINTEST_ALPHA = 8
+
+
+def clean_raster(content: bytes, path: Path) -> tuple[bytes, str]:
+    """The picture's new content, and its media type."""
+    too_large = InputError(f"{path} is larger than the limit of {MOST_MEGAPIXELS} megapixels. Scale it down.")
+    try:
+        with Image.open(BytesIO(content), formats=["PNG", "JPEG", "WEBP"]) as original:
+            if original.width * original.height > MOST_MEGAPIXELS * 1_000_000:
+                raise too_large
+            is_photograph = original.format != "PNG"
+            image = _upright_and_small(original)
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, SyntaxError, ValueError, ImageCms.PyCMSError):
+        raise InputError(
+            f"{path} is damaged, or is not the kind of file that its name says. "
+            f"Export it again as {PICTURE.formats}."
+        ) from None
+    if image.mode == "RGBA" and image.getbbox() is None:
+        raise InputError(f"{path} is wholly transparent. Export it again with its layer visible.")
+    if is_photograph and image.mode == "RGB":
+        return _encoded(image, "JPEG", quality=90, subsampling=0), "image/jpeg"
+    return _encoded(image, "PNG"), "image/png"
+
+
+def crop_raster(content: bytes) -> bytes:
+    with Image.open(BytesIO(content)) as image:
+        if image.mode != "RGBA":
+            return content
+        # A soft eraser leaves pixels too faint to see.
+        visible = image.getchannel("A").point(lambda alpha: alpha >= FAINTEST_ALPHA)
+        return _encoded(image.crop(visible.getbbox()), "PNG")
+
+
+def _upright_and_small(image: Image.Image) -> Image.Image:
+    profile = image.info.get("icc_profile")
+    scale = min(LONGEST_SIDE / max(image.size), 1)
+    size = (max(round(image.width * scale), 1), max(round(image.height * scale), 1))
+    image.draft(None, size)
+    exif = image.getexif()
+    if image.mode == "I;16":
+        image = image.point(lambda value: value / 257)
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+    elif image.mode != "CMYK":
+        image = image.convert("RGB")
+    image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2)
+    image.getexif().update(exif)
+    image = _in_srgb(ImageOps.exif_transpose(image), profile)
+    is_opaque = image.mode != "RGBA" or image.getchannel("A").getextrema() == (255, 255)
+    return image.convert("RGB") if is_opaque else image
+
+
+def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    """Phones save wider colours than sRGB, which would look dull once their profile is gone."""
+    if not profile or profile[16:19].decode("latin-1") != image.mode[:3]:
+        return image
+    mode = "RGBA" if image.mode == "RGBA" else "RGB"
+    srgb = ImageCms.createProfile("sRGB")
+    return ImageCms.profileToProfile(image, BytesIO(profile), srgb, outputMode=mode) or image
+
+
+def _encoded(image: Image.Image, file_format: str, **how: int) -> bytes:
+    image.info.clear()
+    file = BytesIO()
+    image.save(file, file_format, **how)
+    return file.getvalue()

@@ -1,0 +1,36 @@
+"""Spoken words and sentences, ready for a browser."""
+
+from pathlib import Path
+
+from .formats import SOUND, stimulus_name
+from .stimulus import Stimulus
+
+MOST_WORD_SECONDS = 30
+MOST_NARRATION_SECONDS = 180
+SMALL_MP3_BYTES_A_SECOND = 12_500
+
+
+def load_word(path: Path) -> Stimulus:
+    """A word as mono 16-bit WAV, which starts without delay: trimmed, and as loud as every other."""
+    from .waveform import Waveform
+
+    sound = Waveform.decode(SOUND.read(path), path, MOST_WORD_SECONDS).trimmed().levelled()
+    return Stimulus(stimulus_name(path), sound.wav(), "audio/wav", sound.seconds)
+
+
+def load_narration(path: Path) -> Stimulus:
+    """A sentence or longer as MP3. A small MP3 without tags is kept, since each encoding loses quality."""
+    from .waveform import Waveform
+
+    content = SOUND.read(path)
+    sound = Waveform.decode(content, path, MOST_NARRATION_SECONDS)
+    if not (_is_untagged_mp3(content) and len(content) <= SMALL_MP3_BYTES_A_SECOND * sound.seconds):
+        sound = sound.trimmed().levelled()
+        content = sound.mp3()
+    return Stimulus(stimulus_name(path), content, "audio/mpeg", sound.seconds)
+
+
+def _is_untagged_mp3(content: bytes) -> bool:
+    starts_with_frame = content[0] == 0xFF and content[1] & 0xE6 == 0xE2
+    ends_with_tag = content[-128:-125] == b"TAG" or content[-10:-7] == b"3DI" or b"APETAGEX" in content
+    return starts_with_frame and not ends_with_tag

@@ -1,0 +1,126 @@
+"""Mono sound as samples: decode, trim, level and encode it."""
+
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from .formats import SOUND
+
+Samples = NDArray[np.float64]
+
+LEVEL_DB = -23.0
+SILENT_DB = -60.0
+HIGHEST_PEAK = 0.98
+FRAME_SECONDS = 0.005
+MP3_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
+MOST_SAMPLES_A_SECOND = 2 * 192_000
+
+
+@dataclass(frozen=True)
+class Waveform:
+    samples: Samples
+    rate: int
+
+    @classmethod
+    def decode(cls, content: bytes, path: Path, most_seconds: int) -> Self:
+        try:
+            with soundfile.SoundFile(BytesIO(content)) as file:
+                rate = file.samplerate
+                if rate < MP3_RATES[0] or rate * file.channels > MOST_SAMPLES_A_SECOND:
+                    raise InputError(f"{path} must be mono or stereo, at 8 to 192 kHz. Export it again.")
+                channels = file.read(most_seconds * rate + 1, always_2d=True)
+        except soundfile.SoundFileError:
+            raise InputError(
+                f"{path} is damaged, or is not the kind of file that its name says. "
+                f"Export it again as {SOUND.formats}."
+            ) from None
+        if len(channels) > most_seconds * rate:
+            raise InputError(f"{path} is longer than the limit of {most_seconds} s. Cut it shorter.")
+        if not np.isfinite(channels).all():
+            raise InputError(f"{path} is damaged: some samples are not numbers. Export it again.")
+        if len(channels) < 4 * FRAME_SECONDS * rate:
+            raise InputError(f"{path} is silent: it has next to no samples. Record it again.")
+        sound = cls(_mono(channels), rate)
+        if sound._frame_powers().max() < _power(SILENT_DB):
+            raise InputError(f"{path} is silent. Record it again, and check the microphone.")
+        return sound if rate in MP3_RATES else sound._resampled(44100)
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+    @property
+    def level_db(self) -> float:
+        """RMS level against full scale while there is speech, so that pauses do not count."""
+        powers = self._frame_powers()
+        return float(10 * np.log10(powers[powers > powers.max() * _power(-25)].mean()))
+
+    def trimmed(self) -> Self:
+        powers = self._frame_powers()
+        sounding = np.flatnonzero(powers > _silence_threshold(powers))
+        # A frame's margin keeps the very start of a consonant.
+        start, stop = max(sounding[0] - 1, 0) * self._frame, (sounding[-1] + 2) * self._frame
+        samples = self.samples[start:stop].copy()
+        # Cutting through noise would click.
+        fade = np.linspace(0, 1, self._frame)
+        if start > 0:
+            samples[: self._frame] *= fade
+        if stop < len(self.samples):
+            samples[-self._frame :] *= fade[::-1]
+        return type(self)(samples, self.rate)
+
+    def levelled(self) -> Self:
+        gain = min(10 ** ((LEVEL_DB - self.level_db) / 20), HIGHEST_PEAK / np.abs(self.samples).max())
+        return type(self)(self.samples * gain, self.rate)
+
+    def wav(self) -> bytes:
+        return self._encoded(format="WAV", subtype="PCM_16")
+
+    def mp3(self) -> bytes:
+        return self._encoded(format="MP3", bitrate_mode="VARIABLE", compression_level=0.5)
+
+    @property
+    def _frame(self) -> int:
+        return round(self.rate * FRAME_SECONDS)
+
+    def _frame_powers(self) -> Samples:
+        frames = self.samples[: len(self.samples) // self._frame * self._frame].reshape(-1, self._frame)
+        powers: Samples = np.square(frames).mean(axis=1)
+        return powers
+
+    def _resampled(self, rate: int) -> Self:
+        length = round(self.seconds * rate)
+        return type(self)(np.fft.irfft(np.fft.rfft(self.samples), length) * length / len(self.samples), rate)
+
+    def _encoded(self, **how: Any) -> bytes:
+        file = BytesIO()
+        soundfile.write(file, np.round(self.samples * 32768).astype(np.int16), self.rate, **how)
+        return file.getvalue()
+
+
+def _power(decibels: float) -> float:
+    return float(10 ** (decibels / 10))
+
+
+def _mono(channels: Samples) -> Samples:
+    centred = channels - channels.mean(axis=0)
+    # The strongest channel, not the mix: channels wired in opposite phase would cancel.
+    samples: Samples = centred[:, np.square(centred).sum(axis=0).argmax()]
+    return samples
+
+
+def _silence_threshold(powers: Samples) -> float:
+    """Far below the loudest frame, or just above the room's noise if there is a pause to measure it in."""
+    loudest, pause = powers.max(), round(0.2 / FRAME_SECONDS)
+    threshold = loudest * _power(-42)
+    if len(powers) > pause:
+        noise = np.convolve(powers, np.full(pause, 1 / pause), "valid").min()
+        if noise < loudest * _power(-25):
+            threshold = max(threshold, noise * _power(8))
+    return float(threshold)
