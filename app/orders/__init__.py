@@ -1,6 +1,26 @@
 """Trial orders: generate, check, measure, read and write them."""
 
+from .checker import check_order
+from .design import Design, Subset
+from .generator import fresh_order, generate_order
 from .order import Order, Trial
 from .order_file import parse_order, read_order, write_order
+from .statistics import PairStatistics, co_occurrences, order_statistics
+from .walk import neighbouring_order
 
-__all__ = ["Order", "Trial", "parse_order", "read_order", "write_order"]
+__all__ = [
+    "Design",
+    "Order",
+    "PairStatistics",
+    "Subset",
+    "Trial",
+    "check_order",
+    "co_occurrences",
+    "fresh_order",
+    "generate_order",
+    "neighbouring_order",
+    "order_statistics",
+    "parse_order",
+    "read_order",
+    "write_order",
+]

@@ -1,0 +1,87 @@
+"""Measures of each pair in an order (Kachergis, Yu & Shiffrin, 2017)."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from .order import Order
+
+
+class PairStatistics(NamedTuple):
+    """Where a trial's words and objects differ, `frequency` needs both the word and the object to be there.
+
+    For the other measures either will do, and an object that is never named is a companion but not a pair.
+    """
+
+    frequency: int
+    """Trials it appears on."""
+    group_size: int
+    """Pairs it is linked to through shared trials, itself included."""
+    diversity: int
+    """Different companions it appears with."""
+    companion_frequency: float
+    """How often it meets a companion, on average; 0 without companions."""
+    context_familiarity: float
+    """Its companions' mean appearances so far when it meets them, that trial included; 0 without any."""
+    age_of_exposure: int
+    """The number of its first trial, from 1."""
+
+
+def co_occurrences(order: Order) -> Counter[tuple[int, int]]:
+    """The number of trials that each (word, object) shares."""
+    return Counter((word, shown) for words, objects in order for word in words for shown in objects)
+
+
+def order_statistics(order: Order) -> dict[int, PairStatistics]:
+    """The statistics of each pair whose word is spoken, in pair order."""
+    appearances: dict[int, int] = {}
+    first: dict[int, int] = {}
+    familiarity: dict[int, int] = {}
+    company: dict[int, list[int]] = {}  # everyone on its trials, itself included
+    spoken: set[int] = set()
+    apart: list[int] = []
+    for number, (present, objects) in enumerate(order, 1):
+        spoken.update(present)
+        if present != objects:
+            apart += set(present).symmetric_difference(objects)
+            present = tuple({*present, *objects})
+        total = 0
+        for pair in present:
+            if pair in first:
+                appearances[pair] = so_far = appearances[pair] + 1
+                company[pair] += present
+                total += so_far
+            else:
+                appearances[pair], first[pair], familiarity[pair], company[pair] = 1, number, 0, [*present]
+                total += 1
+        for pair in present:
+            familiarity[pair] += total
+
+    circles = {pair: set(company[pair]) for pair in sorted(spoken)}
+    group_sizes = _group_sizes(circles)
+    times_apart = Counter(apart) if apart else {}
+    statistics = {}
+    for pair, circle in circles.items():
+        own, diversity = appearances[pair], len(circle) - 1
+        meetings = len(company[pair]) - own
+        statistics[pair] = PairStatistics(
+            own - times_apart.get(pair, 0),
+            group_sizes[pair],
+            diversity,
+            meetings / (diversity or 1),
+            (familiarity[pair] - own * (own + 1) // 2) / (meetings or 1),  # less its own 1 + 2 + ... + own
+            first[pair],
+        )
+    return statistics
+
+
+def _group_sizes(circles: dict[int, set[int]]) -> dict[int, int]:
+    sizes: dict[int, int] = {}
+    ungrouped = set(circles)
+    while ungrouped:
+        group = [ungrouped.pop()]
+        for pair in group:
+            if linked := circles[pair] & ungrouped:
+                ungrouped -= linked
+                group += linked
+        sizes.update(dict.fromkeys(group, len(group)))
+    return sizes
