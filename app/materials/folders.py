@@ -1,13 +1,14 @@
 """A folder of words or of pictures."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
 from ..errors import InputError
 from .formats import PICTURE, SOUND, Medium, stimulus_name
 from .pictures import load_picture
-from .sounds import load_word
+from .sounds import load_sound, load_word
 from .stimulus import Stimulus
 
 BUNDLED = Path(str(files("daxlab.stimuli")))
@@ -25,12 +26,27 @@ def load_pictures(folder: Path) -> list[Stimulus]:
     return _load_folder(folder, PICTURE, load_picture)
 
 
-def stimulus_files(folder: Path, medium: Medium) -> list[Path]:
+def load_everything(folder: Path) -> list[Stimulus]:
+    """The sounds and pictures in a folder and those inside it, named by their path from it."""
+    found = [(path, load_picture) for path in _files(folder, PICTURE, "**/*")]
+    found += [(path, load_sound) for path in _files(folder, SOUND, "**/*")]
+    if not found:
+        raise InputError(f"{folder} holds no sounds ({SOUND.formats}) or pictures ({PICTURE.formats}).")
+    return [
+        replace(load(path), name=(path.parent.relative_to(folder) / stimulus_name(path)).as_posix())
+        for path, load in found
+    ]
+
+
+def _files(folder: Path, medium: Medium, pattern: str) -> list[Path]:
     """The folder's files of one medium, sorted by name, without hidden files and notes."""
-    try:
-        paths = [path for path in folder.iterdir() if path.name[0] != "." and medium.claims(path)]
-    except OSError as error:
-        raise InputError(f"The folder {folder} cannot be read: {error.strerror}.") from None
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {folder}. Check its name.")
+    paths = [
+        path
+        for path in folder.glob(pattern)
+        if medium.claims(path) and not any(part[0] == "." for part in path.relative_to(folder).parts)
+    ]
     if len(paths) > MOST_FILES:
         raise InputError(
             f"{folder} holds {len(paths):,} {medium.noun}s; the limit is {MOST_FILES:,}. "
@@ -40,7 +56,7 @@ def stimulus_files(folder: Path, medium: Medium) -> list[Path]:
 
 
 def _load_folder(folder: Path, medium: Medium, load: Callable[[Path], Stimulus]) -> list[Stimulus]:
-    paths = stimulus_files(folder, medium)
+    paths = _files(folder, medium, "*")
     if not paths:
         raise InputError(f"{folder} holds no {medium.noun}s. Put {medium.formats} files directly in it.")
     _refuse_shared_names(paths)

@@ -30,6 +30,14 @@ def load_narration(path: Path) -> Stimulus:
     return Stimulus(stimulus_name(path), content, "audio/mpeg", sound.seconds)
 
 
+def load_sound(path: Path) -> Stimulus:
+    """A sound whose use is not known, taken for a word if it is short."""
+    from .waveform import Waveform
+
+    seconds = Waveform.decode(SOUND.read(path), path, MOST_NARRATION_SECONDS).trimmed().seconds
+    return load_word(path) if seconds < 2 else load_narration(path)
+
+
 def _is_untagged_mp3(content: bytes) -> bool:
     starts_with_frame = content[0] == 0xFF and content[1] & 0xE6 == 0xE2
     ends_with_tag = content[-128:-125] == b"TAG" or content[-10:-7] == b"3DI" or b"APETAGEX" in content

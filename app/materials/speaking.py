@@ -1,0 +1,102 @@
+"""Words and sentences as a study needs them, from whatever a voice makes of the text."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..errors import InputError
+from .voice import Voice
+from .waveform import Samples, Waveform
+
+USUAL_WORD_SECONDS = 0.7
+MOST_WORD_SECONDS = 1.0
+WORD_SLOWNESS = (0.8, 1.6)
+MOST_MONOTONE_SEMITONES = 1.0
+
+SENTENCE_SLOWNESS = 1.2
+PAUSE_SECONDS = 0.45
+STRESS_SLOWNESS = 1.4
+STRESS_DB = 4
+# From a stressed word's accent (0) to the end of its last vowel (1): multiples of the voice's usual pitch.
+STRESS_CONTOUR = {0.0: 1.15, 0.35: 1.65, 0.55: 1.55, 1.0: 0.9}
+STRESSED = re.compile(r"\*([^*]+)\*")
+THROUGH_LAST_VOWEL = re.compile(r".*[aeiouyæøœɐɑɒɔəɚɛɜɨɪɯʊʌʏː]|.*")
+
+
+def speak_word(voice: Voice, phonemes: str, *, monotone: bool = True) -> Waveform:
+    """One word, at a pace that brings it near the usual length."""
+    # Without a full stop the voice breaks off, as if in mid-sentence.
+    phonemes += "."
+    slowness = np.clip(USUAL_WORD_SECONDS / voice.say(phonemes, 1)[0].trimmed().seconds, *WORD_SLOWNESS)
+    sound, _ = voice.say(phonemes, float(slowness))
+    if monotone:
+        sound = voice.reshaped(sound, 0, sound.seconds, {0: voice.usual_hertz})
+    return sound.trimmed().levelled()
+
+
+def pitch_span(hertz: Samples) -> float:
+    """Semitones from the 5th to the 95th percentile of pitch; infinite for a whisper."""
+    if len(hertz) < 10:
+        return float("inf")
+    low, high = np.percentile(hertz, [5, 95])
+    return float(12 * np.log2(high / low))
+
+
+def came_out_well(voice: Voice, sound: Waveform) -> bool:
+    return sound.seconds <= MOST_WORD_SECONDS and pitch_span(voice.pitch(sound)) <= MOST_MONOTONE_SEMITONES
+
+
+def speak_sentences(voice: Voice, text: str, pronunciations: Mapping[str, str]) -> Waveform:
+    """Unhurried speech with a pause after each sentence. A word in *stars* gets contrastive stress."""
+    sentences = re.split(r"(?<=[.!?])\s+(?=.*\w)", " ".join(text.split()))
+    sounds = [_sentence(voice, sentence, pronunciations).trimmed().levelled() for sentence in sentences]
+    pause = np.zeros(round(PAUSE_SECONDS * sounds[0].rate))
+    parts = [part for sound in sounds for part in (pause, sound.samples)]
+    return Waveform(np.concatenate(parts[1:]), sounds[0].rate).levelled()
+
+
+def pronounce(voice: Voice, text: str, pronunciations: Mapping[str, str]) -> str:
+    """The text in IPA: the voice's own reading, except for the words given."""
+    phonemes = voice.phonemes(text.replace("*", ""))
+    for word, ipa in pronunciations.items():
+        if re.search(rf"\b{re.escape(word)}\b", text, re.I):
+            for start, stop in reversed(_places(phonemes, voice.phonemes(word))):
+                phonemes = phonemes[:start] + ipa + phonemes[stop:]
+    if not any(phoneme.isalpha() for phoneme in phonemes):
+        raise InputError(f"The voice finds nothing to say in '{text}'.")
+    return phonemes
+
+
+def _sentence(voice: Voice, sentence: str, pronunciations: Mapping[str, str]) -> Waveform:
+    phonemes = pronounce(voice, sentence, pronunciations)
+    sound, times = voice.say(phonemes, SENTENCE_SLOWNESS)
+    # From the last word back, because stretching one moves all that follows it.
+    for word in reversed(list(STRESSED.finditer(sentence))):
+        pattern = rf"\b{re.escape(word[1])}\b"
+        places = _places(phonemes, pronounce(voice, word[1], pronunciations))
+        if len(places) != len(re.findall(pattern, sentence, re.I)):
+            raise InputError(
+                f"'{word[1]}' cannot be stressed in '{sentence}'. Put stars round a whole, full word."
+            )
+        start, stop = places[len(re.findall(pattern, sentence[: word.start()], re.I))]
+        sound = _stressed(voice, sound, phonemes[start:stop], times[start : stop + 1])
+    return sound
+
+
+def _places(phonemes: str, word: str) -> list[tuple[int, int]]:
+    """Where a word is said. In a sentence it may lose its accents, or gain a linking r."""
+    pattern = "".join(f"[ˈˌ]?{re.escape(phoneme)}" for phoneme in word if phoneme not in "ˈˌ")
+    return [match.span() for match in re.finditer(rf"(?<!\w){pattern}ɹ?(?!\w)", phonemes)]
+
+
+def _stressed(voice: Voice, sound: Waveform, phonemes: str, times: Samples) -> Waveform:
+    """Higher, longer and louder: what English speakers do to a word that they contrast."""
+    start, stop = times[0], times[-1]
+    accent = times[max(phonemes.find("ˈ"), 0)]
+    voiced = times[len(THROUGH_LAST_VOWEL.findall(phonemes)[0])] - accent
+    hertz = {accent + share * voiced: height * voice.usual_hertz for share, height in STRESS_CONTOUR.items()}
+    seconds = np.arange(len(sound.samples)) / sound.rate
+    decibels = np.interp(seconds, [start - 0.02, start, stop, stop + 0.02], [0, STRESS_DB, STRESS_DB, 0])
+    louder = Waveform(sound.samples * 10 ** (decibels / 20), sound.rate)
+    return voice.reshaped(louder, accent, stop, hertz, STRESS_SLOWNESS)
