@@ -1,10 +1,32 @@
 """The base of every table in a study file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from .errors import InputError
 from .wording import suggestion
+
+
+class SettingError(ValueError):
+    """A mistake in a study file, with the keys that lead to it from the table that found it."""
+
+    def __init__(self, message: str, *keys: str | int) -> None:
+        super().__init__(message)
+        self.keys = keys
+
+
+@contextmanager
+def under(*keys: str | int) -> Iterator[None]:
+    """Blame these keys of the study file for whatever input is refused inside."""
+    try:
+        yield
+    except SettingError as error:
+        raise SettingError(str(error), *keys, *error.keys) from None
+    except InputError as error:
+        raise SettingError(str(error), *keys) from None
 
 
 class Settings(BaseModel):
@@ -18,5 +40,6 @@ class Settings(BaseModel):
         if isinstance(table, dict):
             for key in table:
                 if key not in cls.model_fields:
-                    raise ValueError(f"unknown key '{key}'. {suggestion(key, cls.model_fields)}")
+                    known = [name for name, field in cls.model_fields.items() if field.description]
+                    raise SettingError(f"There is no such key. {suggestion(key, known)}", key)
         return table
