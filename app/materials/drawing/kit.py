@@ -1,0 +1,50 @@
+"""A box of parts from which tools are assembled."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import TypeVar
+
+from .fittings import COLLAR, HANDLES, HOUSINGS, JOINTS, KNOBS
+from .heads import HEADS
+from .shapes import Part, place
+
+Card = TypeVar("Card")
+
+
+def deal(cards: Sequence[Card], rng: Random) -> Iterator[Card]:
+    """Every card once, in shuffled order, again and again."""
+    while True:
+        yield from rng.sample(cards, len(cards))
+
+
+class Kit:
+    """The parts for one tool. Angles say which way a part points, clockwise from straight up."""
+
+    def __init__(self, rng: Random, main_head: int) -> None:
+        self.rng = rng
+        self._main_head = HEADS[main_head](rng)
+        self._other_head = rng.choice(HEADS[:main_head] + HEADS[main_head + 1 :])(rng)
+        self._handle = rng.choice(HANDLES)
+        self._knob = rng.choice(KNOBS)
+        self._joint = rng.choice(JOINTS)
+
+    def between(self, low: int, high: int) -> int:
+        return self.rng.randint(low, high)
+
+    def head(self, at: complex, angle: float = 0, size: float = 1.2) -> Part:
+        return place(self._main_head + COLLAR, at, angle, size)
+
+    def other_head(self, at: complex, angle: float = 0, size: float = 0.85) -> Part:
+        return place(self._other_head + COLLAR, at, angle, size)
+
+    def handle(self, at: complex, angle: float = 180) -> Part:
+        return place(self._handle + COLLAR, at, angle - 180)
+
+    def knob(self, at: complex, angle: float = 0) -> Part:
+        return place(self._knob, at, angle)
+
+    def joint(self, at: complex) -> Part:
+        return place(self._joint, at)
+
+    def housing(self, at: complex) -> Part:
+        return place(self.rng.choice(HOUSINGS), at)
