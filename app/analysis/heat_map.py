@@ -1,5 +1,7 @@
 """A picture of which words and objects an order brings together."""
 
+from textwrap import fill
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -27,7 +29,7 @@ def heat_map(order: Order, title: str) -> Figure:
 
     figure = Figure(figsize=(6.4, 5.6), dpi=200, layout="compressed")
     axes = figure.add_subplot(xlim=(0.5, objects + 0.5), ylim=(words + 0.5, 0.5), aspect="equal")
-    axes.set_title(title, parse_math=False, wrap=True)
+    axes.set_title(fill(title, 55), parse_math=False)
     axes.set(xlabel="Object", ylabel="Word")
     squares = _squares(cells, counts, side)
     axes.add_collection(squares)
@@ -49,7 +51,7 @@ def heat_map(order: Order, title: str) -> Figure:
 
 
 def _squares(cells: NDArray[np.int64], counts: NDArray[np.int64], side: int) -> PolyCollection:
-    """Only occupied cells are drawn, so the cost follows the order's length and not the vocabulary squared."""
+    """Only occupied cells are drawn, so the cost follows the order's length, not the pairs squared."""
     half = max(1, side / _CELLS_ACROSS) / 2
     corners = half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     most = int(counts[-1])
@@ -71,7 +73,7 @@ def _write_counts(
     axes: Axes, squares: PolyCollection, cells: NDArray[np.int64], counts: NDArray[np.int64], size: float
 ) -> None:
     axes.tick_params(length=0, labelsize=size)
-    for (shown, word), trials, depth in zip(cells, counts, squares.norm(counts), strict=True):
+    for (shown, word), trials, depth in zip(cells, counts, np.asarray(squares.norm(counts)), strict=True):
         colour = "white" if depth > 0.55 else "black"
         axes.text(
             shown,

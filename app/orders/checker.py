@@ -1,4 +1,4 @@
-"""Verify an order against its design. This shares no code with the search, so that it can catch its faults."""
+"""Verify an order against its design. It shares no code with the search, so as to catch its faults."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator

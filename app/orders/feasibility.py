@@ -36,8 +36,8 @@ def _check_size(plan: Blueprint) -> None:
         raise InputError(f"A trial has at most {MOST_PER_TRIAL} words and as many objects, extras included.")
     if plan.trials > MOST_TRIALS or plan.trials * plan.width > MOST_APPEARANCES:
         raise InputError(
-            f"This design has {plan.trials:,} trials with {plan.trials * plan.width:,} appearances; the limits "
-            f"are {MOST_TRIALS:,} and {MOST_APPEARANCES:,}. Use fewer pairs or lower frequencies."
+            f"This design has {plan.trials:,} trials with {plan.trials * plan.width:,} appearances; "
+            f"the limits are {MOST_TRIALS:,} and {MOST_APPEARANCES:,}. Use fewer pairs or lower frequencies."
         )
 
 
@@ -50,15 +50,16 @@ def _check_filling(plan: Blueprint, index: int) -> None:
         )
     if spare := plan.group_totals[index] % per_trial:
         raise InputError(
-            f"The frequencies of {name_pairs(group)} add up to {plan.group_totals[index]}, which does not fill "
-            f"whole trials of {per_trial} pairs. Change the pairs or frequencies so that they add up to "
+            f"The frequencies of {name_pairs(group)} add up to {plan.group_totals[index]}, which does not "
+            f"fill whole trials of {per_trial} pairs. Change the pairs or frequencies so that they add up to "
             f"{plan.group_totals[index] - spare} or {plan.group_totals[index] - spare + per_trial}, "
             "or change pairs_per_trial."
         )
     appearances, commonest = _commonest(plan, index)
     if appearances > trials:
+        lending = " (turns as an extra included)" if _turns(plan, index)[0] else ""
         raise InputError(
-            f"Pair {commonest[0]} must appear {appearances} times, but its group fills only "
+            f"Pair {commonest[0]} must appear {appearances} times{lending}, but its group fills only "
             f"{count(trials, 'trial')}. Lower {_frequency_key(plan)}, add pairs, or put fewer on a trial."
         )
 
@@ -96,8 +97,8 @@ def _check_gap(plan: Blueprint, index: int) -> None:
     disjoint = len(group) // plan.group_width
     if plan.group_trials[index] > stretches * disjoint + min(disjoint, rest):
         raise InputError(
-            f"With least_gap = {gap}, no pair repeats within {gap + 1} trials in a row, but {name_pairs(group)} "
-            f"can fill only {count(disjoint, 'trial')} without a repeat, and must fill "
+            f"With least_gap = {gap}, no pair repeats within {gap + 1} trials in a row, but "
+            f"{name_pairs(group)} can fill only {count(disjoint, 'trial')} without a repeat, and must fill "
             f"{plan.group_trials[index]} of the {plan.trials}. {fix}, add pairs, or put fewer on a trial."
         )
     if needed > plan.trials:
@@ -124,8 +125,8 @@ def _check_separable(plan: Blueprint, index: int) -> None:
         # Past 20, the number of ways exceeds any number of pairs and is slow to work out.
         if pairs > comb(trials, min(frequency, trials - frequency, 20)):
             raise InputError(
-                f"{pairs} pairs with frequency {frequency} share {count(trials, 'trial')}, so some must appear "
-                "on exactly the same ones, and nobody could tell them apart. "
+                f"{pairs} pairs with frequency {frequency} share {count(trials, 'trial')}, so some must "
+                "appear on exactly the same ones, and nobody could tell them apart. "
                 f"Raise the frequency, lower pairs_per_trial, {_OR_ALLOW}"
             )
 
@@ -145,6 +146,13 @@ def _check_diversities(plan: Blueprint) -> None:
             raise InputError(
                 f"{asked}: a single trial gives a pair {count(plan.width - 1, 'companion')}. "
                 "Raise the diversity, or put fewer on a trial."
+            )
+        alike = len({plan.frequencies[pair] for pair in plan.groups[index]}) == 1
+        separate = not plan.design.allow_inseparable and plan.width == len(plan.pair_columns) > 1
+        if alike and separate and high < plan.width * len(pairs):
+            raise InputError(
+                f"{asked}: below {plan.width}, some always appear together, and nobody could tell them "
+                f"apart. Raise the diversity, lower pairs_per_trial, {_OR_ALLOW}"
             )
         # Inside a closed group, every meeting counts for both pairs.
         step = 2 if len(pairs) == others + 1 else 1

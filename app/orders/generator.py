@@ -1,5 +1,6 @@
 """Draw random orders that meet a design."""
 
+from collections.abc import Iterator
 from random import Random
 
 from ..errors import InputError
@@ -13,24 +14,20 @@ from .order import Order
 from .repair import Repair
 from .walk import disguise, try_step
 
-# Work is counted in proposed swaps, never by the clock, so that a seed gives one order on any machine.
+# Work is counted in proposed swaps, never by the clock, so that a seed gives the same order at any load.
 _ENROLMENT_STEPS = 4_000
 _ENROLMENT_WALK = 1_500
+_PATIENT_STEPS = 200_000
+_MOST_STEPS = 1_000_000
 
 
 def generate_order(design: Design, seed: int) -> Order:
-    """A random order that meets the design. Raises `InputError`, with the reason, if there is none."""
+    """A random order that meets the design. Raises `InputError`, with the reason, if none is found."""
     plan, chance = Blueprint(design), Random(seed).random
     refuse_impossible(plan)
-    size = plan.trials * plan.width
     nearest = None
-    for steps, evenly in [
-        *[(_ENROLMENT_STEPS + size, evenly) for evenly in (False, True) * 4],
-        *[(60_000 + 20 * size, evenly) for evenly in (False, True)],
-    ]:
+    for steps, evenly in _schedule(plan):
         if rows := _attempt(plan, chance, steps, evenly):
-            if evenly:
-                rows = _walk(plan, rows, chance, _ENROLMENT_WALK + size)
             order = to_order(plan, rows)
             if not (problems := check_order(order, design)):
                 return order
@@ -44,13 +41,28 @@ def fresh_order(design: Design, seed: int, known: Order) -> Order:
     It is drawn from scratch. Only if that proves too slow is it a renumbered and stirred `known`.
     """
     plan, chance = Blueprint(design), Random(seed).random
-    if rows := _attempt(plan, chance, _ENROLMENT_STEPS + plan.trials, evenly=False):
+    if rows := _attempt(plan, chance, _afford(plan, _ENROLMENT_STEPS + plan.trials), evenly=False):
         order = to_order(plan, rows)
         if not check_order(order, design):
             return order
     rows = disguise(plan, Draft.of(plan, known).rows, chance)
     order = to_order(plan, _walk(plan, rows, chance, _ENROLMENT_WALK))
     return known if check_order(order, design) else order
+
+
+def _schedule(plan: Blueprint) -> Iterator[tuple[int, bool]]:
+    """Ever longer attempts, from a shuffled and from an evenly spaced start in turn."""
+    size = plan.trials * plan.width
+    left = _afford(plan, min(_PATIENT_STEPS + 100 * size, _MOST_STEPS))
+    steps = min(_ENROLMENT_STEPS + 15 * size, left // 2)
+    while left >= 2 * steps:
+        yield from ((steps, False), (steps, True))
+        left, steps = left - 2 * steps, 2 * steps
+
+
+def _afford(plan: Blueprint, steps: int) -> int:
+    """Fewer steps where each is dearer: on crowded trials and in very long orders."""
+    return int(steps / max(1, plan.width / 6) / max(1, plan.trials / 4_000))
 
 
 def _attempt(plan: Blueprint, chance: Chance, steps: int, evenly: bool) -> Rows | None:
@@ -62,8 +74,9 @@ def _attempt(plan: Blueprint, chance: Chance, steps: int, evenly: bool) -> Rows 
         left = Repair(Draft(plan, rows), chance, keep_gap=False).run(steps)
         if left is None or not plan.gap:
             return shuffled(rows, chance)
-        rows, steps = line_up(rows, plan.gap, chance, work=1_000 + 30 * plan.trials), left
-    Repair(Draft(plan, rows), chance, keep_gap=True).run(steps)
+        rows, steps = line_up(rows, plan.gap, chance, work=200 + 25 * plan.trials), left
+    if Repair(Draft(plan, rows), chance, keep_gap=True).run(steps) is not None and evenly:
+        return _walk(plan, rows, chance, steps)  # the spacing is more regular than the design asks for
     return rows
 
 

@@ -90,8 +90,6 @@ class Repair:
             # In a large group, a random trial hardly ever holds an old companion.
             trials = trials_of[number]
             hosts = rows[trials[int(chance() * len(trials))]][: plan.group_width]
-            if plan.group_of[hosts[0]] != group:
-                return here
         trials = trials_of[hosts[int(chance() * len(hosts))]]
         return trials[int(chance() * len(trials))]
 

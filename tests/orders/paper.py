@@ -26,3 +26,9 @@ def subset_means(design, by_pair):
     """The mean of a value over each subset's pairs."""
     values = iter(by_pair)
     return [sum(next(values) for _ in range(subset.pairs)) / subset.pairs for subset in design.subsets]
+
+
+def group_sizes(design):
+    """The size of each pair's group."""
+    groups = [subset.group for subset in design.subsets for _ in range(subset.pairs)]
+    return [groups.count(group) for group in groups]
