@@ -1,0 +1,181 @@
+"""The one loop that takes any compiled rule through training and test."""
+
+import hashlib
+import inspect
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from numba.extending import register_jitable
+from numba.np.unsafe.ndarray import to_fixed_tuple
+
+from .lane_math import compiled
+from .lanes import WIDTH, LaneArray, as_lanes, vector, where
+from .learner import Floats
+from .schedule import Indices, Schedule
+
+_THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_TRIALS_WORTH_A_THREAD = 20_000
+_PARTS_OF_A_CROWD = 8
+
+
+class Scene(NamedTuple):
+    """One trial. Words and objects are numbered as first met, so those from `..._before` on are new."""
+
+    words: Indices
+    objects: Indices
+    words_before: int
+    objects_before: int
+    words_met: int
+    objects_met: int
+
+
+@compiled
+def by_strength(memory: Any, params: Any, word: int, offered: Indices, weights: LaneArray) -> None:
+    for position in range(len(offered)):
+        weights[position] = memory.strength[word, offered[position]]
+
+
+@compiled
+def _nothing(memory: Any, params: Any) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class CompiledRule:
+    """A rule on lanes. `params` is a tuple in the order of the learner's parameters.
+
+    - `start(words, objects)` returns a fresh memory: a named tuple of `vector`s and `matrix`es.
+    - `learn(memory, params, scene, random)` takes in one trial.
+    - `before_test(memory, params)` works out what all the questions of one test need.
+    - `answer(memory, params, word, offered, weights)` weighs each offered object; all zeros is a guess.
+    """
+
+    start: Callable[..., Any]
+    learn: Callable[..., None]
+    answer: Callable[..., None] = by_strength
+    before_test: Callable[..., None] = _nothing
+    simulated: bool = False
+
+    def probabilities(self, schedule: Schedule, values: Floats, people: int, seed: int) -> Floats:
+        sets, count = values.shape
+        if not self.simulated:
+            padded = np.resize(values, (-(-sets // WIDTH), WIDTH, count)).transpose(0, 2, 1)
+            sums = self._run(schedule, padded, np.zeros((len(padded), 2, WIDTH)), 1)
+            return sums.transpose(0, 2, 1).reshape(len(padded) * WIDTH, -1)[:sets]
+        # A lone parameter set is split, so that threads can share it and any number gives the same result.
+        parts = _PARTS_OF_A_CROWD if sets == 1 and people >= 1024 else 1
+        repeats = -(-people // (parts * WIDTH))
+        seeds = np.random.default_rng(seed).integers(1, 2**64, (parts, 2, WIDTH), np.uint64).view(np.float64)
+        params = values.repeat(parts, axis=0)[:, :, None].repeat(WIDTH, axis=2)
+        sums = self._run(schedule, params, np.tile(seeds, (sets, 1, 1)), repeats)
+        sums = sums.reshape(sets, parts, -1, WIDTH)[..., : min(people, WIDTH)]
+        means: Floats = np.einsum("spql->sq", sums) / (parts * repeats * sums.shape[-1])
+        return means
+
+    def _run(self, schedule: Schedule, params: Floats, seeds: Floats, repeats: int) -> Floats:
+        kernel = _kernel(self, params.shape[1])
+        params = np.ascontiguousarray(params)
+        sums = np.zeros((len(params), len(schedule.scored), WIDTH))
+        work = len(params) * repeats * len(schedule.trials)
+        threads = min(_THREADS, len(params), work // _TRIALS_WORTH_A_THREAD)
+
+        def run(params: Floats, seeds: Floats, sums: Floats) -> None:
+            kernel(*schedule, params, seeds, repeats, sums)
+
+        if threads < 2:
+            run(params, seeds, sums)
+        else:
+            with ThreadPoolExecutor(threads) as pool:
+                list(pool.map(run, *(np.array_split(array, threads) for array in (params, seeds, sums))))
+        return sums
+
+
+@compiled
+def _tally(weights: LaneArray, offered: int, scored: Indices, first: int, end: int, sums: LaneArray) -> None:
+    total = weights[0]
+    for position in range(1, offered):
+        total += weights[position]
+    for slot in range(first, end):
+        sums[slot] += where(total > 0.0, weights[scored[slot]] / total, 1.0 / offered)
+
+
+@cache
+def _kernel(rule: CompiledRule, count: int) -> Callable[..., None]:
+    start, learn, answer, before_test = rule.start, rule.learn, rule.answer, rule.before_test
+
+    def drive(
+        lessons: Indices,
+        trials: Indices,
+        questions: Indices,
+        members: Indices,
+        scored: Indices,
+        all_params: Floats,
+        seeds: Floats,
+        repeats: int,
+        all_sums: Floats,
+    ) -> None:
+        for batch in range(len(all_params)):
+            params = to_fixed_tuple(as_lanes(all_params[batch], (count,)), count)
+            random = as_lanes(seeds[batch], (2,))
+            sums = as_lanes(all_sums[batch], (len(scored),))
+            for lesson in range(len(lessons)):
+                words, objects = np.int64(lessons[lesson, 0]), np.int64(lessons[lesson, 1])
+                weights = vector(objects)
+                for _ in range(repeats):
+                    memory = start(words, objects)
+                    trial = np.int64(lessons[lesson, 2])
+                    words_met = objects_met = 0
+                    tested = -1
+                    for question in range(lessons[lesson, 3], lessons[lesson, 4]):
+                        while trial < lessons[lesson, 2] + np.int64(questions[question, 0]):
+                            scene = Scene(
+                                members[trials[trial, 0] : trials[trial, 1]],
+                                members[trials[trial, 2] : trials[trial, 3]],
+                                words_met,
+                                objects_met,
+                                np.int64(trials[trial, 4]),
+                                np.int64(trials[trial, 5]),
+                            )
+                            learn(memory, params, scene, random)
+                            words_met, objects_met = scene.words_met, scene.objects_met
+                            trial += 1
+                        if tested != trial:
+                            before_test(memory, params)
+                            tested = trial
+                        offered = members[questions[question, 2] : questions[question, 3]]
+                        answer(memory, params, questions[question, 1], offered, weights)
+                        first, end = questions[question, 4], questions[question, 5]
+                        _tally(weights, len(offered), scored, first, end, sums)
+
+    # Numba files its cache under this name, and would notice a change to this file alone.
+    drive.__qualname__ = f"drive_{_digest(rule, count)}"
+    kernel: Callable[..., None] = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(
+        drive
+    )
+    return kernel
+
+
+def _digest(rule: CompiledRule, count: int) -> str:
+    """Of all the source that a kernel can be built from."""
+    steps = (rule.start, rule.learn, rule.answer, rule.before_test)
+    here = Path(__file__).parent
+    shared = [here / f"{name}.py" for name in ("driver", "lane_math", "lanes")] + sorted(
+        here.glob("learners/_*.py")
+    )
+    digest = hashlib.sha256(repr([count, *(step.__qualname__ for step in steps)]).encode())
+    for path in [*shared, *(Path(inspect.getfile(step)) for step in steps)]:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def makes_memory(start: Callable[[int, int], Any]) -> Callable[[int, int], Any]:
+    """Marks a rule's `start`, the one step that may make arrays."""
+    register_jitable(start)
+    return start

@@ -1,0 +1,77 @@
+"""Logarithms, exponentials and random draws on lanes. The C library's take one number at a time."""
+
+import math
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from numba.extending import register_jitable
+
+from .lanes import LaneArray, Lanes, from_bits, maximum, minimum, to_bits, where
+
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+LN2 = math.log(2)
+_ONE = 0x3FF0000000000000
+_ROOT_HALF = 0x3FE6A09E667F3BCD
+_TWO_TO_52 = 0x4330000000000000
+_ROUNDER = 1.5 * 2**52  # Adding it leaves the nearest integer in a float's lowest bits.
+
+
+def compiled(function: _Function) -> _Function:
+    """Marks a step of a rule. It may not make arrays, which spares it all reference counting."""
+    options = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    return cast(_Function, register_jitable(**options)(function))
+
+
+@compiled
+def log(x: Lanes) -> Lanes:
+    """The natural logarithm of a positive number, to about 15 digits."""
+    exponent = (to_bits(x) + (_ONE - _ROOT_HALF)) >> 52
+    mantissa = from_bits(to_bits(x) - (exponent << 52) + _ONE)
+    s = (mantissa - 1.0) / (mantissa + 1.0)
+    z = s * s
+    z2 = z * z
+    even = 2.0 + z2 * (2 / 5 + z2 * (2 / 9 + z2 * (2 / 13 + z2 * (2 / 17))))
+    odd = 2 / 3 + z2 * (2 / 7 + z2 * (2 / 11 + z2 * (2 / 15)))
+    return (from_bits(exponent | _TWO_TO_52) - (2.0**52 + 1023)) * LN2 + s * (even + z * odd)
+
+
+@compiled
+def exp(x: Lanes) -> Lanes:
+    """The exponential, to about 13 digits. It levels off beyond -700 and 700."""
+    x = minimum(maximum(x, -700.0), 700.0)
+    rounded = x * (1 / LN2) + _ROUNDER
+    r = x - (rounded - _ROUNDER) * LN2
+    z = r * r
+    even = 1.0 + z * (1 / 2 + z * (1 / 24 + z * (1 / 720 + z * (1 / 40320 + z * (1 / 3628800)))))
+    odd = 1.0 + z * (1 / 6 + z * (1 / 120 + z * (1 / 5040 + z * (1 / 362880 + z * (1 / 39916800)))))
+    return from_bits(to_bits(even + r * odd) + (to_bits(rounded) << 52))
+
+
+@compiled
+def uniform(random: LaneArray) -> Lanes:
+    """The next number in [0, 1) of each lane's own xorshift128+ stream (Vigna 2017)."""
+    older, newer = to_bits(random[0]), to_bits(random[1])
+    older ^= older << 23
+    mixed = older ^ newer ^ (older >> 18) ^ (newer >> 5)
+    random[0], random[1] = from_bits(newer), from_bits(mixed)
+    return from_bits(((mixed + newer) >> 12) | _ONE) - 1.0
+
+
+@compiled
+def position_at(weights: LaneArray, count: int, point: Lanes) -> Lanes:
+    """Which of the first `count` weights, laid end to end, covers `point`; `count` if none does."""
+    position: Lanes = 0.0
+    for index in range(count):
+        point = point - weights[index]
+        position += where(point >= 0.0, 1.0, 0.0)
+    return position
+
+
+@compiled
+def draw(weights: LaneArray, count: int, random: LaneArray) -> Lanes:
+    """The position of one of the first `count` weights, drawn in proportion to them."""
+    total: Lanes = 0.0
+    for index in range(count):
+        total += weights[index]
+    return position_at(weights, count, uniform(random) * total)

@@ -1,0 +1,75 @@
+"""What a learner is: named parameters and a rule."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..wording import suggestion
+from .schedule import Schedule
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`scale` spreads the search: evenly, by ratios (`log`), or densely `near-high`, as for a decay."""
+
+    name: str
+    low: float
+    high: float
+    default: float
+    meaning: str = ""
+    scale: Literal["linear", "log", "near-high"] = "linear"
+
+    def __post_init__(self) -> None:
+        if not (-np.inf < self.low <= self.default <= self.high < np.inf and self.low < self.high):
+            raise InputError(f"Parameter '{self.name}' needs finite bounds with low <= default <= high.")
+        if self.scale == "log" and self.low <= 0:
+            raise InputError(f"Parameter '{self.name}' is on a log scale, so its low bound must be above 0.")
+
+    def at(self, share: Floats) -> Floats:
+        """The values that lie these shares of the way from the low bound to the high one."""
+        if self.scale == "log":
+            values = self.low ** (1 - share) * self.high**share
+        else:
+            remaining = (1 - share) ** (3 if self.scale == "near-high" else 1)
+            values = self.low * remaining + self.high * (1 - remaining)
+        return np.clip(values, self.low, self.high)
+
+
+class Rule(Protocol):
+    @property
+    def simulated(self) -> bool:
+        """Whether it draws random numbers, so that a prediction is a mean over simulated people."""
+
+    def probabilities(self, schedule: Schedule, values: Floats, people: int, seed: int) -> Floats:
+        """A row for each row of parameter values, and a column for each scored object.
+
+        Every row meets the same random numbers, so that differences between rows are not noise.
+        """
+
+
+@dataclass(frozen=True)
+class Learner:
+    name: str
+    parameters: tuple[Parameter, ...]
+    rule: Rule
+    summary: str = ""
+    source: str = ""
+
+    def values(self, params: Mapping[str, float]) -> Floats:
+        """The parameters in order, checked, with defaults for those not given."""
+        known = {parameter.name: parameter for parameter in self.parameters}
+        for name, value in params.items():
+            if name not in known:
+                raise InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, known)}")
+            if not known[name].low <= value <= known[name].high:
+                raise InputError(
+                    f"{self.name} needs {name} between {known[name].low:g} and {known[name].high:g}, "
+                    f"not {value:g}."
+                )
+        return np.array([params.get(name, known[name].default) for name in known], np.float64)

@@ -1,0 +1,1 @@
+"""The cross-situational learners. Each public module defines one, as `LEARNER`."""
