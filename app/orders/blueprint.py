@@ -32,6 +32,8 @@ class Blueprint:
         self.object_columns = range(self.word_columns.stop, self.width)
         roles = (self.pair_columns, self.word_columns, self.object_columns)
         self.columns_like = [columns for columns in roles for _ in columns]
+        lent = (self.word_columns,) if self.unnamed else (self.word_columns, self.object_columns)
+        self.lent_columns = [columns for columns in lent if columns]
         # How many numbers of each trial come from its group.
         self.group_width = self.word_columns.stop if self.unnamed else self.width
 

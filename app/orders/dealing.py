@@ -25,27 +25,32 @@ def deal(plan: Blueprint, chance: Chance, evenly: bool) -> Rows | None:
     Dealing `evenly` spaces each number's appearances as far apart as it can, which wide gaps need.
     """
     arrange = _spaced if evenly else shuffled
-    unnamed = cycle(shuffled(plan.unnamed, chance))
     timed: list[tuple[float, list[int]]] = []
     for group, trials in zip(plan.groups, plan.group_trials, strict=True):
         deck = [pair for pair in group for _ in range(plan.frequencies[pair])]
-        cards, size = arrange(deck, chance), len(plan.pair_columns)
-        rows = [cards[start : start + size] for start in range(0, len(cards), size)]
+        rows: Rows = [[] for _ in range(trials)]
+        _add(rows, arrange(deck, chance))
         # The rarest pairs take the turns left over, since they have the most room.
         lenders = cycle(sorted(shuffled(group, chance), key=plan.frequencies.__getitem__))
-        for columns, source in (
-            (plan.word_columns, lenders),
-            (plan.object_columns, unnamed if plan.unnamed else lenders),
-        ):
-            if size := len(columns):
-                cards = arrange(list(islice(source, size * trials)), chance)
-                for trial, row in enumerate(rows):
-                    row += cards[trial * size : trial * size + size]
+        for columns in plan.lent_columns:
+            _add(rows, arrange(list(islice(lenders, len(columns) * trials)), chance))
         if not _part_doubles(plan, rows, chance):
             return None
         phase = chance()
         timed += [((trial + phase) / trials, row) for trial, row in enumerate(rows)]
-    return [row for _, row in sorted(timed)]
+    rows = [row for _, row in sorted(timed)]
+    if plan.unnamed:
+        cards = list(islice(cycle(shuffled(plan.unnamed, chance)), len(plan.object_columns) * plan.trials))
+        _add(rows, cards if evenly else shuffled(cards, chance))
+        if not _part_doubles(plan, rows, chance):
+            return None
+    return rows
+
+
+def _add(rows: Rows, cards: list[int]) -> None:
+    size = len(cards) // len(rows)
+    for trial, row in enumerate(rows):
+        row += cards[trial * size : trial * size + size]
 
 
 def _spaced(deck: Iterable[int], chance: Chance) -> list[int]:
@@ -56,7 +61,7 @@ def _spaced(deck: Iterable[int], chance: Chance) -> list[int]:
 
 
 def _part_doubles(plan: Blueprint, rows: Rows, chance: Chance) -> bool:
-    doubtful = [row for row in rows if len(set(row)) < plan.width]
+    doubtful = [row for row in rows if len(set(row)) < len(row)]
     for _ in range(200 + 20 * len(rows) * plan.width):
         if not doubtful:
             break
@@ -66,7 +71,7 @@ def _part_doubles(plan: Blueprint, rows: Rows, chance: Chance) -> bool:
             doubtful.pop()
             continue
         column, other_row = doubles[int(chance() * len(doubles))], rows[int(chance() * len(rows))]
-        if row[column] not in other_row or (plan.width > len(plan.pair_columns) and chance() < 0.1):
+        if row[column] not in other_row or (plan.lent_columns and chance() < 0.1):
             columns = plan.columns_like[column]
             other_column = columns[int(chance() * len(columns))]
             if row[column] in other_row:  # only passes the double on, to where it may be easier to part

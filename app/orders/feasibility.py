@@ -26,8 +26,8 @@ def refuse_impossible(plan: Blueprint) -> None:
 
 def _turns(plan: Blueprint, index: int) -> tuple[int, int]:
     """The fewest and the most times that a pair of this group is an extra."""
-    roles = [plan.word_columns] if plan.unnamed else [plan.word_columns, plan.object_columns]
-    places, pairs = [len(columns) * plan.group_trials[index] for columns in roles], len(plan.groups[index])
+    places = [len(columns) * plan.group_trials[index] for columns in plan.lent_columns]
+    pairs = len(plan.groups[index])
     return sum(n // pairs for n in places), sum(-(-n // pairs) for n in places)
 
 
@@ -115,7 +115,11 @@ def _check_separable(plan: Blueprint, index: int) -> None:
             f"Every trial of {name_pairs(group)} would hold them all, so nobody could tell them apart. "
             f"Add pairs to their group, lower pairs_per_trial, {_OR_ALLOW}"
         )
-    if trials == plan.trials and plan.width == per_trial > 1 and len(group) == per_trial * (plan.gap + 1):
+    if (
+        trials == plan.trials
+        and plan.group_width == per_trial > 1
+        and len(group) == per_trial * (plan.gap + 1)
+    ):
         raise InputError(
             f"With {len(group)} pairs, {per_trial} on a trial and least_gap = {plan.gap}, the same "
             f"{plan.gap + 1} trials must repeat in turn, so nobody could tell their pairs apart. "

@@ -12,11 +12,12 @@ from .draft import Draft, Rows, to_order
 from .feasibility import refuse_impossible
 from .order import Order
 from .repair import Repair
-from .walk import disguise, try_step
+from .walk import disguise, relax, try_step
 
 # Work is counted in proposed swaps, never by the clock, so that a seed gives the same order at any load.
 _ENROLMENT_STEPS = 4_000
 _ENROLMENT_WALK = 1_500
+_RELAXING_TRIES = 2
 _PATIENT_STEPS = 200_000
 _MOST_STEPS = 1_000_000
 
@@ -71,8 +72,11 @@ def _attempt(plan: Blueprint, chance: Chance, steps: int, evenly: bool) -> Rows 
     if rows is None:
         return None
     if not evenly:
-        left = Repair(Draft(plan, rows), chance, keep_gap=False).run(steps)
-        if left is None or not plan.gap:
+        mixing = Repair(Draft(plan, rows), chance, keep_gap=False)
+        if (left := mixing.run(steps)) is None:
+            return rows
+        relax(mixing.draft, chance, (mixing.lowered * _RELAXING_TRIES)[:steps])
+        if not plan.gap:
             return shuffled(rows, chance)
         rows, steps = line_up(rows, plan.gap, chance, work=200 + 25 * plan.trials), left
     if Repair(Draft(plan, rows), chance, keep_gap=True).run(steps) is not None and evenly:

@@ -1,15 +1,12 @@
 """Order files: a trial a line, as `4 7 16` or, where words and objects differ, `4 7 | 4 7 16`."""
 
-import re
 from pathlib import Path
 
 from ..errors import InputError
 from ..files import read_text
 from .limits import MOST_MEGABYTES, MOST_PAIRS, MOST_PER_TRIAL
 from .order import Order, Trial
-from .order_lines import ENTRY, EXAMPLE, trial_lines
-
-_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0{1,2})?")
+from .order_lines import ENTRY, EXAMPLE, trial_lines, whole_number
 
 
 def read_order(path: Path) -> Order:
@@ -52,9 +49,12 @@ def _numbers(text: str, kind: str) -> tuple[int, ...]:
     for entry in ENTRY.findall(text):
         if entry == "NA":  # how R writes the empty cells of a short trial
             continue
-        match = _NUMBER.fullmatch(entry)
-        if not match or not 1 <= (number := int(match[1])) <= MOST_PAIRS:
-            raise InputError(f"'{entry[:30]}' is not a whole number from 1 to {MOST_PAIRS:,}. {EXAMPLE}")
+        number = whole_number(entry, otherwise=0)
+        if not 1 <= number <= MOST_PAIRS:
+            raise InputError(
+                f"'{entry[:30]}' is not a whole number from 1 to {MOST_PAIRS:,}. {EXAMPLE} "
+                "Start any remark with '#'."
+            )
         if number in numbers:
             raise InputError(f"{kind} {number} is on this trial twice. List it once.")
         if len(numbers) == MOST_PER_TRIAL:

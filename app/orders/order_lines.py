@@ -11,6 +11,9 @@ ENTRY = re.compile(r"""[^\s,;"'|]+""")
 EXAMPLE = "Write a trial a line, as '4 7 16' or as words | objects, '4 7 | 4 7 16'."
 
 _LONGEST_LINE = 5_000
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]{3,6}[!?]).*")  # a spreadsheet's #REF! is a fault, not a comment
+_NUMBER = re.compile(r"(\d{1,9})(?:\.0{1,2})?")
+_MISSING = ("nan", "n/a", "inf", "infinity", "null", "none")
 _TRIAL_NAME = re.compile(r"trials?[ _.]?(number|num|no|nr|index|id)?\.?|index|row|no\.?|")
 _COLUMN_NAME = re.compile(r"(pair|word|obj|block|condition|note)(?:ect)?s?[ _.]?\d*")
 
@@ -22,7 +25,7 @@ def trial_lines(text: str, source: str) -> Lines:
     lines: Lines = {}
     header = ""
     for number, whole_line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        line = whole_line.partition("#")[0]
+        line = _COMMENT.sub("", whole_line)
         if len(line) > _LONGEST_LINE:
             raise InputError(f"{source}, line {number}: this line is too long for one trial. {EXAMPLE}")
         if not ENTRY.search(line):
@@ -41,14 +44,19 @@ def trial_lines(text: str, source: str) -> Lines:
     return lines
 
 
+def whole_number(entry: str, otherwise: int) -> int:
+    match = _NUMBER.fullmatch(entry)
+    return int(match[1]) if match else otherwise
+
+
 def _is_heading(line: str) -> bool:
     """Tell a title or header from a first trial with a typing slip, which must not be skipped."""
     entries = [entry for entry in ENTRY.findall(line) if entry != "NA"]
-    numbers = [entry for entry in entries if re.search(r"\d", entry) and not re.search(r"[^\W\d_]", entry)]
-    words = [entry for entry in entries if re.search(r"[^\W\d_]{3}", entry)]
-    if not numbers:
-        return not any(entry[0].isdigit() for entry in entries) or bool(words)
-    return bool(words) and (entries[0] not in numbers or len(words) >= len(numbers))
+    if not any(entry[0].isdigit() for entry in entries):
+        return not any(re.match(r"#|[-+.]\d", entry) for entry in entries)
+    words = [entry for entry in entries if entry[0].isalpha() and entry.lower() not in _MISSING]
+    numbers = [entry for entry in entries if entry.isdigit()]
+    return any(len(word) > 2 for word in words) and len(words) >= len(numbers)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -71,7 +79,7 @@ def _under_header(header: str, lines: Lines, source: str) -> Lines:
             raise InputError(f"{source}, line {slip}: the column '{names[0]}' must count upwards. {EXAMPLE}")
         numbered = False
 
-    by_kind = all_known or {"word", "obj"} <= set(kinds)
+    by_kind = all_known or kinds.count("pair") > 1 or {"word", "obj"} <= set(kinds)
     words, objects = (
         [i for i, kind in enumerate(kinds) if kind in (side, "pair")] for side in ("word", "obj")
     )
@@ -92,7 +100,7 @@ def _pick(cells: list[str], sides: list[list[int]], names: list[str], place: str
 
 def _first_miscount(rows: dict[int, list[str]]) -> int | None:
     """The first line whose first cell is not a number above the one before."""
-    counts = [(n, int(cells[0]) if re.fullmatch(r"\d{1,9}", cells[0]) else -1) for n, cells in rows.items()]
+    counts = [(line, whole_number(cells[0], otherwise=-1)) for line, cells in rows.items()]
     return next((line for (_, before), (line, now) in pairwise([(0, -1), *counts]) if now <= before), None)
 
 
@@ -100,9 +108,9 @@ def _refuse_unnamed_trial_numbers(lines: Lines, source: str) -> None:
     highest = 0
     for trial, line in enumerate(lines.values(), 1):
         entries = ENTRY.findall(line)
-        if entries[:1] != [str(trial)]:
+        if not entries or whole_number(entries[0], otherwise=0) != trial:
             return
-        highest = max([highest, *(int(entry) for entry in entries[1:] if re.fullmatch(r"\d{1,9}", entry))])
+        highest = max([highest, *(whole_number(entry, otherwise=0) for entry in entries[1:])])
     if 0 < highest < len(lines):
         raise InputError(
             f"{source}: the first column counts from 1 to {len(lines):,}, so it seems to number the trials. "

@@ -26,6 +26,7 @@ class Repair:
             for trial in (trials if self.keep_gap or draft.lent[number] else trials[:1])
             if self._at_fault(number, trial)
         ]
+        self.lowered: list[int] = []  # a pair for each swap that was made to lower its diversity
         self.pulls = [0.0] * len(draft.totals)
         self._take_bearings()
 
@@ -121,6 +122,8 @@ class Repair:
         if cost + _FAULT * twins > 0:
             draft.swap(here, column, there, other_column)
             return
+        if self.pulls[self.plan.band_of[first]] > 0:
+            self.lowered.append(first)
         if twins or self.keep_gap:
             self.suspects += [place for place in ((first, there), (second, here)) if self._at_fault(*place)]
         self._take_bearings()

@@ -37,18 +37,36 @@ def try_step(draft: Draft, chance: Chance) -> bool:
             draft.swap_trials(here, there)
             return False
         return True
+    return _try_swap(draft, chance, here, int(chance() * plan.width), there, keep_gap=True)
 
-    column = int(chance() * plan.width)
-    columns = plan.columns_like[column]
-    other_column = columns[int(chance() * len(columns))]
-    first, second = rows[here][column], rows[there][other_column]
-    stay, other_stay = draft.seen[first] ^ 1 << here, draft.seen[second] ^ 1 << there
-    if first in rows[there] or second in rows[here]:
+
+def relax(draft: Draft, chance: Chance, pairs: list[int]) -> None:
+    """Try a swap for each of these pairs, keeping the diversities but ignoring the sequence.
+
+    Steering down to a diversity leaves some pairs together more often than it needs. This undoes that.
+    """
+    for pair in pairs:
+        group = draft.plan.groups[draft.plan.group_of[pair]]
+        trials, others = draft.trials_of[pair], draft.trials_of[group[int(chance() * len(group))]]
+        here, there = trials[int(chance() * len(trials))], others[int(chance() * len(others))]
+        if pair not in draft.rows[there]:
+            _try_swap(draft, chance, here, draft.rows[here].index(pair), there, keep_gap=False)
+
+
+def _try_swap(draft: Draft, chance: Chance, here: int, column: int, there: int, keep_gap: bool) -> bool:
+    row, other_row = draft.rows[here], draft.rows[there]
+    free = [other for other in draft.plan.columns_like[column] if other_row[other] not in row]
+    if not free or row[column] in other_row:
         return False
-    if draft.clashes(stay, there) or draft.clashes(other_stay, here):
+    other_column = free[int(chance() * len(free))]
+    first, second = row[column], other_row[other_column]
+    if keep_gap and (
+        draft.clashes(draft.seen[first] ^ 1 << here, there)
+        or draft.clashes(draft.seen[second] ^ 1 << there, here)
+    ):
         return False
     draft.swap(here, column, there, other_column)
-    if draft.twins(first, there) or draft.twins(second, here) or draft.missed_bands():
+    if draft.missed_bands() or draft.twins(first, there) or draft.twins(second, here):
         draft.swap(here, column, there, other_column)
         return False
     return True

@@ -36,13 +36,13 @@ def test_frequencies_can_be_listed():
     assert frequencies(generate_order(Design(frequency=listed, pairs_per_trial=2), 0)) == listed
 
 
-@pytest.mark.parametrize(("per_trial", "total"), [(2, 240), (3, 240), (4, 240)])
-def test_zipfian_frequencies_fall_with_rank(per_trial, total):
+@pytest.mark.parametrize("per_trial", [2, 3, 4])
+def test_zipfian_frequencies_fall_with_rank(per_trial):
     found = frequencies(generate_order(Design(pairs=40, zipf=1, least_gap=0, pairs_per_trial=per_trial), 0))
     harmonic = sum(1 / rank for rank in range(1, 41))
-    assert found == pytest.approx([total / harmonic / rank for rank in range(1, 41)], abs=0.7)
+    assert found == pytest.approx([240 / harmonic / rank for rank in range(1, 41)], abs=0.7)
     assert found == sorted(found, reverse=True)
-    assert sum(found) == total
+    assert sum(found) == 240
 
 
 def test_zipfian_frequencies_fill_whole_trials_and_leave_no_pair_out():
@@ -71,6 +71,7 @@ def test_words_and_objects_can_differ_in_number(words, objects):
         {"least_gap": 5, "allow_inseparable": True},
         {"diversity": 12, "diversity_tolerance": 0},
         {"pairs": 7},
+        {"extra_objects_per_trial": 2, "unnamed_objects": 6, "least_gap": 2},
         {"pairs": 180, "least_gap": 45},
         {"pairs": 1000, "diversity": 8},
         {"pairs": 1000, "zipf": 1},

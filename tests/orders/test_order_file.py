@@ -31,6 +31,7 @@ UNEQUAL = (Trial((4, 7), (4, 7, 16)), Trial((2, 1), (1, 2, 9)))
         "trial a b c\n1 4 7 16\n2 2 11 1\n3 3 5 6\n",
         "block,trial,pairs\n1,1,4 7 16\n1,2,2 11 1\n1,3,3 5 6\n",
         '"","V1","V2","V3"\n"1",4,7,16\n"2",2,11,1\n"3",3,5,6\n',
+        "trial,pair1,pair2,pair3,status\n1.0,4,7,16,ok\n2.0,2,11,1,ok\n3.0,3,5,6,ok\n",
         ",a,b,c\n,4,7,16\n,2,11,1\n,3,5,6\n",
     ],
 )
@@ -58,6 +59,10 @@ def test_reads_words_apart_from_objects(text):
         ("Title only\n", "holds no trials"),
         ("1 2 x3\n4 5 6", "line 1: 'x3'"),
         ("l 2 3\n4 5 6", "line 1: 'l'"),
+        ("NaN 7\n4 5", "line 1: 'NaN'"),
+        ("about 4 7 16\n1 2 3", "line 1: 'about'"),
+        ("1,2,3\n4,#REF!,6", "line 2: '#REF!'"),
+        ("#N/A,2,3\n4,5,6", "line 1: '#N/A'"),
         ("1o\n4", "line 1: '1o'"),
         ("1 2\n\nBlock two\n3 4", "line 3: 'Block'"),
         ("0 1 2", "line 1: '0' is not a whole number from 1 to 5,000"),

@@ -4,6 +4,7 @@ from statistics import mean
 
 import pytest
 
+from daxlab.models import find_learner, predict_accuracy
 from daxlab.orders import co_occurrences, fresh_order, generate_order, order_statistics
 from tests.orders.paper import CONDITIONS, group_sizes, subset_means
 
@@ -59,3 +60,22 @@ def test_fresh_orders_owe_nothing_to_the_known_one(condition):
     design, drawn = CONDITIONS[condition], orders(condition)
     assert [fresh_order(design, seed, drawn[1]) for seed in range(100, 120)] == drawn[100:120]
     assert len({frozenset(co_occurrences(order).items()) for order in drawn}) == 200
+
+
+def test_reaching_a_low_diversity_does_not_glue_pairs_together():
+    """Steering alone leaves a pair with its closest companion on 4.6 of its 6 trials; chance, on 3.9."""
+    subset = range(7, 13)
+    shared = map(co_occurrences, orders("low-cd"))
+    closest = [
+        max(met[pair, other] for other in subset if other != pair) for met in shared for pair in subset
+    ]
+    assert mean(closest) < 4.25
+
+
+def test_rare_pairs_are_learned_better_among_frequent_ones():
+    learner, params = find_learner("associative"), {"chi": 0.157, "lambda": 29.9, "alpha": 1.0}
+    low, high = (
+        mean(mean(predict_accuracy(learner, params, order)[:6]) for order in orders(condition)[:100])
+        for condition in ("low-cd", "high-cd")
+    )
+    assert high > low + 0.15
