@@ -1,6 +1,5 @@
 """A box of parts from which tools are assembled."""
 
-from collections.abc import Iterator, Sequence
 from random import Random
 from typing import TypeVar
 
@@ -8,28 +7,27 @@ from .fittings import COLLAR, HANDLES, HOUSINGS, JOINTS, KNOBS
 from .heads import HEADS
 from .shapes import Part, place
 
-Card = TypeVar("Card")
-
-
-def deal(cards: Sequence[Card], rng: Random) -> Iterator[Card]:
-    """Every card once, in shuffled order, again and again."""
-    while True:
-        yield from rng.sample(cards, len(cards))
+Option = TypeVar("Option")
 
 
 class Kit:
     """The parts for one tool. Angles say which way a part points, clockwise from straight up."""
 
-    def __init__(self, rng: Random, main_head: int) -> None:
-        self.rng = rng
+    def __init__(self, rng: Random, main_head: int, edition: int) -> None:
+        self._rng = rng
+        self._edition = edition
         self._main_head = HEADS[main_head](rng)
         self._other_head = rng.choice(HEADS[:main_head] + HEADS[main_head + 1 :])(rng)
         self._handle = rng.choice(HANDLES)
         self._knob = rng.choice(KNOBS)
         self._joint = rng.choice(JOINTS)
 
+    def variant(self, *options: Option) -> Option:
+        """Successive editions of a body plan take its options in turn, so that they differ in build."""
+        return options[self._edition % len(options)]
+
     def between(self, low: int, high: int) -> int:
-        return self.rng.randint(low, high)
+        return self._rng.randint(low, high)
 
     def head(self, at: complex, angle: float = 0, size: float = 1.2) -> Part:
         return place(self._main_head + COLLAR, at, angle, size)
@@ -47,4 +45,4 @@ class Kit:
         return place(self._joint, at)
 
     def housing(self, at: complex) -> Part:
-        return place(self.rng.choice(HOUSINGS), at)
+        return place(self._rng.choice(HOUSINGS), at)

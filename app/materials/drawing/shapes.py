@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from math import cos, radians, sin
 from typing import Literal
 
@@ -138,5 +139,5 @@ def _curve(controls: list[complex]) -> Iterator[complex]:
     for piece in range(1, pieces + 1):
         points = controls
         while len(points) > 1:
-            points = [a + (b - a) * piece / pieces for a, b in zip(points, points[1:], strict=False)]
+            points = [a + (b - a) * piece / pieces for a, b in pairwise(points)]
         yield points[0]

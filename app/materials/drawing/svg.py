@@ -34,13 +34,13 @@ PAINTS: tuple[Tones, ...] = (
 )
 
 
-def choose_palette(rng: Random, paint: Tones) -> Palette:
+def choose_palette(rng: Random) -> Palette:
     return {
         "metal": STEEL,
         "rubber": RUBBER,
         "trim": rng.choice(TRIMS),
         "wood": rng.choice(WOODS),
-        "paint": paint,
+        "paint": rng.choice(PAINTS),
     }
 
 
