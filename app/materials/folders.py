@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import InputError
 from .formats import PICTURE, SOUND, Medium, stimulus_name
 from .pictures import load_picture
-from .sounds import load_sound, load_word
+from .sounds import load_narration, load_sound, load_word
 from .stimulus import Stimulus
 
 BUNDLED = Path(str(files("daxlab.stimuli")))
@@ -19,6 +19,11 @@ MOST_LOADED_MEGABYTES = 200
 def load_words(folder: Path) -> list[Stimulus]:
     """Every sound in the folder, as `load_word` prepares it, sorted by name."""
     return _load_folder(folder, SOUND, load_word)
+
+
+def load_narrations(folder: Path) -> list[Stimulus]:
+    """Every sound in the folder, as `load_narration` prepares it, sorted by name."""
+    return _load_folder(folder, SOUND, load_narration)
 
 
 def load_pictures(folder: Path) -> list[Stimulus]:
