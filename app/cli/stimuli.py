@@ -7,12 +7,10 @@ import click
 
 from .. import wording
 from ..errors import InputError
-from ..materials.folders import BUNDLED, load_everything
-
-WORD_LIST = "pronunciations.txt"
+from ..materials.folders import load_everything
 
 count_option = click.option(
-    "--count", type=click.IntRange(1, 500), default=18, show_default=True, help="How many to make."
+    "--count", type=click.IntRange(1, 300), default=18, show_default=True, help="How many to make."
 )
 seed_option = click.option(
     "--seed", type=click.IntRange(0), default=1, show_default=True, help="The same seed makes the same set."
@@ -35,23 +33,12 @@ def command() -> None:
 @force_option
 def words(count: int, seed: int, out: Path, force: bool) -> None:
     """Invent and speak pseudowords, unlike the bundled ones and each other."""
-    from ..materials.pseudowords import Lexicon, invent_words
-    from ..materials.scripts import read_word_list, word_list
-    from ..materials.speaking import came_out_well, speak_word
+    from ..materials.pseudowords import Lexicon
+    from ..materials.speech import WORD_LIST, pseudoword_files
     from ..materials.voice import Voice, english_lexicon
 
-    _refuse_existing([out / WORD_LIST], force)
-    voice = Voice()
-    bundled = read_word_list(BUNDLED / "words" / WORD_LIST).pronunciations.values()
-    made, pronunciations = {}, {}
-    for word, ipa in invent_words(seed, Lexicon(*english_lexicon()), voice.phonemes, bundled):
-        if came_out_well(voice, sound := speak_word(voice, ipa)):
-            made[out / f"{word}.wav"], pronunciations[word] = sound.wav(), ipa
-        if len(made) == count:
-            break
-    else:
-        raise InputError(f"Only {len(made)} distinct words could be found. Lower --count.")
-    _write(made | {out / WORD_LIST: word_list(pronunciations).encode()}, force)
+    _refuse_existing(out, [WORD_LIST], force)
+    _write(out, pseudoword_files(Voice(), Lexicon(*english_lexicon()), count, seed), force)
     click.echo(f"Wrote {wording.count(count, 'word')} to {out}.")
 
 
@@ -64,7 +51,7 @@ def objects(count: int, seed: int, out: Path, force: bool) -> None:
     """Draw novel objects as SVG."""
     from ..materials.drawing import draw_objects
 
-    _write({out / f"{name}.svg": svg.encode() for name, svg in draw_objects(count, seed).items()}, force)
+    _write(out, {f"{name}.svg": svg.encode() for name, svg in draw_objects(count, seed).items()}, force)
     click.echo(f"Wrote {wording.count(count, 'object')} to {out}.")
 
 
@@ -82,23 +69,16 @@ def speak(file: Path, out: Path, voice_name: str | None, natural: bool, force: b
     FILE is text with a word on each line, or a .toml script with lines such as hello = "Hello there!"
     """
     from ..materials.scripts import read_script, read_word_list
-    from ..materials.speaking import pronounce, speak_sentences, speak_word
+    from ..materials.speech import narration_files, word_files
     from ..materials.voice import DEFAULT_VOICE, Voice
 
     is_script = file.suffix.lower() == ".toml"
     script = read_script(file) if is_script else read_word_list(file)
-    texts = {out / f"{name}.{'mp3' if is_script else 'wav'}": text for name, text in script.texts.items()}
-    _refuse_existing(texts, force)
+    _refuse_existing(out, [name + (".mp3" if is_script else ".wav") for name in script.texts], force)
     voice = Voice(voice_name or DEFAULT_VOICE)
-
-    def spoken(text: str) -> bytes:
-        if is_script:
-            return speak_sentences(voice, text, script.pronunciations).mp3()
-        phonemes = script.pronunciations.get(text) or pronounce(voice, text, {})
-        return speak_word(voice, phonemes, monotone=not natural).wav()
-
-    _write({path: spoken(text) for path, text in texts.items()}, force)
-    click.echo(f"Wrote {wording.count(len(texts), 'sound')} to {out}.")
+    files = narration_files(voice, script) if is_script else word_files(voice, script, monotone=not natural)
+    _write(out, files, force)
+    click.echo(f"Wrote {wording.count(len(files), 'sound')} to {out}.")
 
 
 @command.command()
@@ -111,7 +91,7 @@ def show(source: str, out: Path, force: bool) -> None:
     """Write one page on which to look and listen. SOURCE is a folder, a study file or a bundled study."""
     from ..materials.sheet import stimulus_sheet
 
-    _refuse_existing([out], force)
+    _refuse_existing(out.parent, [out.name], force)
     if Path(source).is_dir():
         page = stimulus_sheet(Path(source).resolve().name, load_everything(Path(source)))
     else:
@@ -119,17 +99,20 @@ def show(source: str, out: Path, force: bool) -> None:
 
         loaded = load_study(source)
         page = stimulus_sheet(loaded.study.title, loaded.stimuli.values())
-    _write({out: page.encode()}, force)
+    _write(out.parent, {out.name: page.encode()}, force)
     click.echo(f"Wrote {out}. Open it in a browser.")
 
 
-def _refuse_existing(paths: Iterable[Path], force: bool) -> None:
-    if not force and (existing := next((path for path in paths if path.exists()), None)):
-        raise InputError(f"{existing} already exists. Choose another --out, or add --force to replace it.")
+def _refuse_existing(folder: Path, names: Iterable[str], force: bool) -> None:
+    for name in names:
+        if not force and (folder / name).exists():
+            raise InputError(
+                f"{folder / name} already exists. Choose another --out, or add --force to replace it."
+            )
 
 
-def _write(contents: dict[Path, bytes], force: bool) -> None:
-    _refuse_existing(contents, force)
-    for path, content in contents.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+def _write(folder: Path, files: dict[str, bytes], force: bool) -> None:
+    _refuse_existing(folder, files, force)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)

@@ -1,5 +1,8 @@
 """How alike two English pronunciations are, with differences of accent ignored."""
 
+# IPA only looks like other letters.
+# ruff: noqa: RUF001
+
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,5 +1,8 @@
 """English-like words of two syllables that are not English, and not like each other."""
 
+# IPA only looks like other letters.
+# ruff: noqa: RUF001
+
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
@@ -19,9 +22,13 @@ AFTER_SHORT = (
     "lb ld lf lk lm lp lv mb mp nch nd nj nk ns nt nv nz sk sp st",
 )
 AFTER_LONG = ("b d f g k l m n p sh t v z",)
-ENDINGS = ("o oo ee y", "el en er et ex ik im in ish it ix on um us", "ak ash eb id if ig ip ok op ub ud")
+ENDINGS = (
+    "o oo ee y",
+    "el en er et ex ik im in ish it ix on um us",
+    "ak am an ash ent id ig ok oon op os ut",
+)
 # Spellings that readers say in more than one way, such as a soft g or a vowel after w.
-AMBIGUOUS = re.compile("g[eiy]|w[ao]|yu|oo[dk]|[ao]l[^l]|[pbf]u[ls]")
+AMBIGUOUS = re.compile("g[eiy]|w[ao]|wu|yu|oo[dk]|[ao]l[^l]|[pbf]u[ls]")
 TROCHEE = re.compile(f"[^{VOWELS}]+[{VOWELS}][^{VOWELS}]+[{VOWELS}][^{VOWELS}]*")
 
 

@@ -2,22 +2,24 @@
 
 from io import BytesIO
 from pathlib import Path
+from warnings import catch_warnings
 
-from PIL import Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from ..errors import InputError
 from .formats import PICTURE
 
+FORMATS = ["PNG", "JPEG", "WEBP"]
 LONGEST_SIDE = 800
 MOST_MEGAPIXELS = 64
 FAINTEST_ALPHA = 8
 
 
-def clean_raster(content: bytes, path: Path) -> tuple[bytes, str]:
+def clean_raster(content: bytes, path: Path, *, may_be_blank: bool = False) -> tuple[bytes, str]:
     """The picture's new content, and its media type."""
     too_large = InputError(f"{path} is larger than the limit of {MOST_MEGAPIXELS} megapixels. Scale it down.")
     try:
-        with Image.open(BytesIO(content), formats=["PNG", "JPEG", "WEBP"]) as original:
+        with catch_warnings(action="ignore"), Image.open(BytesIO(content), formats=FORMATS) as original:
             if original.width * original.height > MOST_MEGAPIXELS * 1_000_000:
                 raise too_large
             is_photograph = original.format != "PNG"
@@ -29,7 +31,7 @@ def clean_raster(content: bytes, path: Path) -> tuple[bytes, str]:
             f"{path} is damaged, or is not the kind of file that its name says. "
             f"Export it again as {PICTURE.formats}."
         ) from None
-    if image.mode == "RGBA" and image.getbbox() is None:
+    if not may_be_blank and image.mode == "RGBA" and image.getbbox() is None:
         raise InputError(f"{path} is wholly transparent. Export it again with its layer visible.")
     if is_photograph and image.mode == "RGB":
         return _encoded(image, "JPEG", quality=90, subsampling=0), "image/jpeg"
@@ -50,7 +52,7 @@ def _upright_and_small(image: Image.Image) -> Image.Image:
     scale = min(LONGEST_SIDE / max(image.size), 1)
     size = (max(round(image.width * scale), 1), max(round(image.height * scale), 1))
     image.draft(None, size)
-    exif = image.getexif()
+    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     if image.mode == "I;16":
         image = image.point(lambda value: value / 257)
     if image.has_transparency_data:
@@ -58,7 +60,8 @@ def _upright_and_small(image: Image.Image) -> Image.Image:
     elif image.mode != "CMYK":
         image = image.convert("RGB")
     image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2)
-    image.getexif().update(exif)
+    image.info.clear()
+    image.getexif()[ExifTags.Base.Orientation] = orientation
     image = _in_srgb(ImageOps.exif_transpose(image), profile)
     is_opaque = image.mode != "RGBA" or image.getchannel("A").getextrema() == (255, 255)
     return image.convert("RGB") if is_opaque else image

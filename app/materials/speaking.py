@@ -1,5 +1,8 @@
 """Words and sentences as a study needs them, from whatever a voice makes of the text."""
 
+# IPA only looks like other letters.
+# ruff: noqa: RUF001
+
 import re
 from collections.abc import Mapping
 
@@ -9,9 +12,8 @@ from ..errors import InputError
 from .voice import Voice
 from .waveform import Samples, Waveform
 
-USUAL_WORD_SECONDS = 0.7
 MOST_WORD_SECONDS = 1.0
-WORD_SLOWNESS = (0.8, 1.6)
+WORD_SLOWNESS = (1.2, 1.0, 0.85)
 MOST_MONOTONE_SEMITONES = 1.0
 
 SENTENCE_SLOWNESS = 1.2
@@ -25,11 +27,16 @@ THROUGH_LAST_VOWEL = re.compile(r".*[aeiouyæøœɐɑɒɔəɚɛɜɨɪɯʊʌʏː]
 
 
 def speak_word(voice: Voice, phonemes: str, *, monotone: bool = True) -> Waveform:
-    """One word, at a pace that brings it near the usual length."""
-    # Without a full stop the voice breaks off, as if in mid-sentence.
-    phonemes += "."
-    slowness = np.clip(USUAL_WORD_SECONDS / voice.say(phonemes, 1)[0].trimmed().seconds, *WORD_SLOWNESS)
-    sound, _ = voice.say(phonemes, float(slowness))
+    """One word, said faster if it would otherwise last over a second."""
+    # Voices learn from sentences and slur a lone word, so it is cut out of one.
+    before, after = voice.frame
+    for slowness in WORD_SLOWNESS:
+        sound, times = voice.say(before + phonemes + after, slowness)
+        start = _quietest(sound, times[len(before) - 2] - 0.03, times[len(before)] + 0.02)
+        stop = _quietest(sound, times[-len(after)], times[1 - len(after)] + 0.02)
+        sound = Waveform(sound.samples[start:stop], sound.rate)
+        if sound.trimmed().seconds <= MOST_WORD_SECONDS:
+            break
     if monotone:
         sound = voice.reshaped(sound, 0, sound.seconds, {0: voice.usual_hertz})
     return sound.trimmed().levelled()
@@ -70,7 +77,10 @@ def pronounce(voice: Voice, text: str, pronunciations: Mapping[str, str]) -> str
 
 def _sentence(voice: Voice, sentence: str, pronunciations: Mapping[str, str]) -> Waveform:
     phonemes = pronounce(voice, sentence, pronunciations)
-    sound, times = voice.say(phonemes, SENTENCE_SLOWNESS)
+    sound, times = voice.say(phonemes + voice.frame[1].removeprefix(","), SENTENCE_SLOWNESS)
+    # With more to come, the voice finishes its last consonant.
+    stop = _quietest(sound, times[len(phonemes)], times[len(phonemes) + 1] + 0.02)
+    sound = Waveform(sound.samples[:stop], sound.rate)
     # From the last word back, because stretching one moves all that follows it.
     for word in reversed(list(STRESSED.finditer(sentence))):
         pattern = rf"\b{re.escape(word[1])}\b"
@@ -82,6 +92,12 @@ def _sentence(voice: Voice, sentence: str, pronunciations: Mapping[str, str]) ->
         start, stop = places[len(re.findall(pattern, sentence[: word.start()], re.I))]
         sound = _stressed(voice, sound, phonemes[start:stop], times[start : stop + 1])
     return sound
+
+
+def _quietest(sound: Waveform, start: float, stop: float) -> int:
+    first, width = round(start * sound.rate), round(0.015 * sound.rate)
+    stretch = sound.samples[first : round(stop * sound.rate)]
+    return first + width // 2 + int(np.convolve(stretch**2, np.ones(width), "valid").argmin())
 
 
 def _places(phonemes: str, word: str) -> list[tuple[int, int]]:

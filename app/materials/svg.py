@@ -4,11 +4,12 @@ import re
 from base64 import b64decode, b64encode
 from pathlib import Path
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, ParseError, tostring
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, tostring
 
 from defusedxml.ElementTree import DefusedXMLParser
 
 from ..errors import InputError
+from .formats import PICTURE
 from .svg_styles import Aliases, clean_style_sheet, clean_value
 
 NAMESPACE = "http://www.w3.org/2000/svg"
@@ -53,8 +54,9 @@ def _parse(content: bytes, path: Path) -> Element:
         if value is None or is_parameter or "&" in value or len(value) > most_entity_length:
             raise InputError(f"{path} defines the unsafe XML entity '{name}'. Save it as plain SVG.")
 
-    parser = DefusedXMLParser(forbid_entities=False)
+    parser = DefusedXMLParser(target=TreeBuilder(), forbid_entities=False)
     parser.parser.EntityDeclHandler = check_entity
+    parser.parser.specified_attributes = True
     try:
         parser.feed(content.lstrip())
         root: Element = parser.close()
@@ -110,7 +112,14 @@ class _Cleaner:
     def _link(self, target: str, tag: str) -> str | None:
         if target.startswith("#") and tag not in ("a", "image"):
             return f"#{self.aliases[unquote(target[1:])]}"
-        if tag not in ("image", "feImage") or not (embedded := EMBEDDED_RASTER.match(target)):
+        if tag not in ("image", "feImage"):
+            return None
+        if not (embedded := EMBEDDED_RASTER.match(target)):
+            # The editor showed this picture, so losing it in silence would change the stimulus.
+            if target.startswith("data:image/") or (
+                "//" not in target.removeprefix("file://") and PICTURE.claims(Path(target))
+            ):
+                raise InputError(f"{self.path} links to '{target[:60]}'. Embed that picture as PNG or JPEG.")
             return None
         from .raster import clean_raster
 
@@ -118,7 +127,7 @@ class _Cleaner:
             content = b64decode(embedded[1])
         except ValueError:
             raise InputError(f"{self.path} embeds a damaged picture. Export it again.") from None
-        content, media_type = clean_raster(content, self.path)
+        content, media_type = clean_raster(content, self.path, may_be_blank=True)
         return f"data:{media_type};base64,{b64encode(content).decode()}"
 
 

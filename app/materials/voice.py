@@ -14,7 +14,8 @@ from .waveform import Samples, Waveform
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 VOICE_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
-SAMPLE_WORDS = "Mona, Lena, Nina, Milano."
+ENGLISH_FRAME = ("ðeɪ kˈɔːld ɪt, ", ", tˈuː tˈaɪmz.")  # noqa: RUF001
+SAMPLE_SENTENCE = "Mona, Lena and Nina live in a villa near Milano."
 
 
 class Voice:
@@ -50,8 +51,16 @@ class Voice:
         return Waveform(samples.astype(np.float64), rate), np.cumsum(lengths)[2 * known + 1] / rate
 
     @cached_property
+    def frame(self) -> tuple[str, str]:
+        """Phonemes to say before and after a word, with a pause on either side of it."""
+        if self._piper.config.espeak_voice.startswith("en"):
+            return ENGLISH_FRAME
+        # Every language can read out numbers.
+        return f"{self.phonemes('1 2 3')}, ", f", {self.phonemes('4 5')}."
+
+    @cached_property
     def usual_hertz(self) -> float:
-        sample, _ = self.say(self.phonemes(SAMPLE_WORDS), slowness=1)
+        sample, _ = self.say(self.phonemes(SAMPLE_SENTENCE), slowness=1)
         return round(float(np.median(self._pitch(sample, 60, 500))), -1)
 
     def pitch(self, sound: Waveform) -> Samples:

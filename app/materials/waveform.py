@@ -1,5 +1,6 @@
 """Mono sound as samples: decode, trim, level and encode it."""
 
+import re
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -18,6 +19,8 @@ LEVEL_DB = -23.0
 SILENT_DB = -60.0
 HIGHEST_PEAK = 0.98
 FRAME_SECONDS = 0.005
+PAUSE_FRAMES = 40
+CLICK_FRAMES = 8
 MP3_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
 MOST_SAMPLES_A_SECOND = 2 * 192_000
 
@@ -35,6 +38,7 @@ class Waveform:
                 if rate < MP3_RATES[0] or rate * file.channels > MOST_SAMPLES_A_SECOND:
                     raise InputError(f"{path} must be mono or stereo, at 8 to 192 kHz. Export it again.")
                 channels = file.read(most_seconds * rate + 1, always_2d=True)
+                is_cut_short = _is_cut_short(file, len(channels), content)
         except soundfile.SoundFileError:
             raise InputError(
                 f"{path} is damaged, or is not the kind of file that its name says. "
@@ -42,6 +46,8 @@ class Waveform:
             ) from None
         if len(channels) > most_seconds * rate:
             raise InputError(f"{path} is longer than the limit of {most_seconds} s. Cut it shorter.")
+        if is_cut_short:
+            raise InputError(f"{path} is damaged: its end is missing. Copy or export it again.")
         if not np.isfinite(channels).all():
             raise InputError(f"{path} is damaged: some samples are not numbers. Export it again.")
         if len(channels) < 4 * FRAME_SECONDS * rate:
@@ -63,7 +69,7 @@ class Waveform:
 
     def trimmed(self) -> Self:
         powers = self._frame_powers()
-        sounding = np.flatnonzero(powers > _silence_threshold(powers))
+        sounding = _without_clicks(np.flatnonzero(powers > _silence_threshold(powers)))
         # A frame's margin keeps the very start of a consonant.
         start, stop = max(sounding[0] - 1, 0) * self._frame, (sounding[-1] + 2) * self._frame
         samples = self.samples[start:stop].copy()
@@ -108,6 +114,22 @@ def _power(decibels: float) -> float:
     return float(10 ** (decibels / 10))
 
 
+def _is_cut_short(file: soundfile.SoundFile, samples_read: int, content: bytes) -> bool:
+    """libsndfile reads what there is of half a file, and notes the rest only in its log."""
+    if file.format == "MP3":
+        states_length = b"Xing" in content or b"Info" in content
+        return states_length and bool(samples_read < 0.9 * file.frames)
+    sizes = re.search(r"(?:data|SSND) : (\d+) \(should be (\d+)\)", file.extra_info)
+    # A recorder that streams cannot know the size, and declares a huge one.
+    return sizes is not None and int(sizes[2]) + 64 < int(sizes[1]) < 2**30
+
+
+def _without_clicks(frames: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Leave out brief sounds that stand apart, such as the mouse starting and stopping the recording."""
+    bursts = np.split(frames, np.flatnonzero(np.diff(frames) > PAUSE_FRAMES) + 1)
+    return np.concatenate([burst for burst in bursts if len(burst) > CLICK_FRAMES] or bursts)
+
+
 def _mono(channels: Samples) -> Samples:
     centred = channels - channels.mean(axis=0)
     # The strongest channel, not the mix: channels wired in opposite phase would cancel.
@@ -117,10 +139,10 @@ def _mono(channels: Samples) -> Samples:
 
 def _silence_threshold(powers: Samples) -> float:
     """Far below the loudest frame, or just above the room's noise if there is a pause to measure it in."""
-    loudest, pause = powers.max(), round(0.2 / FRAME_SECONDS)
-    threshold = loudest * _power(-42)
-    if len(powers) > pause:
-        noise = np.convolve(powers, np.full(pause, 1 / pause), "valid").min()
+    loudest = powers.max()
+    threshold = loudest * _power(-45)
+    if len(powers) > PAUSE_FRAMES:
+        noise = np.convolve(powers, np.full(PAUSE_FRAMES, 1 / PAUSE_FRAMES), "valid").min()
         if noise < loudest * _power(-25):
             threshold = max(threshold, noise * _power(8))
     return float(threshold)
