@@ -1,0 +1,66 @@
+"""How badly a model with given parameters accounts for a table's rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ..models.learner import Floats, Parameter
+
+Integers = NDArray[np.intp]
+
+_PREDICTIONS_AT_ONCE = 2_000_000
+
+
+@dataclass(frozen=True)
+class Objective:
+    """Rows with the same outcome share a term, so that equal responses cost nothing to score.
+
+    `predict(values, people, seed)` and `terms(predictions, values)` both give a row for each row of
+    parameter values. A term is a negative log probability or, if `squared`, a squared error.
+    """
+
+    parameters: tuple[Parameter, ...]
+    rows: pl.DataFrame
+    predict: Callable[[Floats, int, int], Floats]
+    terms: Callable[[Floats, Floats], Floats]
+    outcome_of_row: Integers
+    row_shares: Floats
+    squared: bool = False
+    simulated: bool = False
+    trials: int = 1
+    """The work in one prediction, counted in training trials of a compiled learner."""
+
+    def values_at(self, points: Floats) -> Floats:
+        """Searches move in the unit cube, of which each axis spans one parameter's bounds."""
+        values = np.empty_like(points)
+        for axis, parameter in enumerate(self.parameters):
+            values[:, axis] = parameter.at(points[:, axis])
+        return values
+
+    def tally(self, row_weights: Floats | float = 1.0) -> Floats:
+        """How many times each outcome counts, when each row counts so many times."""
+        return np.asarray(np.bincount(self.outcome_of_row, self.row_shares * row_weights), np.float64)
+
+    def totals(self, points: Floats, tallies: Floats, people: int, seed: int) -> Floats:
+        """The summed terms at each point, for one tally or for each row of several."""
+        step = 16 * max(1, _PREDICTIONS_AT_ONCE // (16 * len(self.outcome_of_row)))
+        totals = []
+        for first in range(0, len(points), step):
+            values = self.values_at(points[first : first + step])
+            terms = self.terms(self.predict(values, people, seed), values)
+            totals.append(np.einsum("po,...o->p...", terms, tallies, optimize=tallies.ndim > 1))
+        return np.concatenate(totals)
+
+    def loss(self, totals: Floats, rows: Floats | int) -> Floats:
+        """Minus the log-likelihood. Squared errors are taken as normal, with their best-fitting variance."""
+        if not self.squared:
+            return totals
+        return rows / 2 * (np.log(2 * np.pi * np.maximum(totals / rows, 1e-12)) + 1)
+
+    def losses(self, people: int) -> Callable[[Floats, int], Floats]:
+        """The loss over all rows, as a function of points and a seed."""
+        tally = self.tally()
+        return lambda points, seed: self.loss(self.totals(points, tally, people, seed), self.rows.height)

@@ -1,0 +1,140 @@
+"""Minimising a loss over the unit cube, a whole population of points to each call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from ..models.learner import Floats
+
+Loss = Callable[[Floats], Floats]
+Step = Callable[[float], None]
+"""Told the share of the work that is done."""
+
+
+@dataclass(frozen=True)
+class Visited:
+    points: Floats
+    losses: Floats
+
+    @property
+    def best(self) -> Floats:
+        point: Floats = self.points[self.losses.argmin()]
+        return point
+
+    def within(self, margin: float) -> Floats:
+        return self.points[self.losses <= self.losses.min() + margin]
+
+
+def scatter(random: np.random.Generator, islands: int, size: int, dimensions: int) -> Floats:
+    """A Latin hypercube for each island."""
+    ranks = random.random((islands, size, dimensions)).argsort(axis=1)
+    return (ranks + random.random(ranks.shape)) / size
+
+
+def evolve(
+    loss: Loss,
+    population: Floats,
+    random: np.random.Generator,
+    generations: int,
+    tolerance: float,
+    step: Step,
+) -> tuple[Visited, Floats]:
+    """Differential evolution on islands that never mix, so that each may find a different optimum.
+
+    An axis on which an island's points agree stays fixed. Gives all the points tried, and each
+    island's least loss. An island stops once its better half agree to within `tolerance`.
+    """
+    islands, size, dimensions = population.shape
+    points = [population.reshape(islands * size, dimensions).copy()]
+    losses = [loss(points[0])]
+    scores = losses[0].reshape(islands, size).copy()
+    for generation in range(generations):
+        ranked = np.sort(scores, axis=1)
+        active = np.flatnonzero(ranked[:, size // 2] - ranked[:, 0] > tolerance)
+        if not len(active):
+            break
+        step(max(generation / generations, 1 - len(active) / islands))
+        parents = population[active]
+        children = _offspring(parents, scores[active], random)
+        points.append(children.reshape(-1, dimensions))
+        losses.append(loss(points[-1]))
+        results = losses[-1].reshape(len(active), size)
+        better = results <= scores[active]
+        population[active] = np.where(better[..., None], children, parents)
+        scores[active] = np.minimum(results, scores[active])
+    return Visited(np.concatenate(points), np.concatenate(losses)), scores.min(axis=1)
+
+
+def _offspring(parents: Floats, scores: Floats, random: np.random.Generator) -> Floats:
+    """Current-to-pbest (Zhang & Sanderson 2009): towards one of the best, plus a difference of two others."""
+    islands, size, _ = parents.shape
+    island = np.arange(islands)[:, None]
+    leader = scores.argsort(axis=1)[island, random.integers(max(2, size // 4), size=(islands, size))]
+    first = random.integers(size, size=(islands, size))
+    second = (first + random.integers(1, size, size=(islands, size))) % size
+    direction = parents[island, leader] - parents + parents[island, first] - parents[island, second]
+    moves = random.uniform(0.4, 1.0, (islands, size, 1)) * direction * (random.random(parents.shape) < 0.9)
+    children = parents + moves
+    # Going only part of the way to a bound keeps an island from collapsing onto it.
+    inside: Floats = np.where(children < 0, parents / 2, np.where(children > 1, (parents + 1) / 2, children))
+    return inside
+
+
+def settle(
+    loss: Loss, coarse: Visited, random: np.random.Generator, rounds: int, step: Step
+) -> tuple[Floats, int]:
+    """The minimum of a noisy loss near a coarse search's best, and how many points that took.
+
+    Taking the best point seen would pick lucky noise. Instead a quadratic is fitted to a cloud of
+    points, and the cloud is redrawn over the quadratic's low ground.
+    """
+    dimensions = coarse.points.shape[1]
+    good = coarse.points[
+        coarse.losses <= max(np.sort(coarse.losses)[4 * dimensions], coarse.losses.min() + 8)
+    ]
+    centre, spread = coarse.best, np.atleast_2d(np.cov(good.T))
+    size = 4 * (dimensions + 1) * (dimensions + 2) // 2
+    points, losses = np.empty((0, dimensions)), np.empty(0)
+    for done in range(rounds):
+        step(done / rounds)
+        spread = spread + 1e-6 * np.eye(dimensions)
+        cloud = np.clip(random.multivariate_normal(centre, spread, 4000), 0, 1)
+        points, losses = np.concatenate([points, cloud[:size]]), np.concatenate([losses, loss(cloud[:size])])
+        whiten = np.linalg.inv(np.linalg.cholesky(spread)).T
+        tried, untried = (points - centre) @ whiten, (cloud - centre) @ whiten
+        # High ground and distant points are where the loss is least like a quadratic.
+        trust = 1 / (1 + ((losses - losses.min()) / 10) ** 2) / (1 + ((tried**2).mean(axis=1) / 4) ** 2)
+        fitted = np.linalg.lstsq(_quadratic(tried) * trust[:, None], losses * trust)[0]
+        near = (untried**2).mean(axis=1) < 3
+        cloud, height = cloud[near], _quadratic(untried[near]) @ fitted
+        centre = cloud[height.argmin()]
+        weights = np.exp((height.min() - height) / 6)
+        spread = ((cloud - centre).T * weights) @ (cloud - centre) / weights.sum()
+    return centre, len(losses)
+
+
+def _quadratic(points: Floats) -> Floats:
+    axes = [np.ones(len(points)), *points.T]
+    return np.column_stack([a * b for a, b in combinations_with_replacement(axes, 2)])
+
+
+def refit(
+    losses: Loss, start: Floats, random: np.random.Generator, rounds: int, size: int, step: Step
+) -> Visited:
+    """The best point and least loss of many like problems, for which `losses` gives a column each.
+
+    Every point proposed for one problem is scored for all, so they cost little more than one.
+    """
+    table = losses(start)
+    best, least = start[table.argmin(axis=0)], table.min(axis=0)
+    for done in range(rounds if start.shape[1] else 0):
+        step(done / rounds)
+        own, first, second = best[random.integers(len(best), size=(3, size))]
+        direction = first - second + random.normal(0, 0.03, own.shape)
+        points = np.clip(own + 10 ** random.uniform(-1.5, 0, (size, 1)) * direction, 0, 1)
+        table = losses(points)
+        better = table.min(axis=0) < least
+        best[better], least[better] = points[table.argmin(axis=0)[better]], table.min(axis=0)[better]
+    return Visited(best, least)

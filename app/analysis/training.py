@@ -1,0 +1,110 @@
+"""Matching each tested word with the training that came before it."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from pathlib import Path
+
+import polars as pl
+
+from ..errors import InputError
+from ..models.schedule import objects_of, words_of
+from ..orders import Order, Trial, read_order
+from ..tables import Table, read_table
+from ..wording import suggestion
+
+MOST_ROUNDS = 100
+
+Seen = list[tuple[Order, int]]
+"""For each row of a table: its block's whole training, and how many of those trials came before it."""
+
+
+def rounds(table: Table) -> pl.Series:
+    return table.integers("round", high=MOST_ROUNDS, required=False).fill_null(1)
+
+
+def from_order_files(table: Table, folder: Path | None) -> Seen:
+    """Everyone in a condition saw `<condition>.txt`, once in each round."""
+    if folder is None:
+        raise InputError(
+            f"{table.name} does not say what people were shown. Give --orders DIR, a folder with a "
+            "<condition>.txt for each condition, or give a whole export, which has training.csv."
+        )
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder of trial orders.")
+    files = {file.stem.lower(): file for file in sorted(folder.iterdir()) if file.suffix.lower() == ".txt"}
+    keys = list(zip(table.texts("condition").str.to_lowercase(), rounds(table), strict=True))
+    seen: dict[tuple[str, int], tuple[Order, int]] = {}
+    for row, (condition, times) in enumerate(keys):
+        if condition not in files:
+            table.fail(row, f"{folder} has no order '{condition}.txt'. {suggestion(condition, files)}")
+        if (condition, times) not in seen:
+            order = read_order(files[condition]) * times
+            seen[condition, times] = order, len(order)
+    return [seen[key] for key in keys]
+
+
+def from_training(table: Table, training: Table) -> Seen:
+    """Each participant saw their own rows of `training`, replays and cut-off trials included."""
+    block = "block" if table.has("block") and training.has("block") else "condition"
+    shown: dict[tuple[str, str], list[tuple[int, Trial]]] = defaultdict(list)
+    words, objects = (
+        training.integer_lists(column, required=False).list.sort().to_list()
+        for column in ("words", "objects")
+    )
+    for key, round_, heard, present in zip(
+        _blocks(training, block), rounds(training), words, objects, strict=True
+    ):
+        shown[key].append((round_, Trial(tuple(heard or ()), tuple(present or ()))))
+    blocks = {}
+    for key, trials in shown.items():
+        trials.sort(key=lambda entry: entry[0])
+        blocks[key] = tuple(trial for _, trial in trials), [round_ for round_, _ in trials]
+    seen = []
+    for row, (key, round_) in enumerate(zip(_blocks(table, block), rounds(table), strict=True)):
+        if key not in blocks:
+            table.fail(row, f"{training.name} has no trials for participant {key[0]} in {block} {key[1]}.")
+        order, trial_rounds = blocks[key]
+        seen.append((order, bisect_right(trial_rounds, round_)))
+    return seen
+
+
+def _blocks(table: Table, block: str) -> list[tuple[str, str]]:
+    return list(zip(table.texts("participant"), table.texts(block).str.to_lowercase(), strict=True))
+
+
+def question_columns(table: Table, seen: Seen, orders: dict[Order, int]) -> list[pl.Series]:
+    """`word`, `choices`, `order` and `trials_seen`, checked. Each new order is numbered in `orders`."""
+    words = table.integers("word")
+    listed = table.integer_lists("choices", required=False).list.unique().list.sort().to_list()
+    known: dict[int, tuple[int, set[int], list[int]]] = {}
+    numbers, choices = [], []
+    for row, ((order, _), word, offered) in enumerate(zip(seen, words, listed, strict=True)):
+        # By identity, since hashing a whole order for every response would be slow.
+        if id(order) not in known:
+            known[id(order)] = (
+                orders.setdefault(order, len(orders)),
+                set(words_of(order)),
+                [*objects_of(order)],
+            )
+        number, heard, objects = known[id(order)]
+        if word not in heard:
+            table.fail(row, f"word {word} is not in the training order.")
+        if word not in (offered or objects):
+            table.fail(row, f"word {word}'s own object is not among those offered.")
+        numbers.append(number)
+        choices.append(offered or objects)
+    return [
+        words,
+        pl.Series("choices", choices, pl.List(pl.Int64)),
+        pl.Series("order", numbers, pl.Int64),
+        pl.Series("trials_seen", [trials for _, trials in seen], pl.Int64),
+    ]
+
+
+def read_questions(path: Path, order: Order) -> list[tuple[int, list[int]]]:
+    """Test trials from a table with `word` and `choices`; an empty `choices` offers every object."""
+    table = read_table(path, ["word", "choices"])
+    if not table.frame.height:
+        raise InputError(f"{path} has no test trials under its header.")
+    words, choices, _, _ = question_columns(table, [(order, len(order))] * table.frame.height, {})
+    return list(zip(words, choices.to_list(), strict=True))

@@ -1,0 +1,43 @@
+"""A progress bar on standard error, which leaves standard output to the result."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
+    """Yields `report(label, done, total)`. The bar shows only on a terminal, and is erased at the end."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    label = progress.TextColumn("{task.description}", markup=False)
+    columns = label, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
+    with progress.Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda label, done, total: bar.update(task, description=label, completed=done, total=total)
+
+
+@contextmanager
+def announce_compiling() -> Iterator[None]:
+    """Explain the wait, once, if Numba has to compile instead of loading from its cache."""
+    import sys
+
+    from numba.core import event
+
+    said = False
+
+    def say(self: Any, compilation: Any) -> None:
+        nonlocal said
+        if not said:
+            click.echo("Compiling learners for this computer. Later runs will skip this.", file=sys.stderr)
+        said = True
+
+    listener = type("Announcer", (event.Listener,), {"on_start": say, "on_end": lambda *_: None})
+    with event.install_listener("numba:compile", listener()):
+        yield

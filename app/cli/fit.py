@@ -1,0 +1,92 @@
+"""`daxlab fit`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ._options import json_option, seed_option
+from ._progress import announce_compiling, progress_bar
+
+_UNIT = click.Choice(["participant", "condition"], case_sensitive=False)
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--orders",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder with <condition>.txt for each condition, where DATA has no training.csv.",
+)
+@click.option(
+    "--model", "models", multiple=True, help="A learner's name, a .py file, or 'all'; repeat for more."
+)
+@click.option(
+    "--likelihood",
+    type=click.Choice(["accuracy", "choice"], case_sensitive=False),
+    default="accuracy",
+    show_default=True,
+    help="Score whether each response was right, or which object was picked.",
+)
+@click.option("--hierarchical", is_flag=True, help="Let people differ in ability, and fit by how much.")
+@click.option("--by", type=_UNIT, help="Also fit each participant or each condition alone.")
+@click.option("--cv", is_flag=True, help="Cross-validate, and rank by the held-out score.")
+@click.option(
+    "--cv-over", type=_UNIT, help="What to hold out. [default: participant; condition for item means]"
+)
+@click.option(
+    "--bootstrap",
+    type=click.IntRange(0, 2000),
+    default=0,
+    metavar="N",
+    help="Refit N resamples of the participants, for 95% intervals and each learner's share of wins.",
+)
+@click.option("--profile", is_flag=True, help="Profile each parameter's likelihood, for 95% intervals.")
+@click.option(
+    "--people",
+    type=click.IntRange(64, 10**8),
+    metavar="N",
+    help="Simulated people behind a simulated learner's ln L. [default: enough, within a time budget]",
+)
+@click.option(
+    "--version", metavar="N", help="Fit the design of this version of the study. [default: the newest]"
+)
+@click.option("--pool-designs", is_flag=True, help="Fit all versions together, even if their designs differ.")
+@seed_option
+@json_option
+def command(
+    data: Path,
+    orders: Path | None,
+    models: tuple[str, ...],
+    version: str | None,
+    pool_designs: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Fit learners to DATA and rank them.
+
+    DATA is an export (a folder or zip), or one table of responses, item means, bets or children's choices.
+    """
+    from ..analysis.data import load_data
+    from ..analysis.fit_result import FitOptions
+    from ..analysis.fitting import fit_models
+    from ._fit_table import print_comparisons
+
+    loaded = load_data(data, orders, version, pool_designs)
+    for left_out in loaded.left_out if loaded.tables else ():
+        click.echo(left_out, err=True)
+    with announce_compiling(), progress_bar() as progress:
+        comparisons = fit_models(loaded, models, FitOptions(**options), progress)
+    if not as_json:
+        print_comparisons(comparisons)
+        return
+    tables = [
+        {"table": each.table, "group": each.group, "fits": [fit.as_json() for fit in each.fits]}
+        for each in comparisons
+    ]
+    left_outs = [asdict(left_out) for left_out in loaded.left_out]
+    click.echo(
+        json.dumps({"fits": tables[0]["fits"], "comparisons": tables, "left_out": left_outs}, indent=2)
+    )

@@ -1,0 +1,59 @@
+"""`daxlab predict`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from ._columns import print_columns
+from ._options import json_option, param_option, seed_option
+from ._progress import announce_compiling
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("order", type=_FILE)
+@click.option(
+    "--model", help="A learner's name, or a .py file with your own. `daxlab models` marks the default."
+)
+@param_option
+@click.option("--choices", type=_FILE, help="A table of test trials, with `word` and `choices` columns.")
+@click.option("--trajectory", "by_trial", is_flag=True, help="Also give the accuracy after every trial.")
+@seed_option
+@json_option
+def command(
+    order: Path,
+    model: str | None,
+    params: dict[str, float],
+    choices: Path | None,
+    by_trial: bool,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Predict a learner's accuracy for each word after training on ORDER, a file with a trial on each line."""
+    from ..models import DEFAULT_LEARNER, find_learner, predict_accuracy, trajectory
+    from ..models.schedule import words_of
+    from ..orders import read_order
+
+    learner, trials, questions = find_learner(model or DEFAULT_LEARNER), read_order(order), None
+    if choices:
+        from ..analysis.training import read_questions
+
+        questions = read_questions(choices, trials)
+    words = words_of(trials) if questions is None else [word for word, _ in questions]
+    with announce_compiling():
+        accuracy = predict_accuracy(learner, params, trials, questions, seed)
+        course = trajectory(learner, params, trials, questions, seed) if by_trial else None
+    if as_json:
+        result = {"model": learner.name, "words": words, "accuracy": accuracy}
+        click.echo(json.dumps(result if course is None else {**result, "trajectory": course.tolist()}))
+        return
+    rows = [[str(word), f"{chance:.3f}"] for word, chance in zip(words, accuracy, strict=True)]
+    print_columns(
+        ["word", "accuracy"], [*rows, ["mean", f"{sum(accuracy) / len(accuracy):.3f}"]], numeric=(0, 1)
+    )
+    if course is not None:
+        click.echo()
+        rows = [[str(trial), f"{chance:.3f}"] for trial, chance in enumerate(course.mean(axis=1), 1)]
+        print_columns(["trial", "mean accuracy"], rows, numeric=(0, 1))
