@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..orders import Order
+from ..orders import Order, Trial
 
 MOST_CELLS = 10_000_000
+_CUT_OFF = Trial((), ())  # Without both a word and an object there is nothing to learn, but time passes.
 
 Indices = NDArray[np.uint32]
 
@@ -67,7 +68,7 @@ def pack(lessons: Iterable[Lesson]) -> Schedule:
         words: dict[int, int] = {}
         objects: dict[int, int] = {}
         first_trial, first_question = len(trials), len(questions)
-        for trial in order:
+        for trial in (trial if trial.words and trial.objects else _CUT_OFF for trial in order):
             trials.append(
                 (*span(trial.words, words), *span(trial.objects, objects), len(words), len(objects))
             )

@@ -101,13 +101,22 @@ def exponentiate(attention: LaneArray, count: int) -> None:
 
 
 @compiled
-def attend_to_uncertainty(margin: Margin, present: Indices, lambda_: Lanes) -> None:
+def _attend_to_uncertainty(margin: Margin, present: Indices, lambda_: Lanes) -> None:
     """Attention in proportion to exp(lambda * entropy in bits)."""
     for position in range(len(present)):
         total = maximum(margin.total[present[position]], _FAINTEST)
         entropy = log(total) - margin.x_log_x[present[position]] / total
         margin.attention[position] = lambda_ * (1 / LN2) * entropy
     exponentiate(margin.attention, len(present))
+
+
+@compiled
+def weigh_uncertainty(memory: Memory, scene: Scene, lambda_: Lanes, alpha: Lanes) -> None:
+    """A trial up to its gains: meet what is new, set attention by entropy, and decay."""
+    meet(memory, scene)
+    _attend_to_uncertainty(memory.words, scene.words, lambda_)
+    _attend_to_uncertainty(memory.objects, scene.objects, lambda_)
+    forget(memory, scene, alpha)
 
 
 @compiled

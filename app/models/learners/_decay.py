@@ -1,10 +1,23 @@
 """Decay without touching the matrix: gains grow by 1 / alpha a trial instead, and only ratios matter."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..driver import makes_memory
 from ..lane_math import compiled
-from ..lanes import Lanes, in_any_lane, maximum
+from ..lanes import LaneArray, Lanes, in_any_lane, matrix, maximum, vector
 from ..learner import Parameter
+
+
+class Fading(NamedTuple):
+    """The least memory that can decay."""
+
+    strength: LaneArray
+    growth: LaneArray
+
+
+@makes_memory
+def start(words: int, objects: int) -> Fading:
+    return Fading(matrix(words, objects), vector(1))
 
 
 def alpha_parameter(default: float) -> Parameter:

@@ -11,10 +11,7 @@ from ._decay import alpha_parameter
 @compiled
 def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
     chi, lambda_, alpha = params
-    associations.meet(memory, scene)
-    associations.attend_to_uncertainty(memory.words, scene.words, lambda_)
-    associations.attend_to_uncertainty(memory.objects, scene.objects, lambda_)
-    associations.forget(memory, scene, alpha)
+    associations.weigh_uncertainty(memory, scene, lambda_, alpha)
     associations.share_out(memory, scene, chi, True)
 
 

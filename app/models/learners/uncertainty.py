@@ -1,0 +1,28 @@
+"""`associative` without its pull towards familiar pairings."""
+
+from ..driver import CompiledRule, Scene
+from ..lane_math import compiled
+from ..lanes import LaneArray, Lanes
+from ..learner import Learner
+from . import _associations as associations
+from ._decay import alpha_parameter
+
+
+@compiled
+def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+    chi, lambda_, alpha = params
+    associations.weigh_uncertainty(memory, scene, lambda_, alpha)
+    associations.share_out(memory, scene, chi, False)
+
+
+LEARNER = Learner(
+    name="uncertainty",
+    summary="Shares attention among the pairings on a trial by their uncertainty alone.",
+    source="Kachergis, Yu & Shiffrin (2012)",
+    parameters=(
+        associations.chi_parameter(0.1),
+        associations.lambda_parameter(2),
+        alpha_parameter(0.99),
+    ),
+    rule=CompiledRule(associations.start, learn),
+)
