@@ -1,0 +1,7 @@
+"""Model participants, who take part straight into the store or over HTTP."""
+
+from .into_store import simulate_into_store
+from .minds import ModelMind
+from .over_http import simulate_over_http
+
+__all__ = ["ModelMind", "simulate_into_store", "simulate_over_http"]

@@ -1,0 +1,25 @@
+"""From a study file to a validated study, and from that to a participant's plan."""
+
+from .assignment import Cell, assign, describe_cell
+from .loading import LoadedStudy, bundled_studies, find_study_file, load_study, study_name
+from .plans import draw_plans, read_plans, write_plans
+from .study import Study
+from .summary import Rows, Summary, summarise
+
+__all__ = [
+    "Cell",
+    "LoadedStudy",
+    "Rows",
+    "Study",
+    "Summary",
+    "assign",
+    "bundled_studies",
+    "describe_cell",
+    "draw_plans",
+    "find_study_file",
+    "load_study",
+    "read_plans",
+    "study_name",
+    "summarise",
+    "write_plans",
+]

@@ -1,0 +1,26 @@
+"""The web application: thin doors on the store."""
+
+from importlib.resources import files
+
+from flask import Flask
+
+from ..store.database import Database
+from . import entry, errors, headers, player, public, run
+from .context import attach
+
+MOST_REQUEST_BYTES = 2_000_000
+
+
+def create_app(database: Database) -> Flask:
+    app = Flask(
+        __name__,
+        static_folder=str(files("daxlab.static")),
+        static_url_path="/static",
+        template_folder=str(files("daxlab.templates")),
+    )
+    app.config.update(SECRET_KEY=database.secret, MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    attach(app, database)
+    for module in (entry, run, player, public, errors, headers):
+        app.register_blueprint(module.blueprint)
+    return app

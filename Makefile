@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: serve test lint chromium requirements
+
+serve: .venv/installed
+	$(BIN)/daxlab serve $(STUDY)
+
+test: .venv/installed-for-tests chromium
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(TESTS)
+
+lint: .venv/installed-for-tests node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npx biome check .
+	npx tsc
+
+chromium: .venv/installed-for-tests
+	@if command -v chromium >/dev/null || command -v chromium-browser >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+	  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
+	else $(BIN)/playwright install chromium; fi
+
+# Pins the dependencies that pyproject.toml declares. Needs uv.
+requirements:
+	uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \
+	  --custom-compile-command "make requirements" --output-file requirements.txt
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-compile --requirement requirements.txt --editable .
+	touch $@
+
+.venv/installed-for-tests: .venv/installed
+	$(BIN)/pip install --quiet --no-compile --requirement requirements.txt --editable '.[dev]'
+	touch $@
+
+node_modules: package.json package-lock.json
+	npm ci --silent
+	touch $@

@@ -1,0 +1,74 @@
+"""The mechanism that every recruiter shares."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, Literal, NamedTuple
+from urllib.parse import urlencode
+
+from ..errors import InputError
+from ..settings import Settings
+
+Outcome = Literal["completed", "no-consent", "screened-out", "failed-checks", "incompatible-device"]
+
+
+class LinkError(InputError):
+    """The link that a participant followed is malformed."""
+
+
+class Arrival(NamedTuple):
+    """Who arrived. `parameters` are the recruiter's own, and stay out of every export unless asked for."""
+
+    recruiter: str
+    person: str | None
+    parameters: dict[str, str]
+    preview: bool = False
+
+
+class Exit(NamedTuple):
+    """A link to follow, or a form to post if there are `fields`, and a code to copy."""
+
+    url: str | None = None
+    fields: dict[str, str] | None = None
+    code: str | None = None
+    return_task: bool = False
+
+
+class Recruiter(Settings):
+    title: ClassVar[str]
+    # The parameters of the link, each with what the researcher pastes for it. The first names the person.
+    parameters: ClassVar[Mapping[str, str]]
+    # Whether the consent page asks for the person's id when the link has none.
+    asks_for_id: ClassVar[bool] = False
+
+    def person_parameter(self) -> str:
+        return next(iter(self.parameters))
+
+    def link(self, entry_url: str) -> str:
+        """What the researcher gives the recruiter."""
+        placeholders = {name: value for name, value in self.parameters.items() if value}
+        return f"{entry_url}?{urlencode(placeholders, safe='{}%')}" if placeholders else entry_url
+
+    def arrival(self, name: str, query: Mapping[str, str]) -> Arrival:
+        """`query` has its names in lower case."""
+        values = {key: query[key.lower()].strip() for key in self.parameters if key.lower() in query}
+        for key, value in values.items():
+            _check_value(key, value)
+        person_key = self.person_parameter()
+        if person_key not in values and not self.asks_for_id:
+            raise LinkError(f"The link lacks {person_key}. Please open the study from {self.title} again.")
+        return Arrival(name, values.get(person_key), values)
+
+    @abstractmethod
+    def exit(self, outcome: Outcome, arrival: Arrival, own_code: str | None, shared_code: str) -> Exit:
+        """`own_code` is the run's, once finished. `shared_code` is the study's for this outcome."""
+
+
+def _check_value(key: str, value: str) -> None:
+    if not value or re.search(r"[{}%$\[\]<>\ufffd]", value):
+        raise LinkError(
+            f"The link's {key} was not filled in: it is empty or still holds a placeholder. "
+            "Please open the study from the site that recruited you."
+        )
+    if not re.fullmatch(r"[A-Za-z0-9][\w.:/@-]{0,127}", value, re.ASCII):
+        raise LinkError(f"{key} may have up to 128 letters, digits, dots, dashes and underscores.")

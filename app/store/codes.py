@@ -1,0 +1,16 @@
+"""Codes that people copy by hand."""
+
+from ..recruiters import Outcome
+from .database import Database
+
+# No vowels, so no words, and nothing that is easily mistaken for something else.
+_CHARACTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
+
+
+def readable_code(randomness: bytes) -> str:
+    return "".join(_CHARACTERS[byte % len(_CHARACTERS)] for byte in randomness)
+
+
+def shared_code(database: Database, study: str, outcome: Outcome) -> str:
+    """The code that a study gives everyone with this outcome, unless its file names one."""
+    return "C" + readable_code(database.keyed_hash("code", study, outcome)[:7])

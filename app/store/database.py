@@ -1,0 +1,120 @@
+"""Connecting to SQLite or PostgreSQL, with transactions that are on disk when they end."""
+
+import hmac
+import os
+import secrets
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Insert, create_engine, event, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session
+
+from ..errors import InputError
+from .schema import migrate
+from .tables import Base, Secret
+
+WAIT_FOR_LOCK_SECONDS = 15
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("DAXLAB_HOME") or "~/.daxlab").expanduser().absolute()
+
+
+def configured_url() -> URL:
+    if not (typed := os.environ.get("DATABASE_URL")):
+        return URL.create("sqlite", database=str(data_folder() / "daxlab.sqlite"))
+    try:
+        url = make_url(typed)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise InputError("DATABASE_URL should look like postgresql://user:password@host/database.")
+    return url.set(drivername="postgresql+psycopg")
+
+
+def open_database(*, create: bool = True) -> "Database":
+    """The database that the environment names, brought up to today's schema."""
+    url = configured_url()
+    if url.drivername == "sqlite" and not (path := Path(str(url.database))).exists():
+        if not create:
+            raise InputError(f"There is no data in {path.parent}. Set DAXLAB_HOME to the folder you served.")
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+    database = Database(url)
+    try:
+        database.set_up()
+    except DBAPIError as error:
+        raise InputError(f"The database at {database.place} cannot be used: {error.orig}") from None
+    return database
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.place = url.database if self.is_sqlite else url.render_as_string(hide_password=True)
+        patience = {"timeout": WAIT_FOR_LOCK_SECONDS} if self.is_sqlite else {"connect_timeout": 5}
+        # Hidden parameters keep answers and recruiters' ids out of logged errors.
+        self.engine = create_engine(url, connect_args=patience, pool_size=16, hide_parameters=True)
+        # SQLite's own wait for a writer is by sleeping, so a process's threads queue here instead.
+        self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _make_durable)
+
+    def set_up(self) -> None:
+        with self.transaction() as connection:
+            migrate(connection)
+            connection.execute(self.insert_if_new(Secret), {"id": 1, "key": secrets.token_hex(32)})
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        with self._writer, self.engine.begin() as connection:
+            if self.is_sqlite:
+                # A transaction that starts as a reader cannot wait for the write lock later.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        with self.transaction() as connection, Session(connection, expire_on_commit=False) as session:
+            yield session
+            session.flush()
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        """A snapshot, which neither sees nor holds up later writes."""
+        with self.engine.connect() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            with Session(connection) as session:
+                yield session
+
+    def insert_if_new(self, table: type[Base]) -> Insert:
+        return (sqlite.insert if self.is_sqlite else postgresql.insert)(table).on_conflict_do_nothing()
+
+    @cached_property
+    def secret(self) -> str:
+        with self.reading() as session:
+            return session.scalars(select(Secret.key)).one()
+
+    def keyed_hash(self, *parts: str) -> bytes:
+        return hmac.digest(self.secret.encode(), "\0".join(parts).encode(), "sha256")
+
+
+def _make_durable(connection: sqlite3.Connection, _: Any) -> None:
+    for pragma in (
+        "journal_mode=WAL",
+        "synchronous=FULL",
+        "fullfsync=ON",
+        "foreign_keys=ON",
+        "secure_delete=ON",
+    ):
+        connection.execute(f"PRAGMA {pragma}")

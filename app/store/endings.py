@@ -1,0 +1,99 @@
+"""How a run ends, and what can happen to it afterwards."""
+
+import secrets
+from collections import defaultdict
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from ..errors import InputError
+from ..studies import Summary
+from .codes import readable_code
+from .database import Database
+from .records import read_record
+from .runs import find_run, plans_of
+from .studies import current_version, find_study, study_of
+from .tables import Erased, Run, RunStatus, StoredEvent, now
+
+FOR_EVER = 2**62
+
+
+class UnfinishedError(InputError):
+    pass
+
+
+def steps_done(session: Session, run: Run) -> dict[int, set[int]]:
+    done = defaultdict(set)
+    logged = select(StoredEvent.block, StoredEvent.step).filter_by(run_id=run.id, done=True)
+    for block, step in session.execute(logged):
+        done[block].add(step)
+    return done
+
+
+def finish(database: Database, token: str) -> None:
+    """End the run as finished, if the log holds every step. A run that has ended stays as it is."""
+    plans = plans_of(database, token)
+    with database.writing() as session:
+        run = find_run(session, token, lock=True)
+        if run.status != "started":
+            return
+        done = steps_done(session, run)
+        for block, plan in enumerate(plans):
+            if missing := set(range(plan.step_count)) - done[block]:
+                raise UnfinishedError(f"Step {min(missing)} of block {block} has not been saved yet.")
+        conclude(database, session, run, "finished")
+        _close_if_full(database, session, run)
+
+
+def give_up(database: Database, token: str) -> None:
+    with database.writing() as session:
+        conclude(database, session, find_run(session, token, lock=True), "incompatible-device")
+
+
+def conclude(database: Database, session: Session, run: Run, status: RunStatus) -> RunStatus:
+    """End the run, unless it has ended already, and bring its summary up to date. Returns its status."""
+    if run.status == "started":
+        run.status, run.ended_at = status, now()
+        run.code = f"D{readable_code(secrets.token_bytes(9))}" if status == "finished" else None
+    run.summary = read_record(database, session, run).summary.model_dump_json()
+    _update_place(database, run)
+    return run.status
+
+
+def set_exclusion(database: Database, token: str, reason: str) -> None:
+    """Exclude a run for the researcher's own reason, or take that back with an empty one."""
+    with database.writing() as session:
+        run = find_run(session, token, lock=True)
+        run.exclusion = reason
+        _update_place(database, run)
+
+
+def erase(database: Database, token: str) -> None:
+    """Delete the run with its plan and events. A live one leaves a keyed hash that stops a second run."""
+    with database.writing() as session:
+        run = find_run(session, token, lock=True)
+        if run.mode == "live":
+            session.add(Erased(identity=run.identity, study_id=run.study_id))
+        session.execute(delete(Run).filter_by(id=run.id))
+    if database.is_sqlite:
+        # The write-ahead log still holds the old pages. Readers must not make this hold up a save.
+        with database.engine.connect() as connection:
+            patience = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
+            for pragma in ("busy_timeout=100", "wal_checkpoint(TRUNCATE)", f"busy_timeout={patience}"):
+                connection.exec_driver_sql(f"PRAGMA {pragma}").all()
+
+
+def _update_place(database: Database, run: Run) -> None:
+    by_rule = run.summary and Summary.model_validate_json(run.summary).exclusion
+    time_limit = run.started_at + round(study_of(database, run.version_id).minutes_allowed * 60_000)
+    until = {"started": time_limit, "finished": FOR_EVER}.get(run.status, 0)
+    run.place_until = 0 if run.exclusion or by_rule else until
+
+
+def _close_if_full(database: Database, session: Session, run: Run) -> None:
+    target = study_of(database, current_version(session, run.study).id).target_sample
+    if target and run.mode == "live":
+        stored = find_study(session, run.study.name, lock=True)
+        kept = select(func.count(Run.id)).filter_by(study_id=stored.id, mode="live", place_until=FOR_EVER)
+        if session.scalars(kept).one() >= target:
+            stored.status = "closed"

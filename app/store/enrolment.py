@@ -1,0 +1,118 @@
+"""Letting a participant in: once only, into the least-filled cell."""
+
+import json
+import secrets
+from dataclasses import dataclass, field
+from random import Random
+
+from pydantic import BaseModel, Field
+from sqlalchemy import exists, func, select
+from sqlalchemy.orm import Session
+
+from ..recruiters import Arrival
+from ..studies import Cell, Study, assign
+from .codes import readable_code
+from .database import Database
+from .runs import plans_of
+from .studies import current_version, find_study, study_of
+from .tables import Erased, Mode, Run, StoredStudy, now
+
+
+class ClosedError(Exception):
+    """The study takes no new live participants."""
+
+
+class ScreenedOutError(Exception):
+    """This person may not take part."""
+
+
+class Child(BaseModel):
+    age_years: int = Field(ge=0, le=17)
+    age_months: int | None = Field(default=None, ge=0, le=11)
+    language_exposure: int = Field(ge=0, le=100)
+
+
+@dataclass(frozen=True)
+class Applicant:
+    """`visit` stands in for the id of someone who has none, so that a double click enrols them once."""
+
+    arrival: Arrival
+    mode: Mode = "live"
+    speed: float = 1
+    seed: int | None = None
+    child: Child | None = None
+    visit: str = field(default_factory=secrets.token_hex)
+
+    def identity(self, database: Database) -> str:
+        if self.arrival.person is None:
+            return database.keyed_hash("visit", self.visit).hex()
+        return database.keyed_hash("person", self.arrival.recruiter, self.arrival.person.lower()).hex()
+
+
+def earlier_run(session: Session, study: StoredStudy, identity: str, mode: Mode) -> Run | None:
+    return session.scalar(select(Run).filter_by(identity=identity, study_id=study.id, mode=mode))
+
+
+def check_admission(session: Session, stored: StoredStudy, study: Study, identity: str, mode: Mode) -> None:
+    """Raises unless a new run may start."""
+    if mode != "live":
+        return
+    earlier = select(StoredStudy.id).where(StoredStudy.name.in_(study.not_after))
+    barred = exists().where(
+        Erased.identity == identity, (Erased.study_id == stored.id) | Erased.study_id.in_(earlier)
+    ) | exists().where(Run.identity == identity, Run.mode == "live", Run.study_id.in_(earlier))
+    if session.scalar(select(barred)):
+        raise ScreenedOutError
+    if stored.status != "open":
+        raise ClosedError
+
+
+def filled_cells(session: Session, study_id: int, mode: Mode) -> list[tuple[Cell, int]]:
+    """Places taken in each cell, by finishers who are not excluded and by those still within their time."""
+    holding = (Run.study_id == study_id, Run.mode == mode, Run.place_until > now())
+    rows = session.execute(select(Run.cell, func.count()).where(*holding).group_by(Run.cell))
+    return [(json.loads(cell), people) for cell, people in rows]
+
+
+def enrol(database: Database, name: str, applicant: Applicant, version_id: int | None = None) -> Run:
+    """The applicant's run: a new one with its plan stored, or the one they already have."""
+    seed = secrets.randbits(48) if applicant.seed is None else applicant.seed
+    identity, child = applicant.identity(database), applicant.child
+    with database.writing() as session:
+        stored = find_study(session, name, lock=True)
+        if run := earlier_run(session, stored, identity, applicant.mode):
+            return run
+        version_id = version_id or current_version(session, stored).id
+        study = study_of(database, version_id)
+        check_admission(session, stored, study, identity, applicant.mode)
+        if study.children and (child is None or child.age_years not in study.children.ages):
+            raise ScreenedOutError
+        given = {"age_years": str(child.age_years)} if child else {}
+        cell = assign(study, given, filled_cells(session, stored.id, applicant.mode), Random(f"cell {seed}"))
+        run = Run(
+            token=secrets.token_urlsafe(24),
+            participant=f"p{readable_code(secrets.token_bytes(10)).lower()}",
+            study_id=stored.id,
+            version_id=version_id,
+            mode=applicant.mode,
+            recruiter=applicant.arrival.recruiter,
+            identity=identity,
+            recruiter_ids=applicant.arrival.parameters,
+            cell=json.dumps(cell),
+            place_until=now() + round(study.minutes_allowed * 60_000),
+            seed=seed,
+            speed=applicant.speed,
+            **(child.model_dump() if child else {}),
+        )
+        session.add(run)
+    # Drawn after the commit, so that nobody's save waits for it.
+    plans_of(database, run.token)
+    return run
+
+
+def rejoin(database: Database, run: Run, arrival: Arrival) -> None:
+    """Someone who took the task again has a new assignment, which their exit must name."""
+    if not arrival.parameters.items() <= run.recruiter_ids.items():
+        with database.writing() as session:
+            if current := session.get(Run, run.id):
+                current.recruiter_ids = current.recruiter_ids | arrival.parameters

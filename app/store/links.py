@@ -1,0 +1,24 @@
+"""Signed links, which alone start test and simulated runs."""
+
+from itsdangerous import BadSignature, URLSafeSerializer
+
+from ..recruiters import LinkError
+from .database import Database
+from .tables import Mode
+
+
+def sign_link(database: Database, study: str, mode: Mode) -> str:
+    """The value of an entry link's `token`."""
+    return _signer(database, study).dumps(mode)
+
+
+def mode_of_link(database: Database, study: str, token: str | None) -> Mode:
+    try:
+        mode: Mode = "live" if token is None else _signer(database, study).loads(token)
+    except BadSignature:
+        raise LinkError("The link's token is not valid for this study on this server.") from None
+    return mode
+
+
+def _signer(database: Database, study: str) -> URLSafeSerializer:
+    return URLSafeSerializer(database.secret, salt=f"entry {study}")

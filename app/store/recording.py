@@ -1,0 +1,135 @@
+"""Page loads and events: what a browser writes while a run is under way."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy.orm import Session
+
+from ..errors import InputError
+from ..tasks.base import Plan
+from .database import Database
+from .endings import conclude, steps_done
+from .runs import UnknownRunError, find_run, plans_of
+from .tables import PageLoad, Run, RunStatus, StoredEvent, now
+
+MOST_PAGE_LOADS = 500
+MOST_EVENTS_AT_ONCE = 500
+# A run may log each of its steps this many times over, and a thousand events besides.
+MOST_EVENTS_PER_STEP = 5
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class DeviceReport(Strict):
+    kind: Literal["computer", "tablet", "phone", "simulated"]
+    browser: str = Field(max_length=500, pattern=r"^[^\x00]*$")
+    width: int = Field(ge=0, le=100_000)
+    height: int = Field(ge=0, le=100_000)
+    automated: bool
+
+
+class SentEvent(Strict):
+    load: int = Field(ge=1, le=MOST_PAGE_LOADS)
+    sequence: int = Field(ge=0, lt=2**31)
+    block: int = Field(ge=0)
+    step: int = Field(ge=0)
+    at: int = Field(ge=0, lt=2**53)
+    data: dict[str, Any]
+
+
+class Batch(Strict):
+    events: list[SentEvent] = Field(min_length=1, max_length=MOST_EVENTS_AT_ONCE)
+
+
+class Receipt(NamedTuple):
+    """Given only after the commit. `passed` lists the checks, as (block, step), that this batch passed."""
+
+    ended: bool
+    latest_load: int
+    passed: list[tuple[int, int]]
+
+
+def describe_invalid(error: ValidationError) -> str:
+    first = error.errors()[0]
+    field = ".".join(str(key)[:64] for key in first["loc"])
+    return f"{field}: {first['msg']}" if field else first["msg"]
+
+
+def open_page(database: Database, token: str, device: DeviceReport) -> tuple[Run, dict[int, set[int]]]:
+    """Start a new page load, which displaces any other. Returns the run and each block's completed steps."""
+    with database.writing() as session:
+        run = find_run(session, token, lock=True)
+        if run.status == "started":
+            if run.loads >= MOST_PAGE_LOADS:
+                raise InputError(f"This run has reached the limit of {MOST_PAGE_LOADS} page loads.")
+            run.loads += 1
+            session.add(PageLoad(run_id=run.id, number=run.loads, device=device.model_dump()))
+        return run, steps_done(session, run)
+
+
+_RUN_STATE = (
+    select(
+        Run.id,
+        Run.status,
+        Run.loads,
+        select(func.count()).where(StoredEvent.run_id == Run.id).scalar_subquery(),
+    )
+    .where(Run.token == bindparam("token"))
+    .with_for_update(of=Run)
+)
+
+
+def record(database: Database, token: str, events: Sequence[SentEvent]) -> Receipt:
+    """Store all of the events or, if one is refused, none. One that is already stored stays as it is."""
+    plans = plans_of(database, token)
+    rows = [_checked(plans, event, place) for place, event in enumerate(events)]
+    with database.transaction() as connection:
+        if not (state := connection.execute(_RUN_STATE, {"token": token}).first()):
+            raise UnknownRunError
+        run_id, status, loads, logged = state
+        if (latest := max(event.load for event in events)) > loads:
+            raise InputError(f"load: this run has had no page load {latest}")
+        if logged >= (most := 1000 + MOST_EVENTS_PER_STEP * sum(plan.step_count for plan in plans)):
+            raise InputError(f"This run has reached its limit of {most} events.")
+        connection.execute(database.insert_if_new(StoredEvent), [{**row, "run_id": run_id} for row in rows])
+        passed, failure = _judge_checks(connection, run_id, plans, events)
+        if failure or status != "started":
+            # A late event, from a displaced tab's outbox, can change what an ended run comes to.
+            with Session(connection) as session:
+                status = conclude(database, session, find_run(session, token), failure or status)
+                session.flush()
+    return Receipt(status != "started", loads, passed)
+
+
+def _checked(plans: Sequence[Plan], event: SentEvent, place: int) -> dict[str, Any]:
+    if event.block >= len(plans):
+        raise InputError(f"events.{place}.block: this run's plan has no block {event.block}")
+    if event.step >= plans[event.block].step_count:
+        raise InputError(f"events.{place}.step: block {event.block} of this run has no step {event.step}")
+    try:
+        answer, done = plans[event.block].accept(event.step, event.data)
+    except ValueError as error:
+        cause = describe_invalid(error) if isinstance(error, ValidationError) else error
+        raise InputError(f"events.{place}.data.{cause}") from None
+    return {**vars(event), "data": answer.model_dump_json(), "done": done, "received_at": now()}
+
+
+def _judge_checks(
+    connection: Connection, run_id: int, plans: Sequence[Plan], events: Sequence[SentEvent]
+) -> tuple[list[tuple[int, int]], RunStatus | None]:
+    """Verdicts come from the log, so that resending under a used key cannot try out an answer."""
+    passed: list[tuple[int, int]] = []
+    failure = None
+    for block, step in sorted({(event.block, event.step) for event in events}):
+        if gate := plans[block].gate:
+            logged = select(StoredEvent.done).filter_by(run_id=run_id, block=block, step=step)
+            attempts = connection.scalars(logged).all()
+            if attempts.count(False) >= gate.tries:
+                failure = gate.outcome
+            elif any(attempts):
+                passed.append((block, step))
+    return passed, failure

@@ -1,0 +1,102 @@
+"""Everything that is stored about a run, read as rows."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pydantic_core import from_json
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+
+from ..studies import Cell, Rows, Study, Summary, read_plans, summarise
+from ..tasks.base import Event, Log, Plan
+from .database import Database
+from .studies import study_of
+from .tables import PageLoad, Run, StoredEvent, StoredPlans
+
+RUNS_AT_ONCE = 50
+
+
+@dataclass
+class RunRecord:
+    run: Run
+    study: Study
+    plans: Sequence[Plan]
+    events: dict[int, list[Event]]
+    devices: list[dict[str, Any]]
+
+    @property
+    def cell(self) -> Cell:
+        cell: Cell = json.loads(self.run.cell)
+        return cell
+
+    @cached_property
+    def blocks(self) -> list[tuple[Plan, Rows]]:
+        blocks: list[tuple[Plan, Rows]] = []
+        for index, plan in enumerate(self.plans):
+            log = Log(self.events.get(index, ()), self.run.speed, self.run.age_years)
+            blocks.append((plan, {table.name: rows for table, rows in plan.rows(log)}))
+        return blocks
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.blocks, self.study.exclude, self.run.language_exposure, self._flags())
+
+    @property
+    def exclusion(self) -> str:
+        """Why the whole run is excluded, by the researcher or by the study's rules, or ""."""
+        return "; ".join(filter(None, (self.run.exclusion, self.summary.exclusion)))
+
+    def _flags(self) -> list[str]:
+        run = self.run
+        paced_ms = 1000 * sum(plan.paced_seconds for plan in self.plans) / run.speed
+        timed = run.status == "finished" and run.mode == "live"
+        raised = {
+            "automation": any(device["automated"] for device in self.devices),
+            "pasted": any(
+                "pasted" in e.data and e.data["pasted"] for each in self.events.values() for e in each
+            ),
+            "impossibly-fast": timed and (run.ended_at or 0) - run.started_at < 0.95 * paced_ms,
+            "several-devices": len({device["browser"] for device in self.devices}) > 1,
+        }
+        return [flag for flag, is_raised in raised.items() if is_raised]
+
+
+def read_records(
+    database: Database, session: Session, *conditions: ColumnElement[bool]
+) -> Iterator[RunRecord]:
+    """The runs that meet the conditions, oldest first, a few at a time so that memory stays flat."""
+    ids = session.scalars(select(Run.id).where(*conditions).order_by(Run.id)).all()
+    for start in range(0, len(ids), RUNS_AT_ONCE):
+        yield from _read_some(database, session, ids[start : start + RUNS_AT_ONCE])
+
+
+def read_record(database: Database, session: Session, run: Run) -> RunRecord:
+    return next(_read_some(database, session, [run.id]))
+
+
+def _read_some(database: Database, session: Session, ids: Sequence[int]) -> Iterator[RunRecord]:
+    runs = session.scalars(select(Run).where(Run.id.in_(ids)).order_by(Run.id)).all()
+    connection = session.connection()
+    stored = select(StoredPlans.run_id, StoredPlans.plans).where(StoredPlans.run_id.in_(ids))
+    plans = {run_id: text for run_id, text in connection.execute(stored)}  # noqa: C416
+
+    log = StoredEvent
+    logged = select(log.run_id, log.block, log.step, log.done, log.data, log.load, log.at)
+    events: dict[int, dict[int, list[Event]]] = defaultdict(lambda: defaultdict(list))
+    for run_id, block, step, done, data, load, at in connection.execute(
+        logged.where(log.run_id.in_(ids)).order_by(log.run_id, log.load, log.sequence)
+    ).all():
+        events[run_id][block].append(Event(step, done, from_json(data), load, at))
+
+    loads = select(PageLoad.run_id, PageLoad.device).where(PageLoad.run_id.in_(ids))
+    devices = defaultdict(list)
+    for run_id, device in connection.execute(loads.order_by(PageLoad.run_id, PageLoad.number)):
+        devices[run_id].append(device)
+
+    for run in runs:
+        study = study_of(database, run.version_id)
+        yield RunRecord(run, study, read_plans(plans.get(run.id, "[]")), events[run.id], devices[run.id])

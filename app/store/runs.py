@@ -1,0 +1,40 @@
+"""Finding a run by its secret token, with its plan."""
+
+import json
+from functools import lru_cache
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ..errors import InputError
+from ..studies import draw_plans, read_plans, write_plans
+from ..tasks.base import Plan
+from .database import Database
+from .studies import study_of
+from .tables import Run, StoredPlans
+
+
+class UnknownRunError(InputError):
+    def __init__(self) -> None:
+        super().__init__("There is no run at this address. It was withdrawn, or the link is incomplete.")
+
+
+def find_run(session: Session, token: str, *, lock: bool = False) -> Run:
+    query = select(Run).filter_by(token=token)
+    if run := session.scalar(query.with_for_update() if lock else query):
+        return run
+    raise UnknownRunError
+
+
+@lru_cache(maxsize=1500)
+def plans_of(database: Database, token: str) -> list[Plan]:
+    """The stored plan, which is drawn and stored first if need be. Plans never change."""
+    with database.reading() as session:
+        run = find_run(session, token)
+        if stored := session.get(StoredPlans, run.id):
+            return read_plans(stored.plans)
+    plans = draw_plans(study_of(database, run.version_id), json.loads(run.cell), run.seed)
+    row = {"run_id": run.id, "plans": write_plans(plans)}
+    with database.transaction() as connection:
+        inserted = connection.scalar(database.insert_if_new(StoredPlans).returning(StoredPlans.run_id), row)
+    return plans if inserted else plans_of(database, token)

@@ -1,0 +1,100 @@
+"""Studies, their versions and their stimuli."""
+
+from functools import lru_cache
+from hashlib import sha256
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from ..errors import InputError
+from ..studies import LoadedStudy, Study
+from ..wording import suggestion
+from .database import Database
+from .tables import StoredStimulus, StoredStudy, StudyStatus, Version
+
+
+class UnknownStudyError(InputError):
+    pass
+
+
+def add_study(database: Database, loaded: LoadedStudy, status: StudyStatus = "open") -> Version:
+    """Make this the version that new participants get. Only a study that is new to them takes `status`."""
+    with database.writing() as session:
+        for earlier in loaded.study.not_after:
+            try:
+                find_study(session, earlier)
+            except UnknownStudyError as error:
+                raise InputError(f"{loaded.study.name}, not_after: {error}") from None
+        stored, version = _store_version(database, session, loaded)
+        if not stored.offered:
+            stored.status, stored.offered = status, True
+        stored.version_number = version.number
+    return version
+
+
+def add_version_to_simulate(database: Database, loaded: LoadedStudy) -> Version:
+    """Store this version without changing what participants get."""
+    with database.writing() as session:
+        stored, version = _store_version(database, session, loaded)
+        if not stored.offered:
+            stored.version_number = version.number
+    return version
+
+
+def _store_version(database: Database, session: Session, loaded: LoadedStudy) -> tuple[StoredStudy, Version]:
+    study = loaded.study
+    definition = study.model_dump_json()
+    digest = sha256(definition.encode()).hexdigest()
+    new = {"name": study.name, "status": "draft", "offered": False, "version_number": 1}
+    session.execute(database.insert_if_new(StoredStudy).values(new))
+    stored = find_study(session, study.name, lock=True)
+    if known := session.scalar(select(Version).filter_by(study_id=stored.id, digest=digest)):
+        return stored, known
+    latest = session.scalar(select(func.max(Version.number)).filter_by(study_id=stored.id)) or 0
+    version = Version(study_id=stored.id, number=latest + 1, digest=digest, design=study.design)
+    version.definition, version.texts = definition, loaded.texts
+    session.add(version)
+    for key, stimulus in sorted(loaded.stimuli.items()):
+        row = {"digest": key, "media_type": stimulus.media_type, "content": stimulus.content}
+        session.connection().execute(database.insert_if_new(StoredStimulus), row)
+    return stored, version
+
+
+def find_study(session: Session, name: str, *, lock: bool = False) -> StoredStudy:
+    query = select(StoredStudy).filter_by(name=name)
+    if lock:
+        query = query.with_for_update(key_share=True)
+    found: StoredStudy | None = session.scalar(query) if name.isprintable() else None
+    if not found:
+        hint = suggestion(name, session.scalars(select(StoredStudy.name).order_by(StoredStudy.name)))
+        raise UnknownStudyError(f"The database has no study called '{name}'. {hint}")
+    return found
+
+
+def study_names(database: Database) -> list[str]:
+    with database.reading() as session:
+        return list(session.scalars(select(StoredStudy.name).order_by(StoredStudy.name)))
+
+
+def current_version(session: Session, study: StoredStudy) -> Version:
+    return session.scalars(select(Version).filter_by(study_id=study.id, number=study.version_number)).one()
+
+
+def set_status(database: Database, name: str, status: StudyStatus) -> None:
+    with database.writing() as session:
+        stored = find_study(session, name, lock=True)
+        stored.status, stored.offered = status, True
+
+
+@lru_cache(maxsize=64)
+def study_of(database: Database, version_id: int) -> Study:
+    with database.reading() as session:
+        return Study.model_validate_json(session.get_one(Version, version_id).definition)
+
+
+def find_stimulus(database: Database, digest: str) -> tuple[str, bytes] | None:
+    """Its media type and content."""
+    query = select(StoredStimulus.media_type, StoredStimulus.content).filter_by(digest=digest)
+    with database.engine.connect() as connection:
+        found = connection.execute(query).first()
+    return (found.media_type, found.content) if found else None

@@ -1,0 +1,166 @@
+"""The tables. Times are milliseconds since 1970, UTC. Change them together with a migration."""
+
+from time import time
+from typing import Any, ClassVar, Literal
+
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, LargeBinary, MetaData, Text, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+Mode = Literal["live", "test", "simulated"]
+StudyStatus = Literal["draft", "open", "paused", "closed"]
+RunStatus = Literal["started", "finished", "failed-checks", "incompatible-device"]
+
+
+def now() -> int:
+    return round(time() * 1000)
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: Text,
+        bytes: LargeBinary,
+        Mode: Text,
+        StudyStatus: Text,
+        RunStatus: Text,
+        dict[str, str]: JSON,
+        dict[str, Any]: JSON,
+    }
+
+
+class Secret(Base):
+    """One row: the key that signs links and cookies, and hashes recruiters' ids."""
+
+    __tablename__ = "secret"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    key: Mapped[str]
+
+
+class StoredStudy(Base):
+    __tablename__ = "studies"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(unique=True)
+    status: Mapped[StudyStatus]
+    # False while the study has only been simulated, so that serving it still starts it open.
+    offered: Mapped[bool]
+    version_number: Mapped[int]
+    created_at: Mapped[int] = mapped_column(BigInteger, default=now)
+
+
+class Version(Base):
+    """A study as it was loaded once. Rows here never change."""
+
+    __tablename__ = "versions"
+    __table_args__ = (UniqueConstraint("study_id", "number"), UniqueConstraint("study_id", "digest"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = mapped_column(ForeignKey("studies.id"))
+    number: Mapped[int]
+    digest: Mapped[str]
+    design: Mapped[str]
+    created_at: Mapped[int] = mapped_column(BigInteger, default=now)
+    definition: Mapped[str] = mapped_column(deferred=True)
+    texts: Mapped[dict[str, str]] = mapped_column(deferred=True)
+
+
+class StoredStimulus(Base):
+    __tablename__ = "stimuli"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    media_type: Mapped[str]
+    content: Mapped[bytes]
+
+
+class Run(Base):
+    __tablename__ = "runs"
+    __table_args__ = (
+        UniqueConstraint("identity", "study_id", "mode"),
+        # Covers the count of each cell's places that enrolment makes.
+        Index(None, "study_id", "mode", "cell", "place_until"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    token: Mapped[str] = mapped_column(unique=True)
+    participant: Mapped[str] = mapped_column(unique=True)
+    study_id: Mapped[int] = mapped_column(ForeignKey("studies.id"))
+    version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"))
+    mode: Mapped[Mode]
+    status: Mapped[RunStatus] = mapped_column(default="started")
+    recruiter: Mapped[str]
+    identity: Mapped[str]
+    recruiter_ids: Mapped[dict[str, str]]
+    cell: Mapped[str]
+    # The run counts towards its cell until then: its time limit, for ever once finished, 0 if excluded.
+    place_until: Mapped[int] = mapped_column(BigInteger)
+    seed: Mapped[int] = mapped_column(BigInteger)
+    speed: Mapped[float]
+    age_years: Mapped[int | None]
+    age_months: Mapped[int | None]
+    language_exposure: Mapped[int | None]
+    loads: Mapped[int] = mapped_column(default=0)
+    started_at: Mapped[int] = mapped_column(BigInteger, default=now)
+    ended_at: Mapped[int | None] = mapped_column(BigInteger)
+    code: Mapped[str | None] = mapped_column(index=True)
+    # The researcher's own reason. The study's rules give theirs in `summary`, which is set when the run ends.
+    exclusion: Mapped[str] = mapped_column(default="")
+    summary: Mapped[str | None]
+
+    study: Mapped[StoredStudy] = relationship()
+    version: Mapped[Version] = relationship()
+
+
+def _run_key() -> Mapped[int]:
+    return mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True, autoincrement=False)
+
+
+class StoredPlans(Base):
+    """Apart from `runs`, so that scanning and updating runs stays cheap."""
+
+    __tablename__ = "plans"
+
+    run_id: Mapped[int] = _run_key()
+    plans: Mapped[str]
+
+
+class PageLoad(Base):
+    __tablename__ = "page_loads"
+
+    run_id: Mapped[int] = _run_key()
+    number: Mapped[int] = mapped_column(primary_key=True)
+    loaded_at: Mapped[int] = mapped_column(BigInteger, default=now)
+    device: Mapped[dict[str, Any]]
+
+
+class StoredEvent(Base):
+    """The append-only log. `at` is by the browser's clock, and `received_at` by ours."""
+
+    __tablename__ = "events"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    run_id: Mapped[int] = _run_key()
+    load: Mapped[int] = mapped_column(primary_key=True)
+    sequence: Mapped[int] = mapped_column(primary_key=True)
+    block: Mapped[int]
+    step: Mapped[int]
+    done: Mapped[bool]
+    at: Mapped[int] = mapped_column(BigInteger)
+    received_at: Mapped[int] = mapped_column(BigInteger)
+    data: Mapped[str]
+
+
+class Erased(Base):
+    """All that stays of someone who withdrew or was erased: the keyed hash of their recruiter's id."""
+
+    __tablename__ = "erased"
+
+    identity: Mapped[str] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = mapped_column(ForeignKey("studies.id"), primary_key=True)

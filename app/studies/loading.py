@@ -1,0 +1,79 @@
+"""Reading a study file, with everything that it names."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ..errors import InputError
+from ..files import read_text
+from ..materials import Stimulus
+from ..settings import SettingError
+from ..tasks.base.shelf import MOST_TEXT_MEGABYTES, Shelf
+from ..wording import suggestion
+from .mistakes import Mistake, describe, mistakes_in
+from .preparation import prepare
+from .study import Study
+
+BUNDLED_FOLDER = Path(str(files(__package__) / "bundled"))
+
+
+@dataclass(frozen=True)
+class LoadedStudy:
+    """`texts` has the study file first, then the Markdown and order files that it names.
+
+    Both it and `paths` are keyed by what the study file calls them.
+    """
+
+    study: Study
+    stimuli: dict[str, Stimulus]
+    texts: dict[str, str]
+    paths: dict[str, Path]
+
+
+def bundled_studies() -> list[str]:
+    return sorted(path.stem for path in BUNDLED_FOLDER.glob("*.toml"))
+
+
+def find_study_file(name_or_path: str) -> Path | None:
+    """A file, the same with `.toml` added, the `study.toml` in a folder, or else a bundled study."""
+    own = (Path(name_or_path), Path(f"{name_or_path}.toml"), Path(name_or_path, "study.toml"))
+    bundled = [BUNDLED_FOLDER / f"{name_or_path}.toml"] if name_or_path in bundled_studies() else []
+    return next((path for path in (*own, *bundled) if path.is_file()), None)
+
+
+def study_name(name_or_path: str) -> str:
+    """The name under which a study file is stored. Anything else is taken to be a name already."""
+    path = find_study_file(name_or_path)
+    return str(_parse(path, read_text(path, MOST_TEXT_MEGABYTES))["name"]) if path else name_or_path
+
+
+def _parse(path: Path, source: str) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(source)
+    except tomllib.TOMLDecodeError as error:
+        hint = " Use straight quotes, not curly ones." if re.search("= *[“”„]", source) else ""
+        raise InputError(f"{path} is not valid TOML: {error}.{hint}") from None
+    except RecursionError:
+        raise InputError(f"{path} nests its lists or tables too deeply.") from None
+    return {"name": path.resolve().parent.name if path.name == "study.toml" else path.stem, **table}
+
+
+def load_study(name_or_path: str, *, confined: bool = False) -> LoadedStudy:
+    """A `confined` study may name only bundled stimuli and files inside its own folder."""
+    if not (path := find_study_file(name_or_path)):
+        hint = suggestion(name_or_path, bundled_studies())
+        raise InputError(f"'{name_or_path}' is neither a study file nor a bundled study. {hint}")
+    shelf = Shelf(path.parent, confined)
+    source = shelf.text(path.name)
+    try:
+        study = prepare(Study.model_validate(_parse(path, source), context=shelf))
+    except ValidationError as error:
+        raise InputError(describe(mistakes_in(error), path, source)) from None
+    except SettingError as error:
+        raise InputError(describe([Mistake(error.keys, str(error))], path, source)) from None
+    return LoadedStudy(study, shelf.stimuli, shelf.texts, shelf.paths)

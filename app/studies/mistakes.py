@@ -1,0 +1,86 @@
+"""Telling a researcher where their study file is wrong."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from ..settings import SettingError
+
+MOST_SHOWN = 8
+MOST_LINES_TRIED = 200
+Keys = tuple[str | int, ...]
+_ADVICE = {
+    "missing": "This key is required. Add it.",
+    "string_type": "Give this as text, in quotes.",
+    "int_parsing": "Give a whole number, with no unit.",
+    "int_from_float": "Give a whole number.",
+    "float_parsing": "Give a number, with no unit.",
+    "bool_parsing": "Give true or false.",
+    "list_type": "Give a list in square brackets, or a [[table]] for each entry.",
+    "tuple_type": "Give a list in square brackets.",
+    "dict_type": "Give a table, such as { key = value }.",
+    "model_type": "Give a table, such as { key = value }.",
+}
+
+
+class Mistake(NamedTuple):
+    keys: Keys
+    message: str
+
+
+def mistakes_in(error: ValidationError) -> list[Mistake]:
+    mistakes = []
+    for each in error.errors():
+        cause = each.get("ctx", {}).get("error")
+        keys = tuple(key for key in each["loc"] if key != "[key]")
+        if isinstance(cause, SettingError):
+            keys += cause.keys
+        message = str(cause) if cause else _ADVICE.get(each["type"], f"{each['msg']}.")
+        mistakes.append(Mistake(keys, message.replace("Input should", "This should")))
+    return mistakes
+
+
+def describe(mistakes: Sequence[Mistake], path: Path, source: str) -> str:
+    lines = []
+    for keys, message in mistakes[:MOST_SHOWN]:
+        line = _line_of(keys, source.split("\n"))
+        key = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
+        lines.append(
+            ", ".join(filter(None, (str(path), f"line {line}" if line else "", key))) + f": {message}"
+        )
+    if len(mistakes) > MOST_SHOWN:
+        lines.append(f"… and {len(mistakes) - MOST_SHOWN} more.")
+    return "\n".join(lines)
+
+
+def _line_of(keys: Keys, lines: list[str]) -> int | None:
+    """Where the key, or else the nearest table around it, begins.
+
+    tomllib keeps no positions, so this is the last line with the key's name before which it is undefined.
+    """
+    whole = tomllib.loads("\n".join(lines))
+    while keys:
+        if _defines(whole, keys):
+            name = next(key for key in reversed(keys) if isinstance(key, str))
+            candidates = [number for number, line in enumerate(lines) if name in line.partition("#")[0]]
+            for number in reversed(candidates[:MOST_LINES_TRIED]):
+                try:
+                    if not _defines(tomllib.loads("\n".join(lines[:number])), keys):
+                        return number + 1
+                except tomllib.TOMLDecodeError:
+                    continue
+        keys = keys[:-1]
+    return None
+
+
+def _defines(table: Any, keys: Keys) -> bool:
+    for key in keys:
+        if key not in (
+            range(len(table)) if isinstance(table, list) else table if isinstance(table, dict) else ()
+        ):
+            return False
+        table = table[key]
+    return True

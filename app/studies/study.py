@@ -1,0 +1,132 @@
+"""The top level of a study file."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from hashlib import sha256
+from itertools import product
+from math import sqrt
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ..recruiters import Recruiters
+from ..settings import Settings
+from ..tasks import AnyBlock
+from ..tasks.base import Block, Computed, Levels, Markdown, Name
+from .strings import DEFAULT_STRINGS
+
+
+class Children(Settings):
+    ages: list[Annotated[int, Field(ge=0, le=17)]] = Field(min_length=1)
+    """The ages, in whole years, that may take part. Assignment is balanced within each."""
+
+
+class Device(Settings):
+    kinds: list[Literal["computer", "tablet", "phone"]] = Field(default=["computer", "tablet"], min_length=1)
+    """Which of `computer`, `tablet` and `phone` may take part."""
+    least_width: int = Field(default=0, ge=0)
+    """The least length of the screen's longer side, in CSS pixels."""
+    least_height: int = Field(default=0, ge=0)
+    """The least length of its shorter side."""
+
+
+class Exclusions(Settings):
+    at_chance: bool = False
+    """Exclude people who are at or below chance in every word-learning block."""
+    most_missed_attention_checks: int | None = Field(default=None, ge=0)
+    """Exclude people who miss more attention checks than this."""
+    least_language_exposure: int | None = Field(default=None, ge=0, le=100)
+    """Exclude children who hear the study's language less than this percentage of the time."""
+    answers: dict[Name, list[str | float]] = {}  # noqa: RUF012
+    """Exclude people who give one of these answers, as in `{ took-notes = ["Yes"] }`."""
+
+
+class Bonus(Settings):
+    finishing: float = Field(default=0, ge=0)
+    """An amount for everyone who finishes, in pounds or dollars."""
+    per_correct: float = Field(default=0, ge=0)
+    """An amount for each correct test trial."""
+    most: float | None = Field(default=None, ge=0)
+    """The largest bonus that one person can earn."""
+
+    def amount(self, correct: int) -> float:
+        earned = self.finishing + self.per_correct * correct
+        return round(earned if self.most is None else min(earned, self.most), 2)
+
+
+class Study(Settings):
+    name: Name
+    """The study's name in links and commands. Without it, the file's name, or the folder's for a
+    `study.toml`."""
+    title: str = Field(min_length=1, max_length=200)
+    """The heading that participants see."""
+    language: str = Field(default="en", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")
+    """The language of the texts, as a tag such as `es` or `pt-BR`."""
+    direction: Literal["ltr", "rtl"] = "ltr"
+    """`rtl` for a language written from right to left."""
+    consent: Markdown
+    """Markdown, or the name of a `.md` file. While it has a `[[placeholder]]`, recruiters' participants
+    are turned away."""
+    debrief: Markdown = ""
+    """Shown to those who finish: Markdown, or the name of a `.md` file."""
+    block: list[AnyBlock] = Field(min_length=1, max_length=100)
+    """The participant's path, in order: a `[[block]]` for each."""
+    between: dict[Name, Annotated[list[Name], Field(min_length=1, max_length=50)]] = {}  # noqa: RUF012
+    """Between-participant factors, each with its list of levels. They are crossed and balanced."""
+    children: Children | None = None
+    """Makes this a study for children: a parent consents, and gives age and language exposure."""
+    device: Device = Device()
+    """What people may take part on."""
+    recruiters: Recruiters = Recruiters()
+    """Where participants come from."""
+    target_sample: int | None = Field(default=None, ge=1)
+    """Close the study once this many live participants have finished and are not excluded."""
+    time_limit_minutes: float | None = Field(default=None, gt=0, le=525_600)
+    """How long an unfinished run holds its place in the balance. Late finishers are kept. Without it,
+    2 + 2t + 2√t for an estimated length of t minutes."""
+    not_after: list[Name] = []  # noqa: RUF012
+    """Turn away anyone whose recruiter's id began one of these studies on this server."""
+    exclude: Exclusions = Exclusions()
+    """Rules that mark a participant's rows as excluded and free their place. No row is removed."""
+    bonus: Bonus | None = None
+    """The rule for the console's bonus list."""
+    strings: dict[str, str] = {}  # noqa: RUF012
+    """Your own wording for any text that daxlab shows to participants."""
+    minutes: Computed[float] = 0
+
+    @cached_property
+    def wording(self) -> dict[str, str]:
+        return {**DEFAULT_STRINGS, **self.strings}
+
+    @cached_property
+    def placeholders(self) -> list[str]:
+        """What the researcher has yet to fill in on the consent page."""
+        return list(dict.fromkeys(re.findall(r"\[\[[^\[\]]{1,300}\]\]", self.consent)))
+
+    @property
+    def minutes_allowed(self) -> float:
+        return self.time_limit_minutes or 2 + 2 * self.minutes + 2 * sqrt(self.minutes)
+
+    @property
+    def design(self) -> str:
+        """Equal for two versions whose tasks are the same, whatever their texts."""
+        rules = {"most_repeated_trials", "longest_pause_minutes"}
+        tasks = [block.model_dump_json(exclude=rules) for block in self.block if block.is_task]
+        return "d" + sha256(repr((self.between, tasks)).encode()).hexdigest()[:11]
+
+    @cached_property
+    def factor_names(self) -> list[str]:
+        """Between- and within-participant factors, which become columns of the export."""
+        within = (name for block in self.block for _, levels in block.level_tables() for name in levels)
+        return list(dict.fromkeys([*self.between, *within]))
+
+    def arms(self) -> Iterator[Levels]:
+        """Every crossing of the between-participant factors."""
+        for levels in product(*self.between.values()):
+            yield dict(zip(self.between, levels, strict=True))
+
+    def blocks_for(self, levels: Levels) -> Iterator[tuple[int, Block]]:
+        for index, block in enumerate(self.block):
+            if block.only_for.items() <= levels.items():
+                yield index, block

@@ -1,0 +1,92 @@
+"""A block as the study file declares it, and how it is drawn for one participant."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Annotated, ClassVar, NamedTuple, Self
+
+from pydantic import AfterValidator
+
+from ...settings import Settings
+from .plan import Plan
+from .shelf import Media
+
+
+def _safe_name(name: str) -> str:
+    # Names become file names, links and cells of spreadsheets.
+    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
+        raise ValueError(f"'{name}' cannot be a name. Use up to 64 letters, digits, dots, '-' and '_'.")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_safe_name)]
+Levels = Mapping[str, str]
+
+
+class Factor(NamedTuple):
+    """Something that enrolment balances between participants."""
+
+    name: str
+    levels: Sequence[str]
+
+
+class Need(NamedTuple):
+    """The most stimuli that one participant can use up from the folder under `key`."""
+
+    key: str
+    stimuli: Sequence[Media]
+    most: int
+
+
+@dataclass
+class Draw:
+    """The state of one participant's plan while it is drawn, block by block."""
+
+    random: Random
+    levels: Levels
+    plans: list[Plan] = field(default_factory=list)
+    used: set[str] = field(default_factory=set)
+
+    def take(self, stimuli: Sequence[Media], how_many: int) -> list[Media]:
+        """Stimuli that this participant has not met."""
+        taken = self.random.sample([each for each in stimuli if each.file not in self.used], how_many)
+        self.used.update(each.file for each in taken)
+        return taken
+
+    def shuffled(self, numbers: Sequence[int]) -> tuple[int, ...]:
+        return tuple(sorted(numbers, key=lambda _: self.random.random()))
+
+    def add(self, plan: Plan) -> None:
+        number = 1 + sum(earlier.kind == plan.kind for earlier in self.plans)
+        self.plans.append(plan.model_copy(update={"number": number}))
+
+
+class Block(Settings):
+    plan_type: ClassVar[type[Plan]]
+    strings: ClassVar[Mapping[str, str]] = {}
+    # Changing a task changes the study's design; changing its other blocks only makes a new version.
+    is_task: ClassVar[bool] = False
+
+    kind: str
+    only_for: dict[Name, Name] = {}  # noqa: RUF012
+    """Give the block only to participants at these levels of the `[between]` factors."""
+
+    def prepared(self) -> Self:
+        """The block after the checks and searches that are too slow to repeat at each enrolment."""
+        return self
+
+    def level_tables(self) -> list[tuple[tuple[str, ...], Levels]]:
+        """Tables inside the block that name factors, each with the keys that lead to it."""
+        return []
+
+    def factors(self, levels: Levels) -> list[Factor]:
+        return []
+
+    def needs(self, levels: Levels) -> list[Need]:
+        return []
+
+    @abstractmethod
+    def plan(self, draw: Draw, assigned: Levels) -> None:
+        """Add this block's plans to `draw`. `assigned` has a level for each of its own factors."""

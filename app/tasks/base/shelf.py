@@ -1,0 +1,127 @@
+"""Study-file values that name files.
+
+While a study file loads, a `Shelf` is the validation context and each name is replaced by what the file
+holds. A stored version already holds the replacements, and is validated with no context.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from mimetypes import guess_extension
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, TypeVar
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from pydantic import BeforeValidator, Field, ValidationInfo
+
+from ... import materials
+from ...errors import InputError
+from ...files import read_text
+from ...orders import Order, parse_order
+from ...settings import SettingError, under
+from ...wording import suggestion
+
+BUNDLED = "bundled:"
+MOST_TEXT_MEGABYTES = 2
+
+
+class Media(NamedTuple):
+    """A stimulus as a study refers to it. Browsers are told only `file`."""
+
+    name: str
+    file: str
+    seconds: float | None = None
+
+
+@dataclass
+class Shelf:
+    """The files that a study names. A `confined` study, one that was uploaded, stays inside its folder."""
+
+    folder: Path
+    confined: bool = False
+    stimuli: dict[str, materials.Stimulus] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+    paths: dict[str, Path] = field(default_factory=dict)
+
+    def path(self, typed: str) -> Path:
+        is_bundled = typed.startswith(BUNDLED)
+        root = materials.BUNDLED if is_bundled else self.folder
+        path = root / typed.removeprefix(BUNDLED).replace("\\", "/")
+        if (self.confined or is_bundled) and not path.resolve().is_relative_to(root.resolve()):
+            raise InputError(f"'{typed}' is outside the study's folder. Move it inside.")
+        if not path.exists():
+            beside = [each.name for each in sorted(path.parent.glob("[!.]*"))]
+            raise InputError(f"'{typed}' does not exist. {suggestion(path.name, beside)}")
+        self.paths[typed] = path
+        return path
+
+    def keep(self, stimulus: materials.Stimulus) -> Media:
+        self.stimuli[stimulus.digest] = stimulus
+        ending = {"audio/wav": ".wav", "image/webp": ".webp"}.get(stimulus.media_type)
+        ending = ending or guess_extension(stimulus.media_type)
+        return Media(stimulus.name, f"{stimulus.digest}{ending}", stimulus.seconds)
+
+    def keep_all(self, stimuli: Iterable[materials.Stimulus]) -> list[Media]:
+        return [self.keep(stimulus) for stimulus in stimuli]
+
+    def text(self, typed: str) -> str:
+        self.texts[typed] = read_text(self.path(typed), MOST_TEXT_MEGABYTES).replace("\r\n", "\n")
+        return self.texts[typed]
+
+    def markdown(self, typed: str) -> str:
+        """HTML in which the author's own tags are text, and pictures are served like any stimulus."""
+        is_file = typed.lower().endswith((".md", ".txt")) and "\n" not in typed
+        parser = MarkdownIt("js-default")
+        tokens = parser.parse(self.text(typed) if is_file else typed)
+        for token in (child for line in tokens for child in line.children or ()):
+            if token.type == "image":
+                source = unquote(str(token.attrs["src"]))
+                beside = is_file and not source.startswith(BUNDLED)
+                picture = materials.load_picture(
+                    self.path(str(Path(typed).parent / source) if beside else source)
+                )
+                token.attrs["src"] = f"../media/{self.keep(picture).file}"
+            elif token.type == "link_open":
+                # Leaving the page would interrupt the run.
+                token.attrs.update(target="_blank", rel="noopener noreferrer")
+        return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _loaded(load: Callable[[Shelf, str], Any]) -> BeforeValidator:
+    def validate(typed: Any, info: ValidationInfo) -> Any:
+        if info.context is None:
+            return typed
+        if not isinstance(typed, str) or "\0" in typed:
+            raise SettingError("Give this as text, in quotes.")
+        with under():
+            return load(info.context, typed)
+
+    return BeforeValidator(validate)
+
+
+def _narrations(shelf: Shelf, typed: str) -> dict[str, Media]:
+    return {each.name: each for each in shelf.keep_all(materials.load_narrations(shelf.path(typed)))}
+
+
+def _not_from_the_file(value: Any, info: ValidationInfo) -> Any:
+    if info.context is not None:
+        raise SettingError("daxlab works this out by itself. Remove the key.")
+    return value
+
+
+def bundled(folder: str) -> Any:
+    """The default of a field that names a folder of bundled stimuli."""
+    return Field(default=f"{BUNDLED}{folder}", validate_default=True)
+
+
+T = TypeVar("T")
+Computed = Annotated[T, BeforeValidator(_not_from_the_file)]
+Markdown = Annotated[str, _loaded(Shelf.markdown)]
+OrderFile = Annotated[Order, _loaded(lambda shelf, typed: parse_order(shelf.text(typed), typed))]
+Speech = Annotated[dict[str, Media], _loaded(_narrations)]
+Words = Annotated[
+    list[Media], _loaded(lambda shelf, typed: shelf.keep_all(materials.load_words(shelf.path(typed))))
+]
+Pictures = Annotated[
+    list[Media], _loaded(lambda shelf, typed: shelf.keep_all(materials.load_pictures(shelf.path(typed))))
+]

@@ -1,0 +1,52 @@
+"""How a kind of block declares the rows it exports. The codebook is made from these declarations."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
+
+Row = tuple[Any, ...]
+# Text that a participant or a researcher chose, which a spreadsheet must not take for a formula.
+Text = Annotated[str, "free text"]
+
+
+class Column(NamedTuple):
+    name: str
+    meaning: str
+    free_text: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    """`row` is a NamedTuple whose fields are annotated with their meanings.
+
+    A last field called `exclusion` holds the reason for leaving that row out of analyses, or "".
+    """
+
+    name: str
+    meaning: str
+    row: type[Row]
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        hints = get_type_hints(self.row, include_extras=True)
+        return tuple(
+            Column(name, hint.__metadata__[-1], _holds_text(hint))
+            for name, hint in hints.items()
+            if name != "exclusion"
+        )
+
+
+def _holds_text(hint: Any) -> bool:
+    return hint == "free text" or any(_holds_text(part) for part in get_args(hint))
+
+
+class Check(NamedTuple):
+    check: Annotated[str, "`sound`, `quiz` or `attention`."]
+    block: Annotated[int, "The block's number among the blocks of its kind."]
+    trial: Annotated[int, "Which check of that block, from 1."]
+    passed: Annotated[int, "1 if this attempt passed, else 0."]
+    answer: Annotated[Text, "What was chosen."]
+    rt_ms: Annotated[float | None, "Milliseconds to answer. Empty for a missed attention check."]
+
+
+CHECKS = Table("checks", "A row per attempt at a sound check, quiz or attention check.", Check)

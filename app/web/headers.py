@@ -1,0 +1,25 @@
+"""Headers that keep pages to themselves."""
+
+from flask import Blueprint, Response, request
+
+from ..recruiters.services import TURK_FRAMES, TURK_HOSTS
+
+blueprint = Blueprint("headers", __name__)
+
+_OWN_FILES = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; base-uri 'none'"
+_PARTICIPANTS = (
+    f"{_OWN_FILES}; img-src 'self' blob:; form-action 'self' {' '.join(TURK_HOSTS)}; "
+    f"frame-ancestors {' '.join(TURK_FRAMES)}"
+)
+_EVERYONE_ELSE = f"{_OWN_FILES}; img-src 'self'; form-action 'self'; frame-ancestors 'none'"
+
+
+@blueprint.after_app_request
+def protect(response: Response) -> Response:
+    policy = _PARTICIPANTS if request.blueprint in ("entry", "run") else _EVERYONE_ELSE
+    response.headers.setdefault("Content-Security-Policy", policy)
+    response.headers.setdefault("Cache-Control", "no-store")
+    # A run's address is its secret, and must not reach the recruiter as a referrer.
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    return response

@@ -1,0 +1,35 @@
+"""What anyone may fetch: stimuli by their opaque names, and the server's health."""
+
+from flask import Blueprint, Response, abort, render_template
+from sqlalchemy import select
+
+from ..store.studies import find_stimulus
+from ..store.tables import Secret
+from .context import database
+
+blueprint = Blueprint("public", __name__)
+
+
+@blueprint.get("/")
+def home() -> str:
+    return render_template("home.html")
+
+
+@blueprint.get("/media/<file>")
+def stimulus(file: str) -> Response:
+    digest = file.partition(".")[0]
+    if not (found := digest.isalnum() and find_stimulus(database(), digest)):
+        abort(404, "There is no such sound or picture.")
+    media_type, content = found
+    headers = {
+        "Cache-Control": "public, max-age=31536000, immutable",
+        "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+    }
+    return Response(content, mimetype=media_type, headers=headers)
+
+
+@blueprint.get("/healthz")
+def health() -> dict[str, str]:
+    with database().reading() as session:
+        session.execute(select(Secret.id))
+    return {"status": "ok"}

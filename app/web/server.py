@@ -1,0 +1,54 @@
+"""Running the application: under gunicorn, or waitress on Windows."""
+
+import socket
+import sys
+
+from flask import Flask
+
+from ..errors import InputError
+
+THREADS_PER_WORKER = 8
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Binding first gives a clear error, and the real port where 0 was asked for."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host."
+        ) from None
+
+
+def run_server(app: Flask, listener: socket.socket, workers: int) -> None:
+    if sys.platform == "win32":
+        import waitress
+
+        waitress.serve(app, sockets=[listener], threads=workers * THREADS_PER_WORKER)
+        return
+
+    from gunicorn.app.base import BaseApplication
+
+    settings = {
+        "bind": f"fd://{listener.detach()}",
+        "workers": workers,
+        "worker_class": "gthread",
+        "threads": THREADS_PER_WORKER,
+        "worker_connections": 4000,
+        # Longer than a training trial, so that a participant keeps one connection.
+        "keepalive": 30,
+        "graceful_timeout": 5,
+        "loglevel": "warning",
+        "control_socket_disable": True,
+    }
+
+    class Server(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            for key, value in settings.items():
+                self.cfg.set(key, value)
+
+        def load(self) -> Flask:
+            return app
+
+    Server().run()

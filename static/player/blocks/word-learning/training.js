@@ -1,0 +1,165 @@
+// Training trials. Words are scheduled ahead on the audio clock; pictures follow it on the nearest frame.
+
+import { objectGrid } from "../../block.js";
+import { element, pause, show, tenths } from "../../screen.js";
+
+/** @import {Block} from "../word-learning.js" */
+/** @import {Frame, Interruption} from "../../clock.js" */
+
+const LEAD_IN = 0.4;
+const SCHEDULING_HORIZON = 1;
+// Pictures later than this no longer belong to their words.
+const LATEST_PICTURES = 0.25;
+
+/** One showing of a trial. Its times are seconds on the audio clock. */
+class Trial {
+  scheduled = false;
+  /** @type {Frame | undefined} */
+  shown;
+  /** @type {number[]} When each word that has begun was heard, by the page's clock. */
+  heardAt = [];
+
+  /**
+   * @param {Block} block
+   * @param {number} index
+   * @param {number} start
+   */
+  constructor(block, index, start) {
+    const seconds = (/** @type {number} */ ms) => ms / 1000 / block.speed;
+    this.block = block;
+    this.index = index;
+    this.step = block.view.steps[index];
+    this.start = start;
+    this.onsets = this.step.onsets_ms.map((ms) => start + seconds(ms));
+    this.slot = seconds(block.view.word_ms);
+    this.end = start + seconds(this.step.ms);
+    this.blankFrom = this.end - seconds(block.view.blank_ms);
+  }
+
+  pictures() {
+    const { library, view } = this.block;
+    const tiles = this.step.objects.map((file) =>
+      element("div", { class: "tile" }, library.picture(view.files[file])),
+    );
+    return objectGrid(tiles);
+  }
+
+  schedule() {
+    const { library, sound, view } = this.block;
+    for (const [place, word] of this.step.words.entries()) {
+      sound.schedule(library.sound(view.files[word]), this.onsets[place], this.slot);
+    }
+    this.scheduled = true;
+  }
+
+  /** @param {number} heard */
+  noteWords(heard) {
+    while (this.scheduled && this.onsets[this.heardAt.length] <= heard) {
+      this.heardAt.push(this.block.sound.clock.pageTimeOf(this.onsets[this.heardAt.length]));
+    }
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Interruption} [interruption]
+   */
+  record(frame, interruption) {
+    this.noteWords(interruption ? this.block.sound.context.currentTime : this.end);
+    if (!this.shown && this.heardAt.length === 0) return;
+    const shown = this.shown ?? frame;
+    const data = {
+      planned_ms: tenths(this.start * 1000),
+      shown_ms: tenths(shown.heard * 1000),
+      words_ms: this.heardAt.map((at) => tenths(at - shown.appearsAt)),
+      latency_ms: tenths(this.block.sound.clock.latencyMs()),
+      interruption,
+    };
+    this.block.record(this.index, data, !interruption);
+  }
+}
+
+/**
+ * Play the training trials from `index` up to the next step of another type, replaying any that is cut short.
+ * @param {Block} block
+ * @param {number} index
+ */
+export async function train(block, index) {
+  // A tablet would otherwise go to sleep during minutes without a touch.
+  const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => undefined);
+  for (;;) {
+    const awake = stayAwake();
+    const finished = await playStretch(block, plan(block, index));
+    awake?.then((lock) => lock?.release());
+    if (finished) return;
+    await pause();
+    await block.sound.started();
+  }
+}
+
+/**
+ * Each trial starts where the last ends on the audio clock, so nothing drifts.
+ * @param {Block} block
+ * @param {number} first
+ */
+function plan(block, first) {
+  const trials = [];
+  let start = block.sound.context.currentTime + LEAD_IN;
+  for (let index = first; block.view.steps[index].type === "training"; index++) {
+    if (block.done.has(index)) continue;
+    trials.push(new Trial(block, index, start));
+    start = trials[trials.length - 1].end;
+  }
+  return trials;
+}
+
+/**
+ * @param {Block} block
+ * @param {Trial[]} trials Those still to finish, the present one first.
+ * @returns {Promise<boolean>} Whether all were played.
+ */
+async function playStretch({ sound }, trials) {
+  const stage = element("div", { class: "stage" });
+  show("training", stage);
+  for await (const frame of sound.clock.frames()) {
+    const interruption = frame.interruption ?? (advance(trials, frame, stage) ? undefined : "stalled");
+    if (interruption) {
+      sound.silence();
+      for (const trial of trials) trial.record(frame, interruption);
+      break;
+    }
+    if (trials.length === 0) return true;
+  }
+  return false;
+}
+
+/**
+ * @param {Trial[]} trials
+ * @param {Frame} frame
+ * @param {HTMLElement} stage
+ * @returns {boolean} False if the page has fallen too far behind the sound.
+ */
+function advance(trials, frame, stage) {
+  const due = frame.heard + frame.seconds / 2;
+  while (trials[0]?.shown && due >= trials[0].end) {
+    trials.shift()?.record(frame);
+    stage.replaceChildren();
+  }
+  const [present] = trials;
+  if (!present) return true;
+  if (!present.shown && due >= present.start) {
+    if (frame.heard > present.start + LATEST_PICTURES) return false;
+    stage.replaceChildren(present.pictures());
+    present.shown = frame;
+  }
+  if (due >= present.blankFrom && present.blankFrom < present.end) stage.replaceChildren();
+  present.noteWords(frame.heard);
+  const now = present.block.sound.context.currentTime;
+  for (const trial of trials) {
+    if ((trial.onsets[0] ?? trial.start) > now + SCHEDULING_HORIZON) break;
+    if (trial.scheduled) continue;
+    // A word scheduled in the past would play at once, on top of the others.
+    if (trial.onsets[0] < now) return false;
+    trial.schedule();
+  }
+  return true;
+}

@@ -1,0 +1,93 @@
+// The audio clock, as it is heard, seen from the frames that the page draws.
+
+const SMOOTHING_MS = 250;
+const FROZEN_MS = 300;
+const USUAL_FRAME_MS = 1000 / 60;
+
+/** @typedef {"hidden" | "stalled" | "left"} Interruption */
+/**
+ * A frame that is about to be drawn. `heard` is the audio clock's time, in seconds, of the sound that leaves
+ * the device as it appears, and `appearsAt` is that moment by the page's clock.
+ * @typedef {{heard: number, appearsAt: number, seconds: number, interruption?: Interruption}} Frame
+ */
+
+/** @param {number[]} values */
+function median(values) {
+  return [...values].sort((a, b) => a - b)[values.length >> 1];
+}
+
+/** @returns {Promise<number | Interruption>} The next frame's time, or why there will be none. */
+function nextFrame() {
+  return new Promise((resolve) => {
+    const listening = new AbortController();
+    const settle = (/** @type {number | Interruption} */ outcome) => {
+      listening.abort();
+      resolve(outcome);
+    };
+    if (document.hidden) return settle("hidden");
+    const { signal } = listening;
+    addEventListener("pagehide", () => settle("left"), { signal });
+    document.addEventListener("visibilitychange", () => document.hidden && settle("hidden"), { signal });
+    requestAnimationFrame(settle);
+  });
+}
+
+export class Clock {
+  /** @type {{at: number, offset: number}[]} */
+  #offsets = [];
+  #frameGaps = [USUAL_FRAME_MS];
+
+  /** @param {AudioContext} context */
+  constructor(context) {
+    this.context = context;
+  }
+
+  /** Audio time minus page time, in seconds. The browser's own estimate jumps, so this is a recent median. */
+  #offset() {
+    const { context } = this;
+    const at = performance.now();
+    const { contextTime, performanceTime } = context.getOutputTimestamp?.() ?? {};
+    const offset =
+      contextTime && performanceTime
+        ? contextTime - performanceTime / 1000
+        : context.currentTime - (context.baseLatency || 0) - (context.outputLatency || 0) - at / 1000;
+    this.#offsets = [...this.#offsets.filter((sample) => sample.at > at - SMOOTHING_MS), { at, offset }];
+    return median(this.#offsets.map((sample) => sample.offset));
+  }
+
+  /** @param {number} audioTime */
+  pageTimeOf(audioTime) {
+    return (audioTime - this.#offset()) * 1000;
+  }
+
+  latencyMs() {
+    return this.pageTimeOf(this.context.currentTime) - performance.now();
+  }
+
+  /**
+   * Every frame from now on. The last is one with an `interruption`.
+   * @returns {AsyncGenerator<Frame>}
+   */
+  async *frames() {
+    const { context } = this;
+    let [audioTime, movedAt] = [context.currentTime, performance.now()];
+    let previous = 0;
+    for (;;) {
+      const outcome = await nextFrame();
+      const now = performance.now();
+      if (context.currentTime > audioTime) [audioTime, movedAt] = [context.currentTime, now];
+      const stopped = context.state !== "running" || now - movedAt > FROZEN_MS;
+      if (typeof outcome === "string" || stopped) {
+        const interruption = typeof outcome === "string" ? outcome : "stalled";
+        yield { heard: context.currentTime, appearsAt: now, seconds: 0, interruption };
+        return;
+      }
+      if (previous) this.#frameGaps = [...this.#frameGaps.slice(-14), outcome - previous];
+      previous = outcome;
+      const frameMs = Math.min(median(this.#frameGaps), 2 * USUAL_FRAME_MS);
+      // What a frame's script changes is on screen from the next refresh.
+      const appearsAt = Math.max(outcome + frameMs, now);
+      yield { heard: appearsAt / 1000 + this.#offset(), appearsAt, seconds: frameMs / 1000 };
+    }
+  }
+}

@@ -1,0 +1,91 @@
+// Plays a run's blocks in order, from wherever its log says that it stopped.
+
+import { Refusal } from "./connection.js";
+import { Library } from "./library.js";
+import { Run, reload } from "./run.js";
+import { byId, element, notice, say } from "./screen.js";
+import { Sound } from "./sound.js";
+
+/** @import {PlannedBlock} from "./run.js" */
+
+const run = new Run();
+const giveUp = () => run.conclude("give-up");
+const sound = new Sound(giveUp);
+const library = new Library(sound.context);
+run.onStop = () => sound.context.close().catch(() => {});
+
+/** @param {string[]} files */
+async function preload(files) {
+  for (;;) {
+    const bar = element("progress", { max: files.length, value: 0, "aria-label": say("loading") });
+    notice("loading", say("loading"), [bar], []);
+    try {
+      return await library.load(files, (loaded) => bar.setAttribute("value", String(loaded)));
+    } catch (error) {
+      console.warn(error);
+      const choices = [say("try_again"), say("leave")];
+      const advice = navigator.onLine ? say("device_unsuitable") : say("offline");
+      if (await notice("not-loaded", say("loading_failed"), [advice], choices)) await giveUp();
+    }
+  }
+}
+
+/** @param {PlannedBlock[]} blocks */
+async function playAll(blocks, /** @type {number} */ speed) {
+  // Imported now, so that no block needs the network to start.
+  const modules = await Promise.all(blocks.map(({ kind }) => import(`./blocks/${kind}.js`)));
+  const done = blocks.map((block) => new Set(block.done));
+  const showProgress = () => {
+    const seconds = blocks.map((block, index) => (block.seconds * done[index].size) / block.steps);
+    byId("progress").setAttribute("max", String(blocks.reduce((sum, block) => sum + block.seconds, 0)));
+    byId("progress").setAttribute("value", String(seconds.reduce((sum, part) => sum + part)));
+  };
+  showProgress();
+  for (const [index, { view, number, of, steps }] of blocks.entries()) {
+    if (done[index].size === steps) continue;
+    if (view.files) await preload(view.files);
+    // Later blocks' files wait for the first trial, which they must not delay.
+    let ahead = view.files ? blocks.slice(index + 1).flatMap((block) => block.view.files ?? []) : [];
+    const complete = (/** @type {number} */ step) => {
+      done[index].add(step);
+      showProgress();
+    };
+    /** @type {import("./block.js").Block<unknown>} */
+    const block = {
+      ...{ view, number, of, speed, library, sound, giveUp },
+      done: done[index],
+      record(step, data, isComplete = true) {
+        run.record(index, step, data);
+        if (isComplete) complete(step);
+        library.fetchAhead(ahead);
+        ahead = [];
+      },
+      async check(step, data) {
+        const passed = await run.check(index, step, data);
+        if (passed) complete(step);
+        return passed;
+      },
+    };
+    await modules[index].play(block);
+  }
+}
+
+// A page that comes back from the browser's cache may be out of date.
+addEventListener("pageshow", (event) => event.persisted && reload());
+for (const reach of /** @type {const} */ (["block", "all"])) {
+  document
+    .querySelector(`[data-skip=${reach}]`)
+    ?.addEventListener("click", () => run.conclude(`skip/${reach}`));
+}
+
+try {
+  const { blocks, speed } = await run.open();
+  await playAll(blocks, speed);
+  notice("saving", say("saving"), [], []);
+  await run.conclude("finish");
+} catch (error) {
+  console.error(error);
+  const cause = error instanceof Refusal && error.message;
+  await notice("failure", say("failure"), [cause], [say("try_again")]);
+  reload();
+}

@@ -1,0 +1,16 @@
+"""For your own gunicorn command: `gunicorn --threads 8 wsgi:app`.
+
+It serves the studies that are already in the database, or the demo if there are none.
+"""
+
+from daxlab.store.database import open_database
+from daxlab.store.studies import add_study, study_names
+from daxlab.studies import load_study
+from daxlab.web import create_app
+
+database = open_database()
+if not study_names(database):
+    add_study(database, load_study("demo"))
+app = create_app(database)
+# With --preload the workers are forked from here, and must not share its connections.
+database.engine.dispose()
