@@ -12,8 +12,9 @@ from ..errors import InputError
 from .voice import Voice
 from .waveform import Samples, Waveform
 
+USUAL_WORD_SECONDS = 0.8
 MOST_WORD_SECONDS = 1.0
-WORD_SLOWNESS = (1.2, 1.0, 0.85)
+WORD_SLOWNESS = (1.2, 1.05, 0.9)
 MOST_MONOTONE_SEMITONES = 1.0
 
 SENTENCE_SLOWNESS = 1.2
@@ -27,7 +28,7 @@ THROUGH_LAST_VOWEL = re.compile(r".*[aeiouyæøœɐɑɒɔəɚɛɜɨɪɯʊʌʏː]
 
 
 def speak_word(voice: Voice, phonemes: str, *, monotone: bool = True) -> Waveform:
-    """One word, said faster if it would otherwise last over a second."""
+    """One word, said faster if it would otherwise be longer than most."""
     # Voices learn from sentences and slur a lone word, so it is cut out of one.
     before, after = voice.frame
     for slowness in WORD_SLOWNESS:
@@ -35,7 +36,7 @@ def speak_word(voice: Voice, phonemes: str, *, monotone: bool = True) -> Wavefor
         start = _quietest(sound, times[len(before) - 2] - 0.03, times[len(before)] + 0.02)
         stop = _quietest(sound, times[-len(after)], times[1 - len(after)] + 0.02)
         sound = Waveform(sound.samples[start:stop], sound.rate)
-        if sound.trimmed().seconds <= MOST_WORD_SECONDS:
+        if sound.trimmed().seconds <= USUAL_WORD_SECONDS:
             break
     if monotone:
         sound = voice.reshaped(sound, 0, sound.seconds, {0: voice.usual_hertz})
@@ -77,10 +78,7 @@ def pronounce(voice: Voice, text: str, pronunciations: Mapping[str, str]) -> str
 
 def _sentence(voice: Voice, sentence: str, pronunciations: Mapping[str, str]) -> Waveform:
     phonemes = pronounce(voice, sentence, pronunciations)
-    sound, times = voice.say(phonemes + voice.frame[1].removeprefix(","), SENTENCE_SLOWNESS)
-    # With more to come, the voice finishes its last consonant.
-    stop = _quietest(sound, times[len(phonemes)], times[len(phonemes) + 1] + 0.02)
-    sound = Waveform(sound.samples[:stop], sound.rate)
+    sound, times = voice.say(phonemes, SENTENCE_SLOWNESS)
     # From the last word back, because stretching one moves all that follows it.
     for word in reversed(list(STRESSED.finditer(sentence))):
         pattern = rf"\b{re.escape(word[1])}\b"

@@ -24,7 +24,8 @@ def embedded_png():
 INKSCAPE = f"""<?xml version="1.0" encoding="UTF-8" standalone="no"?>
 <!-- Created with Inkscape -->
 <svg {SPACES} xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"
-  xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd" xmlns:dc="http://purl.org/dc/elements/1.1/"
+  xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd"
+  xmlns:dc="http://purl.org/dc/elements/1.1/"
   width="40mm" height="40mm" viewBox="0 0 40 40" sodipodi:docname="hammer.svg">
   <title>hammer</title><sodipodi:namedview id="base"/><metadata><dc:title>hammer</dc:title></metadata>
   <defs><linearGradient id="hammer-stops"><stop style="stop-color:#f00" offset="0"/>
@@ -33,27 +34,32 @@ INKSCAPE = f"""<?xml version="1.0" encoding="UTF-8" standalone="no"?>
   <g inkscape:label="hammer" inkscape:groupmode="layer" transform="rotate(10)">
     <circle id="hammer-head" cx="15" cy="12" r="8" style="fill:url(#hammer-paint);stroke:#000"/>
     <use xlink:href="#hammer-head" x="15"/>
-    <text xml:space="preserve" x="5" y="32" style="font-size:8px">A  <tspan fill="red">é</tspan> &amp; B</text>
+    <text xml:space="preserve" x="5" y="32" style="font-size:8px">A  <tspan fill="red">é</tspan> &amp;</text>
   </g></svg>"""
 ILLUSTRATOR = """<?xml version="1.0" encoding="iso-8859-1"?>
 <!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "http://www.w3.org/Graphics/SVG/1.1/DTD/svg11.dtd" [
   <!ENTITY ns_ai "http://ns.adobe.com/AdobeIllustrator/10.0/"><!ENTITY ns_svg "http://www.w3.org/2000/svg">]>
-<svg xmlns="&ns_svg;" xmlns:i="&ns_ai;" xmlns:xlink="http://www.w3.org/1999/xlink" id="hammer" data-name="hammer"
+<svg xmlns="&ns_svg;" xmlns:i="&ns_ai;" xmlns:xlink="http://www.w3.org/1999/xlink"
+  id="hammer" data-name="hammer"
   x="0px" y="0px" viewBox="0 0 40 40" style="enable-background:new 0 0 40 40;" xml:space="preserve">
 <style type="text/css"><![CDATA[ /* hammer */ .hammer-1,g>.st1{fill:#face00;clip-path:url("#SVGID_1_");}
   #hammer-handle{stroke:#abc;stroke-width:2.5} ]]></style>
-<switch><foreignObject requiredExtensions="&ns_ai;" width="1" height="1"><i:pgfRef xlink:href="#pgf"/></foreignObject>
+<switch><foreignObject requiredExtensions="&ns_ai;" width="1" height="1">
+<i:pgfRef xlink:href="#pgf"/></foreignObject>
 <g i:extraneous="self"><clipPath id="SVGID_1_"><circle cx="20" cy="20" r="15"/></clipPath>
-<rect class="hammer-1" width="40" height="18"/><rect id="hammer-handle" class="st1" y="22" width="40" height="18"/>
+<rect class="hammer-1" width="40" height="18"/>
+<rect id="hammer-handle" class="st1" y="22" width="40" height="18"/>
 </g></switch><i:pgf id="pgf">hammer</i:pgf></svg>"""
 FIGMA = f"""<svg width="40" height="40" viewBox="0 0 40 40" fill="none" {SPACES}>
-<g id="Big hammer" filter="url(#filter0_d)"><rect x="5" y="5" width="25" height="25" fill="url(#pattern0)"/></g>
+<g id="Big hammer" filter="url(#filter0_d)">
+<rect x="5" y="5" width="25" height="25" fill="url(#pattern0)"/></g>
 <mask id="mask0" style="mask-type:alpha"><circle cx="30" cy="30" r="8" fill="#D9D9D9"/></mask>
 <g mask="url(#mask0)"><path d="M20 20H40V32H20Z" fill="#0A5"/></g>
 <defs><filter id="filter0_d"><feOffset dy="4" result="effect1"/><feGaussianBlur stdDeviation="2"/>
 <feBlend in="SourceGraphic"/></filter><pattern id="pattern0" patternContentUnits="objectBoundingBox" width="1"
 height="1"><use xlink:href="#image0" transform="scale(0.0039)"/></pattern>
-<image id="image0" data-name="hammer.png" width="256" height="256" xlink:href="{embedded_png()}"/></defs></svg>"""
+<image id="image0" data-name="hammer.png" width="256" height="256"
+xlink:href="{embedded_png()}"/></defs></svg>"""
 
 
 @pytest.fixture
