@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Literal
 
@@ -6,7 +7,20 @@ import click
 
 @click.command()
 @click.argument("study")
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="The folder to write.")
+@click.option(
+    "--out",
+    required=True,
+    metavar="DIR|FILE|-",
+    help="A folder, FILE.zip, FILE.xlsx or, with --table, FILE.csv. With -, standard output gets a zip, "
+    "the workbook or the one table.",
+)
+@click.option(
+    "--format",
+    "layout",
+    type=click.Choice(["csv", "psych-ds", "xlsx"], case_sensitive=False),
+    help="psych-ds is for sharing.  [default: csv, or xlsx for FILE.xlsx]",
+)
+@click.option("--table", metavar="NAME", help="Only this table, such as responses.")
 @click.option(
     "--include",
     multiple=True,
@@ -15,7 +29,12 @@ import click
 )
 @click.option("--identities", is_flag=True, help="Add identities.csv, with the recruiters' ids.")
 def command(
-    study: str, out: Path, include: tuple[Literal["test", "simulated"], ...], identities: bool
+    study: str,
+    out: str,
+    layout: Literal["csv", "psych-ds", "xlsx"] | None,
+    table: str | None,
+    include: tuple[Literal["test", "simulated"], ...],
+    identities: bool,
 ) -> None:
     """Write a study's data as tidy tables."""
     from ..export import export_study
@@ -23,9 +42,21 @@ def command(
     from ..studies import study_name
     from ..wording import count
 
-    database = open_database(create=False)
-    counts = export_study(database, study_name(study), out, ("live", *include), identities=identities)
-    for table, rows in counts.items():
-        click.echo(f"{out / table}.csv: {count(rows, 'row')}")
-    if not counts["participants"] and not include:
-        click.echo("There are no live runs. Add others with --include test or --include simulated.", err=True)
+    streaming = out == "-"
+    if streaming and sys.stdout.isatty() and (not table or layout not in (None, "csv")):
+        raise click.UsageError("A terminal cannot show a zip or a workbook. Redirect it, or name a file.")
+    counts = export_study(
+        open_database(create=False),
+        study_name(study),
+        sys.stdout.buffer if streaming else Path(out),
+        ("live", *include),
+        layout=layout,
+        table=table,
+        identities=identities,
+    )
+    if not streaming:
+        click.echo(f"Wrote {out}")
+        for name, rows in counts.items():
+            click.echo(f"  {name}: {count(rows, 'row')}")
+    if not counts.total() and not include:
+        click.echo("There are no live rows. Add others with --include test or --include simulated.", err=True)

@@ -1,6 +1,6 @@
 """Stored runs as tidy tables, with their codebook."""
 
-from .folder import export_study
+from .destinations import Layout, export_study
 from .tidy import TidyStudy
 
-__all__ = ["TidyStudy", "export_study"]
+__all__ = ["Layout", "TidyStudy", "export_study"]

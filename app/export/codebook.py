@@ -1,25 +1,58 @@
 """The codebook, made from the tables' own declarations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from ..store.csv_lines import ESCAPING
 from ..tasks.base import Column, Table
-from .csv_table import ESCAPING
+from ..tasks.questionnaire import Question, Questionnaire
+from .tidy import TidyStudy
 
 CONVENTIONS = (
-    "Files are UTF-8 CSV, and an empty cell is a missing value. Word n names object n; these pair numbers "
-    f"hold within one block, and lists of them are separated by spaces. {ESCAPING}"
+    "An empty cell is a missing value. Word n names object n; these pair numbers hold within one block, and "
+    "lists of them are separated by spaces. No row is removed: to analyse, leave out rows whose `excluded` "
+    "is 1, and runs whose `status` among the participants is not `finished`."
 )
 
 
-def describe_tables(tables: Iterable[tuple[Table, Sequence[Column]]]) -> str:
+def heading(study: str) -> str:
+    return f"# Codebook of {study}\n"
+
+
+def meaning(column: Column) -> str:
+    return column.meaning + (" Free text." if column.free_text else "")
+
+
+def describe_tables(tables: Iterable[tuple[Table, Sequence[Column]]], level: str = "##") -> str:
     """A Markdown section for each table."""
     lines = []
     for table, columns in tables:
-        lines += [f"## {table.name}.csv", "", table.meaning, "", "| Column | Meaning |", "|---|---|"]
-        lines += [f"| `{c.name}` | {c.meaning}{' Free text.' if c.free_text else ''} |" for c in columns]
+        lines += [f"{level} {table.name}.csv", "", table.meaning, "", "| Column | Meaning |", "|---|---|"]
+        lines += [f"| `{column.name}` | {meaning(column)} |" for column in columns]
         lines.append("")
     return "\n".join(lines)
 
 
-def codebook(study: str, tables: Iterable[tuple[Table, Sequence[Column]]]) -> str:
-    return f"# Codebook of {study}\n\n{CONVENTIONS}\n\n{describe_tables(tables)}"
+def questions(tidy: TidyStudy) -> Iterator[tuple[str, str]]:
+    """Each question's name and wording, which is given anew for versions that changed it."""
+    asked: dict[tuple[str, str], dict[int, None]] = {}
+    for version, study in tidy.versions.items():
+        for block in study.block:
+            for name, question in block.questions.items() if isinstance(block, Questionnaire) else ():
+                asked.setdefault((name, _wording(question)), {})[version.number] = None
+    for (name, wording), numbers in asked.items():
+        in_all = len(numbers) == len(tidy.versions)
+        yield name, wording if in_all else f"{wording} In version {', '.join(map(str, numbers))}."
+
+
+def _wording(question: Question) -> str:
+    options = question.options
+    if question.type == "scale":
+        options = [f"{point} {label}".strip() for point, label in enumerate(options, 1)]
+    return " ".join(f"{question.prompt} ({'; '.join(options) or question.type})".split())
+
+
+def codebook(tidy: TidyStudy) -> str:
+    tables = describe_tables((table, tidy.columns(table)) for table in tidy.tables.values())
+    text = f"{heading(tidy.stored.name)}\nFiles are UTF-8 CSV. {CONVENTIONS} {ESCAPING}\n\n{tables}"
+    asked = "".join(f"- `{name}`: {wording}\n" for name, wording in questions(tidy))
+    return f"{text}\n## Questions\n\n{asked}" if asked else text

@@ -1,10 +1,11 @@
 """The tables that have a row per run."""
 
+import json
 from datetime import UTC, datetime
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from ..store.records import RunRecord
-from ..studies import describe_cell
+from ..store.tables import Run
+from ..studies import Study, Summary, describe_cell
 from ..tasks.base import Table, Text
 
 
@@ -57,17 +58,15 @@ def _utc(ms: int) -> str:
     return datetime.fromtimestamp(ms / 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def participant_row(record: RunRecord) -> ParticipantRow:
-    run, summary = record.run, record.summary
-    device = record.devices[0] if record.devices else {}
+def participant_row(study: Study, run: Run, summary: Summary, device: dict[str, Any]) -> ParticipantRow:
     return ParticipantRow(
-        study=record.study.name,
+        study=study.name,
         version=run.version.number,
         design=run.version.design,
         mode=run.mode,
         status=run.status,
         recruiter=run.recruiter,
-        assignment=describe_cell(record.cell),
+        assignment=describe_cell(json.loads(run.cell)),
         seed=run.seed,
         speed=run.speed,
         started_at=_utc(run.started_at),
@@ -90,11 +89,11 @@ def participant_row(record: RunRecord) -> ParticipantRow:
     )
 
 
-def identity_row(record: RunRecord) -> IdentityRow:
-    run, ids = record.run, record.run.recruiter_ids
+def identity_row(study: Study, run: Run) -> IdentityRow:
+    ids = run.recruiter_ids
     return IdentityRow(
         recruiter=run.recruiter,
-        recruiter_id=ids.get(record.study.recruiters.in_use()[run.recruiter].person_parameter()),
+        recruiter_id=ids.get(study.recruiters.in_use()[run.recruiter].person_parameter()),
         submission_id=ids.get("SESSION_ID") or ids.get("assignmentId"),
         project_id=ids.get("STUDY_ID") or ids.get("hitId") or ids.get("projectId"),
         code=run.code,

@@ -1,15 +1,24 @@
 """A study's runs as rows, whatever they are then written to."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import IO, Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from ..errors import InputError
+from ..store.csv_lines import LINE_END, csv_lines
 from ..store.database import Database
-from ..store.records import RunRecord, read_records
+from ..store.records import read_records
+from ..store.rendered import Stretch, read_rendered, stretches
 from ..store.studies import find_study, study_of
 from ..store.tables import Mode, Run, Version
+from ..studies import Summary
 from ..tasks.base import Column, Row, Table
+from ..wording import suggestion
 from .participants import IDENTITIES, PARTICIPANTS, identity_row, participant_row
 
 PARTICIPANT = Column("participant", "daxlab's own pseudonym for the run.", False)
@@ -20,7 +29,10 @@ MARKS = (
 
 
 class TidyStudy:
-    """Reads through one snapshot, so that the tables agree while participants are still saving."""
+    """Reads through one snapshot, so that the tables agree while participants are still saving.
+
+    It has the tables and factors of every version. With `table`, only that one is `chosen` to be written.
+    """
 
     def __init__(
         self,
@@ -30,43 +42,80 @@ class TidyStudy:
         modes: Sequence[Mode] = ("live",),
         *,
         identities: bool = False,
+        table: str | None = None,
     ) -> None:
-        self._database, self._session, self._modes = database, session, modes
+        self._database, self._session = database, session
         self.stored = find_study(session, name)
+        self._runs = (Run.study_id == self.stored.id, Run.mode.in_(modes))
         versions = session.scalars(
             select(Version).filter_by(study_id=self.stored.id).order_by(Version.number)
         )
         self.versions = {version: study_of(database, version.id) for version in versions}
         studies = self.versions.values()
-        self.factors = list(dict.fromkeys(name for study in studies for name in study.factor_names))
+        factors = dict.fromkeys(name for study in studies for name in study.factor_names)
+        self._factors = [Column(name, f"The level of the factor `{name}`.", False) for name in factors]
         of_blocks = (table for study in studies for block in study.block for table in block.plan_type.tables)
         every = (PARTICIPANTS, *of_blocks, *([IDENTITIES] if identities else []))
         self.tables = {table.name: table for table in every}
+        self.chosen = list(self.tables) if table is None else [self._known(table)]
+
+    def _known(self, typed: str) -> str:
+        table = typed.lower().removesuffix(".csv")
+        if table in self.tables:
+            return table
+        if table == IDENTITIES.name:
+            raise InputError("That table has the recruiters' ids. Add --identities to ask for them.")
+        raise InputError(f"{self.stored.name} has no table '{typed}'. {suggestion(table, self.tables)}")
 
     def columns(self, table: Table) -> list[Column]:
-        factors = [Column(name, f"The level of the factor `{name}`.", False) for name in self.factors]
-        return [PARTICIPANT, *table.columns, *factors, *MARKS]
+        return [PARTICIPANT, *table.columns, *self._factors, *MARKS]
 
     def rows(self) -> Iterator[tuple[str, list[Row]]]:
-        """Each table's name with its next few rows."""
-        chosen = (Run.study_id == self.stored.id, Run.mode.in_(self._modes))
-        for record in read_records(self._database, self._session, *chosen):
-            cell = record.cell
-            yield PARTICIPANTS.name, self._framed(record, PARTICIPANTS, [participant_row(record)], cell)
-            if IDENTITIES.name in self.tables:
-                yield IDENTITIES.name, self._framed(record, IDENTITIES, [identity_row(record)], cell)
-            for plan, tables in record.blocks:
-                for name, rows in tables.items():
-                    yield name, self._framed(record, self.tables[name], rows, cell | plan.levels)
+        """Each chosen table's name with its next few rows, as numbers and as text exactly as typed."""
+        for record in read_records(self._database, self._session, *self._runs):
+            run, summary = record.run, record.summary
+            parts = [*self._about(run, summary, record.first_device), *stretches(record)]
+            for name, rows, ending in self._with_endings(run, summary, parts):
+                yield name, [(run.participant, *row, *ending) for row in rows]
 
-    def _framed(
-        self, record: RunRecord, table: Table, rows: Sequence[Row], levels: dict[str, str]
-    ) -> list[Row]:
-        """The rows between the columns that every table has."""
-        participant, whole_run, width = record.run.participant, record.exclusion, len(table.columns)
-        factors = [levels.get(name) for name in self.factors]
-        framed: list[Row] = []
-        for row in rows:
-            reason = "; ".join(filter(None, (whole_run, *row[width:])))
-            framed.append((participant, *row[:width], *factors, int(bool(reason)), reason))
-        return framed
+    def write_csv(self, streams: Mapping[str, IO[bytes]]) -> Counter[str]:
+        """Write each chosen table to its stream, and count its rows."""
+        counts = Counter(dict.fromkeys(self.chosen, 0))
+        for name in self.chosen:
+            header = tuple(column.name for column in self.columns(self.tables[name]))
+            streams[name].write((csv_lines((), [header])[0] + LINE_END).encode())
+
+        @lru_cache(maxsize=1024)
+        def line_end(ending: Row) -> str:
+            return f",{csv_lines([*self._factors, *MARKS], [ending])[0]}{LINE_END}"
+
+        for run, rendered in read_rendered(self._database, self._session, *self._runs):
+            about = [
+                Stretch(name, levels, reason, csv_lines(self.tables[name].columns, rows))
+                for name, levels, reason, rows in self._about(run, rendered.summary, rendered.device)
+            ]
+            start = f"{run.participant},"
+            for name, lines, ending in self._with_endings(run, rendered.summary, about + rendered.stretches):
+                end = line_end(ending)
+                streams[name].write(f"{start}{(end + start).join(lines)}{end}".encode())
+                counts[name] += len(lines)
+        return counts
+
+    def _about(self, run: Run, summary: Summary, device: dict[str, Any]) -> Iterator[Stretch[Row]]:
+        study = self.versions[run.version]
+        if PARTICIPANTS.name in self.chosen:
+            yield Stretch(PARTICIPANTS.name, {}, "", [participant_row(study, run, summary, device)])
+        if IDENTITIES.name in self.chosen:
+            yield Stretch(IDENTITIES.name, {}, "", [identity_row(study, run)])
+
+    def _with_endings(
+        self, run: Run, summary: Summary, parts: Iterable[Stretch[Any]]
+    ) -> Iterator[tuple[str, list[Any], Row]]:
+        """Each chosen stretch's table and rows, and the factors and marks with which those rows end."""
+        cell, reasons = json.loads(run.cell), (run.exclusion, summary.exclusion)
+        for name, within, own_reason, rows in parts:
+            if name in self.chosen:
+                levels = cell | within
+                reason = "; ".join(filter(None, (*reasons, own_reason)))
+                factors = [levels.get(factor.name) for factor in self._factors]
+                yield name, rows, (*factors, int(bool(reason)), reason)

@@ -11,6 +11,7 @@ from ..studies import Summary
 from .codes import readable_code
 from .database import Database
 from .records import read_record
+from .rendered import keep_rendered
 from .runs import find_run, plans_of
 from .studies import current_version, find_study, study_of
 from .tables import Erased, Run, RunStatus, StoredEvent, now
@@ -55,7 +56,9 @@ def conclude(database: Database, session: Session, run: Run, status: RunStatus) 
     if run.status == "started":
         run.status, run.ended_at = status, now()
         run.code = f"D{readable_code(secrets.token_bytes(9))}" if status == "finished" else None
-    run.summary = read_record(database, session, run).summary.model_dump_json()
+    record = read_record(database, session, run)
+    run.summary = record.summary.model_dump_json()
+    keep_rendered(session, record)
     _update_place(database, run)
     return run.status
 

@@ -33,6 +33,10 @@ class RunRecord:
         cell: Cell = json.loads(self.run.cell)
         return cell
 
+    @property
+    def first_device(self) -> dict[str, Any]:
+        return self.devices[0] if self.devices else {}
+
     @cached_property
     def blocks(self) -> list[tuple[Plan, Rows]]:
         blocks: list[tuple[Plan, Rows]] = []
@@ -69,9 +73,13 @@ def read_records(
     database: Database, session: Session, *conditions: ColumnElement[bool]
 ) -> Iterator[RunRecord]:
     """The runs that meet the conditions, oldest first, a few at a time so that memory stays flat."""
+    for ids in run_batches(session, *conditions):
+        yield from _read_some(database, session, ids)
+
+
+def run_batches(session: Session, *conditions: ColumnElement[bool]) -> Iterator[Sequence[int]]:
     ids = session.scalars(select(Run.id).where(*conditions).order_by(Run.id)).all()
-    for start in range(0, len(ids), RUNS_AT_ONCE):
-        yield from _read_some(database, session, ids[start : start + RUNS_AT_ONCE])
+    return (ids[start : start + RUNS_AT_ONCE] for start in range(0, len(ids), RUNS_AT_ONCE))
 
 
 def read_record(database: Database, session: Session, run: Run) -> RunRecord:

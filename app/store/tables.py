@@ -157,6 +157,16 @@ class StoredEvent(Base):
     data: Mapped[str]
 
 
+class RenderedRun(Base):
+    """An ended run's rows, ready to export. It can always be made again from the plan and the log."""
+
+    __tablename__ = "rendered_runs"
+
+    run_id: Mapped[int] = _run_key()
+    key: Mapped[str]
+    content: Mapped[bytes]
+
+
 class Erased(Base):
     """All that stays of someone who withdrew or was erased: the keyed hash of their recruiter's id."""
 

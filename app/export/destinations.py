@@ -1,0 +1,127 @@
+"""Where an export goes: a folder, a file or a stream. One that fails half way leaves nothing behind."""
+
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Literal
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from ..errors import InputError
+from ..store.database import Database
+from ..store.tables import Mode
+from ..tasks import TABLES
+from .codebook import heading
+from .folder import write_folder
+from .participants import IDENTITIES, PARTICIPANTS
+from .psych_ds import DESCRIPTION, write_psych_ds
+from .tidy import TidyStudy
+
+Layout = Literal["csv", "psych-ds", "xlsx"]
+_WRITERS = {"csv": write_folder, "psych-ds": write_psych_ds}
+_TABLE_FILES = [f"{table}.csv" for table in (PARTICIPANTS.name, IDENTITIES.name, *TABLES)]
+
+
+def export_study(
+    database: Database,
+    name: str,
+    out: Path | IO[bytes],
+    modes: Sequence[Mode] = ("live",),
+    *,
+    layout: Layout | None = None,
+    table: str | None = None,
+    identities: bool = False,
+) -> Counter[str]:
+    """Write the study's runs in these modes, and return each table's number of rows.
+
+    `out` is a folder, a `.zip`, an `.xlsx` or, for one `table`, a `.csv`. An earlier export there is
+    replaced. A stream gets a zip, the workbook, or the one table.
+    """
+    kind = _kind_of_destination(out, layout, table)
+    layout = layout or "csv"
+    if identities and layout == "psych-ds":
+        raise InputError(
+            "Psych-DS is for sharing, and never has the recruiters' ids. Leave out --identities."
+        )
+    with database.reading() as session:
+        tidy = TidyStudy(database, session, name, modes, identities=identities, table=table)
+        if not isinstance(out, Path):
+            return _to_stream(tidy, out, kind, layout)
+        return _to_folder(tidy, out, layout) if kind == "folder" else _to_file(tidy, out, kind, layout)
+
+
+def _kind_of_destination(out: Path | IO[bytes], layout: Layout | None, table: str | None) -> str:
+    if not isinstance(out, Path):
+        return ".xlsx" if layout == "xlsx" else ".csv" if table and layout != "psych-ds" else ".zip"
+    kind = out.suffix.lower() if out.suffix.lower() in (".zip", ".xlsx", ".csv") else "folder"
+    if out.exists() and out.is_dir() != (kind == "folder"):
+        raise InputError(f"{out} is a {'folder' if out.is_dir() else 'file'} already. Choose another name.")
+    fitting = {".xlsx": ["xlsx"], ".csv": ["csv"]}.get(kind, ["csv", "psych-ds"])
+    if layout and layout not in fitting:
+        fix = "a name that ends in .xlsx" if layout == "xlsx" else "a folder or a .zip"
+        raise InputError(f"The format {layout} cannot be written to {out}. Give --out {fix}.")
+    if kind == ".csv" and not table:
+        raise InputError(f"{out} can hold one table. Name it with --table, or give --out a folder or a .zip.")
+    return kind
+
+
+def _to_stream(
+    tidy: TidyStudy, stream: IO[bytes], kind: str, layout: Layout, beside: Path | None = None
+) -> Counter[str]:
+    if kind == ".csv":
+        return tidy.write_csv({tidy.chosen[0]: stream})
+    # The tables are written side by side, in one pass over the runs, so they wait on disk to be packed.
+    with TemporaryDirectory(dir=beside, prefix="daxlab-export-") as scratch:
+        folder = Path(scratch)
+        if kind == ".xlsx":
+            from .workbook import write_workbook
+
+            counts = write_workbook(tidy, folder / "book")
+            with (folder / "book").open("rb") as book:
+                shutil.copyfileobj(book, stream)
+            return counts
+        counts = _WRITERS[layout](tidy, folder)
+        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+                archive.write(path, path.relative_to(folder))
+        return counts
+
+
+def _to_file(tidy: TidyStudy, out: Path, kind: str, layout: Layout) -> Counter[str]:
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=out.parent, prefix=".unfinished-") as scratch:
+        unfinished = Path(scratch, out.name)
+        with unfinished.open("wb") as stream:
+            counts = _to_stream(tidy, stream, kind, layout, Path(scratch))
+        unfinished.replace(out)
+    return counts
+
+
+def _to_folder(tidy: TidyStudy, out: Path, layout: Layout) -> Counter[str]:
+    earlier = _earlier_tables(out, tidy.stored.name, layout)
+    out.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=out, prefix=".unfinished-") as scratch:
+        counts = _WRITERS[layout](tidy, Path(scratch))
+        if len(tidy.chosen) == len(tidy.tables):
+            # Or ids that were asked for once would be passed on with an export that did not ask.
+            for path in earlier:
+                path.unlink()
+        for path in list(filter(Path.is_file, Path(scratch).rglob("*"))):
+            target = out / path.relative_to(scratch)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            path.replace(target)
+    return counts
+
+
+def _earlier_tables(out: Path, name: str, layout: Layout) -> list[Path]:
+    """The tables of an earlier export of this study in this layout. Any others are refused."""
+    plain = [out / file for file in _TABLE_FILES if (out / file).exists()]
+    shared = [path for path in [out / DESCRIPTION] if path.exists()]
+    own, others = (plain, shared) if layout == "csv" else (shared, plain)
+    codebook = out / "codebook.md"
+    same_study = codebook.exists() and codebook.read_bytes().startswith(heading(name).encode())
+    if others or (own and not same_study):
+        problem = f"{out} already holds tables that are not an export of {name} as {layout}."
+        raise InputError(f"{problem} Choose another folder.")
+    return own

@@ -1,0 +1,63 @@
+"""The Psych-DS layout, which is for sharing: it has nothing that names or rewards a recruiter's people."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any
+
+from .codebook import codebook, meaning
+from .folder import placed, write_tables, write_texts
+from .tidy import TidyStudy
+
+DESCRIPTION = "dataset_description.json"
+
+
+def write_psych_ds(tidy: TidyStudy, folder: Path) -> Counter[str]:
+    description = json.dumps(_description(tidy), ensure_ascii=False, indent=2)
+    texts = {DESCRIPTION: description, "codebook.md": codebook(tidy)}
+    for version, study in tidy.versions.items():
+        # The study file and its [recruiters] hold completion codes and the address that grants credit.
+        home, shareable = (
+            f"materials/version-{version.number}",
+            study.model_dump(exclude={"recruiters"}, mode="json"),
+        )
+        texts[f"{home}/resolved.json"] = json.dumps(shareable, ensure_ascii=False)
+        texts |= placed(home, dict(list(version.texts.items())[1:]))
+    write_texts(folder, texts)
+    (folder / "data").mkdir()
+    stem = f"data/study-{_keyword(tidy.stored.name)}"
+    return write_tables(
+        tidy, {name: folder / f"{stem}_task-{_keyword(name)}_data.csv" for name in tidy.chosen}
+    )
+
+
+def _keyword(name: str) -> str:
+    return re.sub("[^A-Za-z0-9]", "", name)
+
+
+def _description(tidy: TidyStudy) -> dict[str, Any]:
+    tables_by_meaning: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for name in tidy.chosen:
+        for column in tidy.columns(tidy.tables[name]):
+            tables_by_meaning[column.name][meaning(column)].append(name)
+    variables = [
+        {
+            "@type": "PropertyValue",
+            "name": name,
+            "description": " ".join(
+                f"In {', '.join(tables)}: {text}" if len(meanings) > 1 else text
+                for text, tables in meanings.items()
+            ),
+        }
+        for name, meanings in tables_by_meaning.items()
+    ]
+    title = list(tidy.versions.values())[-1].title
+    tables = " ".join(f"{name}: {tidy.tables[name].meaning}" for name in tidy.chosen)
+    return {
+        "@context": "https://schema.org/",
+        "@type": "Dataset",
+        "name": tidy.stored.name,
+        "description": f'Data from the study "{title}", collected with daxlab. {tables}',
+        "variableMeasured": variables,
+    }
