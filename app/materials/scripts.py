@@ -30,7 +30,7 @@ def read_word_list(path: Path) -> Script:
     words, pronunciations = [], {}
     for number, line in enumerate(normalize("NFC", read_text(path, 1)).splitlines(), 1):
         # A spreadsheet leaves quotes, and separators for its empty columns.
-        word = BULLET.sub("", line.replace("\N{NO-BREAK SPACE}", " ").strip(" \t,;\""))
+        word = BULLET.sub("", line.replace("\N{NO-BREAK SPACE}", " ").strip(' \t,;"'))
         if not word or word.startswith("#"):
             continue
         if with_ipa := WORD_WITH_IPA.fullmatch(word):

@@ -20,9 +20,9 @@ MOST_MONOTONE_SEMITONES = 1.0
 SENTENCE_SLOWNESS = 1.2
 PAUSE_SECONDS = 0.45
 STRESS_SLOWNESS = 1.4
-STRESS_DB = 4
+STRESS_DB = 5
 # From a stressed word's accent (0) to the end of its last vowel (1): multiples of the voice's usual pitch.
-STRESS_CONTOUR = {0.0: 1.15, 0.35: 1.65, 0.55: 1.55, 1.0: 0.9}
+STRESS_CONTOUR = {0.0: 1.6, 0.25: 2.1, 0.55: 2.05, 1.0: 1.15}
 STRESSED = re.compile(r"\*([^*]+)\*")
 THROUGH_LAST_VOWEL = re.compile(r".*[aeiouyæøœɐɑɒɔəɚɛɜɨɪɯʊʌʏː]|.*")
 
@@ -113,4 +113,4 @@ def _stressed(voice: Voice, sound: Waveform, phonemes: str, times: Samples) -> W
     seconds = np.arange(len(sound.samples)) / sound.rate
     decibels = np.interp(seconds, [start - 0.02, start, stop, stop + 0.02], [0, STRESS_DB, STRESS_DB, 0])
     louder = Waveform(sound.samples * 10 ** (decibels / 20), sound.rate)
-    return voice.reshaped(louder, accent, stop, hertz, STRESS_SLOWNESS)
+    return voice.reshaped(louder, start, stop, hertz, STRESS_SLOWNESS)

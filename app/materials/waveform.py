@@ -21,6 +21,8 @@ HIGHEST_PEAK = 0.98
 FRAME_SECONDS = 0.005
 PAUSE_FRAMES = 40
 CLICK_FRAMES = 8
+# Longer than the silence before the burst of a p, t or k.
+CLICK_GAP_FRAMES = 65
 MP3_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
 MOST_SAMPLES_A_SECOND = 2 * 192_000
 
@@ -126,7 +128,7 @@ def _is_cut_short(file: soundfile.SoundFile, samples_read: int, content: bytes) 
 
 def _without_clicks(frames: NDArray[np.intp]) -> NDArray[np.intp]:
     """Leave out brief sounds that stand apart, such as the mouse starting and stopping the recording."""
-    bursts = np.split(frames, np.flatnonzero(np.diff(frames) > PAUSE_FRAMES) + 1)
+    bursts = np.split(frames, np.flatnonzero(np.diff(frames) > CLICK_GAP_FRAMES) + 1)
     return np.concatenate([burst for burst in bursts if len(burst) > CLICK_FRAMES] or bursts)
 
 
@@ -140,7 +142,7 @@ def _mono(channels: Samples) -> Samples:
 def _silence_threshold(powers: Samples) -> float:
     """Far below the loudest frame, or just above the room's noise if there is a pause to measure it in."""
     loudest = powers.max()
-    threshold = loudest * _power(-45)
+    threshold = loudest * _power(-40)
     if len(powers) > PAUSE_FRAMES:
         noise = np.convolve(powers, np.full(PAUSE_FRAMES, 1 / PAUSE_FRAMES), "valid").min()
         if noise < loudest * _power(-25):
