@@ -1,6 +1,5 @@
 import os
 import secrets
-import shutil
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +10,7 @@ from sqlalchemy import create_engine, make_url
 from daxlab.cli import main
 from daxlab.store.database import open_database
 from daxlab.web import create_app
+from tests.support.chromium import CHROMIUM, keep_to_loopback
 from tests.support.server import Server
 
 
@@ -97,10 +97,7 @@ def playwright():
 @pytest.fixture(scope="session")
 def browser(playwright):
     try:
-        # Headless Chromium otherwise lets sound start without a click, which no participant's does.
-        strict = ["--autoplay-policy=document-user-activation-required"]
-        found = shutil.which("chromium") or shutil.which("chromium-browser")
-        launched = playwright.chromium.launch(executable_path=found, args=strict)
+        launched = playwright.chromium.launch(**CHROMIUM)
     except PlaywrightError as error:
         lacking(f"Chromium cannot start, which `make test` would arrange: {error}")
     yield launched
@@ -119,9 +116,7 @@ def new_page(browser):
     def open_page(**options):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 650}, **options})
         context.set_default_timeout(30_000)
-        context.route(
-            lambda url: not url.startswith(("http://127.0.0.", "blob:")), lambda route: route.abort()
-        )
+        keep_to_loopback(context)
         context.on("weberror", lambda error: errors.append(str(error.error)))
         context.on("console", note)
         contexts.append(context)

@@ -64,7 +64,7 @@ def find_study(session: Session, name: str, *, lock: bool = False) -> StoredStud
     query = select(StoredStudy).filter_by(name=name)
     if lock:
         query = query.with_for_update(key_share=True)
-    found: StoredStudy | None = session.scalar(query) if name.isprintable() else None
+    found: StoredStudy | None = session.scalar(query)
     if not found:
         hint = suggestion(name, session.scalars(select(StoredStudy.name).order_by(StoredStudy.name)))
         raise UnknownStudyError(f"The database has no study called '{name}'. {hint}")

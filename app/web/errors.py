@@ -20,6 +20,17 @@ def _refuse(status: int, message: str) -> Response:
     return make_response(render_template("error.html", message=message, status=status), status)
 
 
+@blueprint.before_app_request
+def refuse_nul() -> Response | None:
+    """PostgreSQL cannot even look for text with a NUL in it."""
+    return _refuse(404, "There is nothing at this address.") if "\0" in request.path else None
+
+
+@blueprint.app_errorhandler(exc.DataError)
+def unstorable(error: exc.DataError) -> Response:
+    return _refuse(400, "The request holds a character or a number that cannot be stored.")
+
+
 @blueprint.app_errorhandler(InputError)
 def bad_input(error: InputError) -> Response:
     if isinstance(error, UnknownStudyError):

@@ -17,8 +17,7 @@ def home() -> str:
 
 @blueprint.get("/media/<file>")
 def stimulus(file: str) -> Response:
-    digest = file.partition(".")[0]
-    if not (found := digest.isalnum() and find_stimulus(database(), digest)):
+    if not (found := find_stimulus(database(), file.partition(".")[0])):
         abort(404, "There is no such sound or picture.")
     media_type, content = found
     headers = {

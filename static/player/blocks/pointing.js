@@ -24,7 +24,7 @@ class Shop {
   constructor(block, name, toys = [], pointedAt = -1) {
     this.block = block;
     this.character = this.#picture("rest");
-    this.character.className = "character";
+    this.character.className = pointedAt === 0 ? "character facing-left" : "character";
     const hands = toys.map((_, side) => (side === pointedAt ? this.#picture("hand") : element("span")));
     const shelves = [
       element("div", { class: "shelf hands" }, ...hands),
