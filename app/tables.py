@@ -7,7 +7,6 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -179,7 +178,7 @@ def _sheets(name: str, content: bytes) -> dict[str, Rows]:
     def rows(title: str) -> Rows:
         try:
             sheet = workbook[title]
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             for line, cells in enumerate(sheet.iter_rows(values_only=True), 1):
                 yield line, ["" if cell is None else str(cell) for cell in cells]
         except Exception:
@@ -192,38 +191,34 @@ def _sheets(name: str, content: bytes) -> dict[str, Rows]:
     return {sheet.title: rows(sheet.title) for sheet in workbook.worksheets}
 
 
-class _BadQuoteError(InputError):
-    pass
-
-
 def _csv_rows(name: str, text: str, separator: str) -> Rows:
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise _BadQuoteError(f"{name}, line {line}: {error}. Check the quotation marks.") from None
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            yield line, next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            # Not raised, since a title may hold any quotation marks, and the separator may be the wrong one.
+            yield line, _Unreadable([f"{name}, line {line}: {error}. Check the quotation marks."])
+
+
+class _Unreadable(list[str]):
+    """In the place of a row's cells, the reason why it has none."""
 
 
 def _snake_case(header: str) -> str:
     return re.sub(r"[\W_]+", "_", header).strip("_").lower()
 
 
-def _possible_headers(rows: Rows) -> Iterator[tuple[int, list[str]]]:
-    with suppress(_BadQuoteError):  # Under the wrong separator, good quotation marks look bad.
-        for line, cells in islice(rows, _MOST_TITLE_LINES):
-            yield line, [_snake_case(cell) for cell in cells]
-
-
 def _find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Table:
     """Each reading is the file under one separator, or one sheet."""
     nearest: tuple[float, int, list[str]] = (0, 1, [])
     for rows in readings:
-        for line, header in _possible_headers(rows):
+        for line, cells in islice(rows, _MOST_TITLE_LINES):
+            header = [_snake_case(cell) for cell in cells]
             for layout in layouts:
                 missing = [column for column in layout if column not in header]
                 if not missing:
@@ -245,6 +240,8 @@ def _table_under(name: str, header_line: int, header: list[str], rows: Rows) -> 
     width, lines = len(header), []
 
     def cells_of(line: int, cells: Sequence[str]) -> Sequence[str]:
+        if isinstance(cells, _Unreadable):
+            raise InputError(cells[0])
         lines.append(line)
         if len(cells) == width:
             return cells

@@ -53,6 +53,8 @@ def load_data(
     """Of an export's designs, take that of `version` (by default the newest) unless asked to pool them."""
     readers = tables_in(path)
     tables = _tables(path, readers)
+    if not readers and path.stem.lower() in LAYOUTS:
+        readers = tables_in(path.parent)  # One table of an export still has the export's training and people.
     participants = readers["participants"](["participant"]) if "participants" in readers else None
     shown = readers["training"](["participant", "words", "objects"]) if "training" in readers else None
     if version is not None and not (participants and participants.has("design", "version")):
@@ -63,7 +65,7 @@ def load_data(
     numbered: dict[Order, int] = {}
 
     def questions(table: Table) -> list[pl.Series]:
-        own = shown is not None and table.has("participant")
+        own = table.has("participant")
         seen = (
             training.from_training(table, shown)
             if shown and own

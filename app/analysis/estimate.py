@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..models.learner import Floats
+from .emulator import settle
 from .objective import Objective
-from .search import Step, Visited, evolve, scatter, settle
+from .search import Step, Visited, evolve, scatter, slabs
 
 INTERVAL_DROP = 1.92
 """The fall in log-likelihood that bounds a 95% interval: half of chi-squared with one degree of freedom."""
 
-_WANTED_ERROR = 0.2
-_BATCHES = 8
+_WANTED_ERROR = 0.16
+_BATCHES = 16
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def coarse_crowd(objective: Objective) -> int:
 
 
 def fine_crowd(objective: Objective) -> int:
-    return crowd(objective, 2_000_000, 256, 4096)
+    return crowd(objective, 600_000, 256, 4096)
 
 
 def population_size(dimensions: int) -> int:
@@ -41,26 +42,42 @@ def population_size(dimensions: int) -> int:
 
 
 def estimate(objective: Objective, seed: int, step: Step) -> Estimate:
-    dimensions, random = len(objective.parameters), np.random.default_rng(seed)
-    losses = objective.losses(coarse_crowd(objective))
-    if not dimensions:
-        return Estimate(np.empty(0), Visited(np.empty((1, 0)), losses(np.empty((1, 0)), seed)), 1)
-    size = population_size(dimensions)
-    if objective.simulated:
-        start = scatter(random, 1, size, dimensions)
-        visited, _ = evolve(
-            lambda x: losses(x, seed), start, random, 6 * dimensions, 0.5, lambda done: step(done / 3)
+    if not objective.parameters:
+        nowhere = np.empty((1, 0))
+        return Estimate(
+            nowhere[0], Visited(nowhere, objective.losses(coarse_crowd(objective))(nowhere, seed)), 1
         )
-        fine = objective.losses(fine_crowd(objective))
+    return (_estimate_simulated if objective.simulated else _estimate_exact)(objective, seed, step)
 
-        def noisy(points: Floats) -> Floats:
-            return np.concatenate([fine(point[None], int(random.integers(2**63))) for point in points])
 
-        point, evaluations = settle(noisy, visited, random, 3, lambda done: step((1 + 2 * done) / 3))
-        return Estimate(point, visited, len(visited.losses) + evaluations)
+def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate:
+    """A coarse search with a small crowd, then a closer look at each good valley that it found."""
+    dimensions, random = len(objective.parameters), np.random.default_rng(seed)
+    coarse, people = objective.losses(coarse_crowd(objective)), fine_crowd(objective)
+    start = (
+        scatter(random, 1, 16, dimensions) if dimensions < 3 else slabs(random, 4 * dimensions, dimensions)
+    )
+    visited, champions = evolve(
+        lambda points: coarse(points, seed), start, random, 6 * dimensions, 0.5, lambda done: step(done / 2)
+    )
+    valleys: list[Floats] = []
+    for point in champions.points[champions.losses.argsort()][: len(champions.within(10))]:
+        if len(valleys) < 2 and all(np.linalg.norm(point - valley) > 0.15 for valley in valleys):
+            valleys.append(point)
+    settled = [
+        settle(objective, valley, visited, people, random, lambda done: step((1 + done) / 2))
+        for valley in valleys
+    ]
+    points = np.array([point for point, _ in settled])
+    best = objective.losses(16 * people)(points, seed + 1).argmin() if len(points) > 1 else 0
+    return Estimate(points[best], visited, len(visited.losses) + sum(count for _, count in settled))
+
+
+def _estimate_exact(objective: Objective, seed: int, step: Step) -> Estimate:
+    dimensions, random, losses = len(objective.parameters), np.random.default_rng(seed), objective.losses(1)
     # Many different orders average the jagged surface of each one smooth, and then few islands will do.
     islands = int(np.clip(200_000 / objective.trials, 2, 24))
-    start = scatter(random, islands, size, dimensions)
+    start = scatter(random, islands, population_size(dimensions), dimensions)
     visited, _ = evolve(lambda x: losses(x, seed), start, random, 50 * dimensions, 0.002, step)
     point, least = visited.best, visited.losses.min()
     for axis in range(dimensions):
@@ -85,7 +102,7 @@ def score(objective: Objective, point: Floats, seed: int, people: int | None = N
         return float(objective.totals(point[None], tally, 1, seed)[0]), 0.0
     random = np.random.default_rng([seed, 1])
     most = (people or crowd(objective, 400_000_000, 8192, 4_000_000)) // _BATCHES or 1
-    sums, done, wanted = np.zeros(1), 0, most if people else min(most, fine_crowd(objective))
+    sums, done, wanted = np.zeros(1), 0, most if people else min(most, fine_crowd(objective) // 2)
     while True:
         seeds = random.integers(2**63, size=_BATCHES).tolist()
         sums = sums + (wanted - done) * np.concatenate(
@@ -96,7 +113,7 @@ def score(objective: Objective, point: Floats, seed: int, people: int | None = N
         means = np.vstack([whole / _BATCHES, (whole - sums) / (_BATCHES - 1)]) / done
         totals = objective.terms(means, values.repeat(len(means), axis=0)) @ tally
         error = float(objective.loss(totals[1:], rows).std() * np.sqrt(_BATCHES - 1))
-        wanted = min(most, int(done * max(2, (error / _WANTED_ERROR) ** 2)))
+        wanted = min(most, int(done * max(1.3, (error / _WANTED_ERROR) ** 2)))
         if error <= _WANTED_ERROR * 1.25 or done >= most:
             return float(totals[0]), error
 

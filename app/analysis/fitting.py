@@ -20,7 +20,7 @@ from ..models import (
 from ..models.learner import Floats
 from . import likelihoods, uncertainty
 from .data import Data
-from .estimate import doubts, estimate, score
+from .estimate import doubts, estimate, fine_crowd, score
 from .fit_result import Comparison, Fit, FitOptions
 from .objective import Objective
 
@@ -59,7 +59,7 @@ def fit_models(
             progress(f"Fitting {name}", done + share, total)
 
     for table, group, rows, candidates in jobs:
-        own = options if group is None else _within_group(options)
+        own = options if group is None else _within_group(options, rows)
         results = []
         for name, model in candidates.items():
             results.append(_fit(name, model, rows, own, partial(report, name, done)))
@@ -68,8 +68,10 @@ def fit_models(
     return comparisons
 
 
-def _within_group(options: FitOptions) -> FitOptions:
-    """One participant cannot be resampled or held out, and one condition only by its participants."""
+def _within_group(options: FitOptions, rows: pl.DataFrame) -> FitOptions:
+    """A group is resampled and cross-validated by its participants, if it has several."""
+    if "participant" in rows.columns and rows["participant"].n_unique() > 1:
+        return replace(options, cv=options.cv or bool(options.cv_over), cv_over=None)
     return replace(options, cv=False, cv_over=None, bootstrap=0)
 
 
@@ -170,7 +172,8 @@ def _fit(
         held_out = 0.0
         for fold in folds:
             trained = estimate(model(rows.filter(~fold)), seed, next(steps))
-            held_out += score(model(rows.filter(fold)), trained.point, seed, options.people)[0]
+            tested = model(rows.filter(fold))
+            held_out += score(tested, trained.point, seed, options.people or 16 * fine_crowd(tested))[0]
         cv_loss = float(objective.loss(np.array(held_out), n))
         fit = replace(fit, cv_log_likelihood=-cv_loss, cv_sse=held_out if objective.squared else None)
     bics = None

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from ..models import Learner, PlainRule, informative_speaker
+from ..models import Learner, informative_speaker
 from ..models.learner import Floats
 from ..models.schedule import Lesson, Question, pack
 from ..orders import Order
@@ -20,7 +20,6 @@ Likelihood = Literal["accuracy", "choice"]
 LITERAL = "literal"
 SIMULATED_LAPSE = 0.01
 LEAST_PROBABILITY = 1e-9
-_PLAIN_RULE_SLOWDOWN = 500
 
 
 def _learner_objective(
@@ -35,7 +34,8 @@ def _learner_objective(
         slots = asked[order].setdefault((after, word, tuple(choices)), {})
         slots.update(dict.fromkeys(objects, 0))
         wanted.append((slots, objects))
-    lessons, offered = [], []
+    lessons = []
+    offered: list[int] = []
     for order, questions in asked.items():
         keys = sorted(questions)
         lessons.append(Lesson(orders[order], [Question(*key, tuple(questions[key])) for key in keys]))
@@ -60,7 +60,7 @@ def _learner_objective(
         np.arange(rows.height),
         np.ones(rows.height),
         simulated=learner.rule.simulated,
-        trials=len(schedule.trials) * (_PLAIN_RULE_SLOWDOWN if isinstance(learner.rule, PlainRule) else 1),
+        trials=len(schedule.trials) * learner.rule.cost,
     )
     return objective, list(slot_columns)
 

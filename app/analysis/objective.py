@@ -58,7 +58,8 @@ class Objective:
         """Minus the log-likelihood. Squared errors are taken as normal, with their best-fitting variance."""
         if not self.squared:
             return totals
-        return rows / 2 * (np.log(2 * np.pi * np.maximum(totals / rows, 1e-12)) + 1)
+        losses: Floats = rows / 2 * (np.log(2 * np.pi * np.maximum(totals / rows, 1e-12)) + 1)
+        return losses
 
     def losses(self, people: int) -> Callable[[Floats, int], Floats]:
         """The loss over all rows, as a function of points and a seed."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -24,13 +23,22 @@ class Visited:
         return point
 
     def within(self, margin: float) -> Floats:
-        return self.points[self.losses <= self.losses.min() + margin]
+        return self.points.compress(self.losses <= self.losses.min() + margin, axis=0)
 
 
 def scatter(random: np.random.Generator, islands: int, size: int, dimensions: int) -> Floats:
     """A Latin hypercube for each island."""
     ranks = random.random((islands, size, dimensions)).argsort(axis=1)
     return (ranks + random.random(ranks.shape)) / size
+
+
+def slabs(random: np.random.Generator, size: int, dimensions: int) -> Floats:
+    """An island in each third of each axis, so that a narrow valley has one that starts near it."""
+    population = scatter(random, 3 * dimensions, size, dimensions)
+    for island, points in enumerate(population):
+        axis, third = divmod(island, 3)
+        points[:, axis] = (third + points[:, axis]) / 3
+    return population
 
 
 def evolve(
@@ -40,11 +48,11 @@ def evolve(
     generations: int,
     tolerance: float,
     step: Step,
-) -> tuple[Visited, Floats]:
+) -> tuple[Visited, Visited]:
     """Differential evolution on islands that never mix, so that each may find a different optimum.
 
     An axis on which an island's points agree stays fixed. Gives all the points tried, and each
-    island's least loss. An island stops once its better half agree to within `tolerance`.
+    island's best. An island stops once its better half agree to within `tolerance`.
     """
     islands, size, dimensions = population.shape
     points = [population.reshape(islands * size, dimensions).copy()]
@@ -64,7 +72,8 @@ def evolve(
         better = results <= scores[active]
         population[active] = np.where(better[..., None], children, parents)
         scores[active] = np.minimum(results, scores[active])
-    return Visited(np.concatenate(points), np.concatenate(losses)), scores.min(axis=1)
+    champions = Visited(population[np.arange(islands), scores.argmin(axis=1)], scores.min(axis=1))
+    return Visited(np.concatenate(points), np.concatenate(losses)), champions
 
 
 def _offspring(parents: Floats, scores: Floats, random: np.random.Generator) -> Floats:
@@ -80,44 +89,6 @@ def _offspring(parents: Floats, scores: Floats, random: np.random.Generator) -> 
     # Going only part of the way to a bound keeps an island from collapsing onto it.
     inside: Floats = np.where(children < 0, parents / 2, np.where(children > 1, (parents + 1) / 2, children))
     return inside
-
-
-def settle(
-    loss: Loss, coarse: Visited, random: np.random.Generator, rounds: int, step: Step
-) -> tuple[Floats, int]:
-    """The minimum of a noisy loss near a coarse search's best, and how many points that took.
-
-    Taking the best point seen would pick lucky noise. Instead a quadratic is fitted to a cloud of
-    points, and the cloud is redrawn over the quadratic's low ground.
-    """
-    dimensions = coarse.points.shape[1]
-    good = coarse.points[
-        coarse.losses <= max(np.sort(coarse.losses)[4 * dimensions], coarse.losses.min() + 8)
-    ]
-    centre, spread = coarse.best, np.atleast_2d(np.cov(good.T))
-    size = 4 * (dimensions + 1) * (dimensions + 2) // 2
-    points, losses = np.empty((0, dimensions)), np.empty(0)
-    for done in range(rounds):
-        step(done / rounds)
-        spread = spread + 1e-6 * np.eye(dimensions)
-        cloud = np.clip(random.multivariate_normal(centre, spread, 4000), 0, 1)
-        points, losses = np.concatenate([points, cloud[:size]]), np.concatenate([losses, loss(cloud[:size])])
-        whiten = np.linalg.inv(np.linalg.cholesky(spread)).T
-        tried, untried = (points - centre) @ whiten, (cloud - centre) @ whiten
-        # High ground and distant points are where the loss is least like a quadratic.
-        trust = 1 / (1 + ((losses - losses.min()) / 10) ** 2) / (1 + ((tried**2).mean(axis=1) / 4) ** 2)
-        fitted = np.linalg.lstsq(_quadratic(tried) * trust[:, None], losses * trust)[0]
-        near = (untried**2).mean(axis=1) < 3
-        cloud, height = cloud[near], _quadratic(untried[near]) @ fitted
-        centre = cloud[height.argmin()]
-        weights = np.exp((height.min() - height) / 6)
-        spread = ((cloud - centre).T * weights) @ (cloud - centre) / weights.sum()
-    return centre, len(losses)
-
-
-def _quadratic(points: Floats) -> Floats:
-    axes = [np.ones(len(points)), *points.T]
-    return np.column_stack([a * b for a, b in combinations_with_replacement(axes, 2)])
 
 
 def refit(

@@ -30,22 +30,28 @@ def _units(rows: pl.DataFrame, unit: str, purpose: str) -> Integers:
 
 
 def folds(rows: pl.DataFrame, unit: str, seed: int) -> Integers:
-    """Each row's fold: the table's own `fold` column if it has one, else a random split of the units."""
-    if "fold" in rows.columns and not rows["fold"].has_nulls():
+    """Each row's fold: the `fold` column of item means that have one, else a random split of the units."""
+    if (
+        unit == "condition"
+        and "participant" not in rows.columns
+        and "fold" in rows.columns
+        and not rows["fold"].has_nulls()
+    ):
         return _units(rows, "fold", "Cross-validation")
     units = _units(rows, unit, "Cross-validation")
-    return np.random.default_rng(seed).permutation(units.max() + 1)[units] % FOLDS
+    shuffled: Integers = np.random.default_rng(seed).permutation(units.max() + 1)
+    return shuffled[units] % FOLDS
 
 
 def bootstrap(
     objective: Objective, found: Estimate, unit: str, resamples: int, seed: int, step: Step
 ) -> tuple[Floats, Floats]:
-    """Parameter values and BIC refitted to each resample of the units. One seed gives every model the same."""
+    """Parameter values and BIC refitted to each resample. One seed gives all models the same resamples."""
     units, random = _units(objective.rows, unit, "Resampling"), np.random.default_rng(seed)
     count = units.max() + 1
     draws = random.multinomial(count, np.full(count, 1 / count), resamples)
     tallies = np.array([objective.tally(draw[units]) for draw in draws])
-    sizes, people = draws @ np.bincount(units), fine_crowd(objective)
+    sizes, people = draws @ np.bincount(units).astype(float), fine_crowd(objective)
     size, rounds = (
         (48, 4) if objective.simulated else (256, int(np.clip(2_000_000 / objective.trials, 8, 60)))
     )
@@ -72,8 +78,8 @@ def profile(objective: Objective, found: Estimate, axis: int, seed: int, step: S
     start[:, :, axis] = grid.repeat(islands)[:, None]
     losses = objective.losses(coarse_crowd(objective) * 2)
     generations, tolerance = (4 * dimensions, 0.5) if objective.simulated else (30 * dimensions, 0.01)
-    _, least = evolve(lambda points: losses(points, seed), start, random, generations, tolerance, step)
-    least = least.reshape(len(grid), islands).min(axis=1)
+    _, champions = evolve(lambda points: losses(points, seed), start, random, generations, tolerance, step)
+    least = champions.losses.reshape(len(grid), islands).min(axis=1)
     # Near a minimum the root of the rise is a straight line, so that is what to interpolate.
     rise, limit = np.sqrt(least - least.min()), np.sqrt(INTERVAL_DROP)
     inside = np.flatnonzero(rise <= limit)

@@ -31,7 +31,7 @@ def command(
     seed: int,
     as_json: bool,
 ) -> None:
-    """Predict a learner's accuracy for each word after training on ORDER, a file with a trial on each line."""
+    """Predict a learner's accuracy for each word after training on ORDER, a file with a trial a line."""
     from ..models import DEFAULT_LEARNER, find_learner, predict_accuracy, trajectory
     from ..models.schedule import words_of
     from ..orders import read_order

@@ -8,13 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numba import njit
+from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
+from ..errors import InputError
 from .lane_math import compiled
 from .lanes import WIDTH, LaneArray, as_lanes, vector, where
 from .learner import Floats
@@ -23,6 +25,7 @@ from .schedule import Indices, Schedule
 _THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _TRIALS_WORTH_A_THREAD = 20_000
 _PARTS_OF_A_CROWD = 8
+_signed: Callable[[Any], int] = cast(Any, np.int64)
 
 
 class Scene(NamedTuple):
@@ -62,6 +65,7 @@ class CompiledRule:
     answer: Callable[..., None] = by_strength
     before_test: Callable[..., None] = _nothing
     simulated: bool = False
+    cost = 1
 
     def probabilities(self, schedule: Schedule, values: Floats, people: int, seed: int) -> Floats:
         sets, count = values.shape
@@ -87,7 +91,12 @@ class CompiledRule:
         threads = min(_THREADS, len(params), work // _TRIALS_WORTH_A_THREAD)
 
         def run(params: Floats, seeds: Floats, sums: Floats) -> None:
-            kernel(*schedule, params, seeds, repeats, sums)
+            try:
+                kernel(*schedule, params, seeds, repeats, sums)
+            except NumbaError as error:
+                raise InputError(
+                    f"{inspect.getfile(self.learn)}: the rule does not compile. {error}"
+                ) from error
 
         if threads < 2:
             run(params, seeds, sums)
@@ -126,22 +135,22 @@ def _kernel(rule: CompiledRule, count: int) -> Callable[..., None]:
             random = as_lanes(seeds[batch], (2,))
             sums = as_lanes(all_sums[batch], (len(scored),))
             for lesson in range(len(lessons)):
-                words, objects = np.int64(lessons[lesson, 0]), np.int64(lessons[lesson, 1])
+                words, objects = _signed(lessons[lesson, 0]), _signed(lessons[lesson, 1])
                 weights = vector(objects)
                 for _ in range(repeats):
                     memory = start(words, objects)
-                    trial = np.int64(lessons[lesson, 2])
+                    trial = _signed(lessons[lesson, 2])
                     words_met = objects_met = 0
                     tested = -1
                     for question in range(lessons[lesson, 3], lessons[lesson, 4]):
-                        while trial < lessons[lesson, 2] + np.int64(questions[question, 0]):
+                        while trial < lessons[lesson, 2] + _signed(questions[question, 0]):
                             scene = Scene(
                                 members[trials[trial, 0] : trials[trial, 1]],
                                 members[trials[trial, 2] : trials[trial, 3]],
                                 words_met,
                                 objects_met,
-                                np.int64(trials[trial, 4]),
-                                np.int64(trials[trial, 5]),
+                                _signed(trials[trial, 4]),
+                                _signed(trials[trial, 5]),
                             )
                             learn(memory, params, scene, random)
                             words_met, objects_met = scene.words_met, scene.objects_met
@@ -167,7 +176,7 @@ def _digest(rule: CompiledRule, count: int) -> str:
     steps = (rule.start, rule.learn, rule.answer, rule.before_test)
     here = Path(__file__).parent
     shared = [here / f"{name}.py" for name in ("driver", "lane_math", "lanes")] + sorted(
-        here.glob("learners/_*.py")
+        here.glob("learners/*.py")
     )
     digest = hashlib.sha256(repr([count, *(step.__qualname__ for step in steps)]).encode())
     for path in [*shared, *(Path(inspect.getfile(step)) for step in steps)]:

@@ -24,8 +24,9 @@ Scene = Sequence[Collection[str]]
 def meaning_table(extensions: Floats, exponent: Floats | float, lapse: Floats | float) -> Floats:
     """`meaning_probabilities` along the last axis, for many scenes and parameter values at once."""
     informativeness = extensions**-exponent
-    shares: Floats = informativeness / informativeness.sum(axis=-1, keepdims=True)
-    return (1 - lapse) * shares + lapse / extensions.shape[-1]
+    shares = informativeness / informativeness.sum(axis=-1, keepdims=True)
+    probabilities: Floats = (1 - lapse) * shares + lapse / extensions.shape[-1]
+    return probabilities
 
 
 def meaning_probabilities(extensions: Sequence[int], exponent: float = 1, lapse: float = 0) -> list[float]:

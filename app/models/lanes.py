@@ -5,6 +5,9 @@ in a search, or eight simulated people. Arithmetic and comparisons read as usual
 numbers; `where` stands in for `if`. Numba's own vectoriser gives up on loops as short as a trial's.
 """
 
+# Numba's extension API has no type annotations.
+# mypy: allow-untyped-decorators, allow-subclassing-any, disable-error-code="attr-defined"
+
 import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,19 +11,19 @@ from ..errors import InputError
 from ..wording import suggestion
 from .schedule import Schedule
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """`scale` spreads the search: evenly, by ratios (`log`), or densely `near-high`, as for a decay."""
+    """`scale` spreads the search: evenly, by ratios (`log`), or densely `near-low` or `near-high`."""
 
     name: str
     low: float
     high: float
     default: float
     meaning: str = ""
-    scale: Literal["linear", "log", "near-high"] = "linear"
+    scale: Literal["linear", "log", "near-low", "near-high"] = "linear"
 
     def __post_init__(self) -> None:
         if not (-np.inf < self.low <= self.default <= self.high < np.inf and self.low < self.high):
@@ -36,7 +36,9 @@ class Parameter:
         if self.scale == "log":
             values = self.low ** (1 - share) * self.high**share
         else:
-            remaining = (1 - share) ** (3 if self.scale == "near-high" else 1)
+            remaining = {"linear": 1 - share, "near-low": 1 - share**2, "near-high": (1 - share) ** 3}[
+                self.scale
+            ]
             values = self.low * remaining + self.high * (1 - remaining)
         return np.clip(values, self.low, self.high)
 
@@ -45,6 +47,10 @@ class Rule(Protocol):
     @property
     def simulated(self) -> bool:
         """Whether it draws random numbers, so that a prediction is a mean over simulated people."""
+
+    @property
+    def cost(self) -> int:
+        """A trial's rough time, against a compiled rule's. Budgets of work allow for it."""
 
     def probabilities(self, schedule: Schedule, values: Floats, people: int, seed: int) -> Floats:
         """A row for each row of parameter values, and a column for each scored object.

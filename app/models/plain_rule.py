@@ -21,6 +21,7 @@ class PlainRule:
 
     learn: Callable[..., None]
     simulated: bool = False
+    cost = 500
 
     def probabilities(self, schedule: Schedule, values: Floats, people: int, seed: int) -> Floats:
         people = people if self.simulated else 1

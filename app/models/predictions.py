@@ -92,9 +92,9 @@ def _accuracy(
         for (word, offered), scored in zip(offers, answerable, strict=True)
         if scored
     ]
-    people = max(
-        64, min(PEOPLE, _MOST_SIMULATED_TRIALS // (1 + len(order) + len(asked) * len(objects) // 20))
-    )
+    # Weighing twenty objects at test takes about as long as a trial.
+    trials = (1 + len(order) + len(asked) * len(objects) // 20) * learner.rule.cost
+    people = max(64, min(PEOPLE, _MOST_SIMULATED_TRIALS // trials))
     chances = learner.rule.probabilities(
         pack([Lesson(order, asked)]), learner.values(params)[None], people, seed
     )

@@ -18,7 +18,7 @@ def chi_parameter(default: float) -> Parameter:
 
 
 def lambda_parameter(default: float, cue: str = "uncertain") -> Parameter:
-    return Parameter("lambda", 0, 60, default, f"pull of attention to {cue} words and objects")
+    return Parameter("lambda", 0, 60, default, f"pull of attention to {cue} words and objects", "near-low")
 
 
 class Margin(NamedTuple):

@@ -33,9 +33,9 @@ LEARNER = Learner(
     summary="Each word samples one object by familiarity and uncertainty, and only those pairings gain.",
     source="Kachergis & Frank, model comparison",
     parameters=(
-        associations.chi_parameter(0.1),
-        associations.lambda_parameter(2),
-        alpha_parameter(0.99),
+        associations.chi_parameter(0.1315),
+        associations.lambda_parameter(11.48),
+        alpha_parameter(0.9883),
     ),
     rule=CompiledRule(associations.start, learn, simulated=True),
 )

@@ -20,6 +20,6 @@ LEARNER = Learner(
     name="co-occurrence",
     summary="Counts co-occurrences, which fade.",
     source="Kachergis & Frank, model comparison",
-    parameters=(alpha_parameter(1),),
+    parameters=(alpha_parameter(0.9893),),
     rule=CompiledRule(start, learn),
 )

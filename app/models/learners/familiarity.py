@@ -23,10 +23,10 @@ def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, 
 LEARNER = Learner(
     name="familiarity",
     summary="Shares attention among the pairings on a trial by their familiarity alone.",
-    source="Kachergis, Yu & Shiffrin (2012)",
+    source="Kachergis & Frank, model comparison",
     parameters=(
-        associations.chi_parameter(0.1),
-        alpha_parameter(0.99),
+        associations.chi_parameter(0.1079),
+        alpha_parameter(0.9925),
     ),
     rule=CompiledRule(associations.start, learn),
 )

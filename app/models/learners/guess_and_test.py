@@ -41,8 +41,8 @@ LEARNER = Learner(
     summary="Keeps one guess a word until it is forgotten or contradicted, then may guess again.",
     source="Medina, Snedeker, Trueswell & Gleitman (2011)",
     parameters=(
-        Parameter("forget", 0, 1, 0.2, "probability of forgetting a guess when its word is heard"),
-        Parameter("replace", 0, 1, 0.8, "probability that a word without a guess takes one"),
+        Parameter("forget", 0, 1, 0.008, "probability of forgetting a guess when its word is heard"),
+        Parameter("replace", 0, 1, 0.32, "probability that a word without a guess takes one"),
     ),
     rule=CompiledRule(start, learn, answer, simulated=True),
 )

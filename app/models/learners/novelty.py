@@ -30,11 +30,11 @@ def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, 
 LEARNER = Learner(
     name="novelty",
     summary="Shares attention among the pairings on a trial by their familiarity and novelty.",
-    source="Kachergis, Yu & Shiffrin (2012)",
+    source="Kachergis & Frank, model comparison",
     parameters=(
-        associations.chi_parameter(0.1),
-        associations.lambda_parameter(2, "novel"),
-        alpha_parameter(0.99),
+        associations.chi_parameter(0.1351),
+        associations.lambda_parameter(4.664, "novel"),
+        alpha_parameter(1),
     ),
     rule=CompiledRule(associations.start, learn),
 )

@@ -74,8 +74,8 @@ LEARNER = Learner(
     summary="Keeps one guess a word while it is recalled and confirmed, and otherwise guesses afresh.",
     source="Trueswell, Medina, Hafri & Gleitman (2013)",
     parameters=(
-        Parameter("recall", 0, 1, 0.2, "probability of recalling a new guess"),
-        Parameter("boost", 0, 1, 0.2, "rise in that probability with each confirmation"),
+        Parameter("recall", 0, 1, 0.146, "probability of recalling a new guess"),
+        Parameter("boost", 0, 1, 0.9, "rise in that probability with each confirmation"),
     ),
     rule=CompiledRule(start, learn, answer, before_test, simulated=True),
 )

@@ -69,6 +69,6 @@ LEARNER = Learner(
     name="pursuit",
     summary="Tests only the strongest object of each word, rewarding it if present and weakening it if not.",
     source="Stevens, Gleitman, Trueswell & Yang (2017)",
-    parameters=(Parameter("gamma", 0.001, 1, 0.1, "learning rate"),),
+    parameters=(Parameter("gamma", 0.001, 1, 0.116, "learning rate"),),
     rule=CompiledRule(start, learn, simulated=True),
 )

@@ -37,7 +37,7 @@ LEARNER = Learner(
     summary="Learns from the error in how well the words of a trial predict each object.",
     source="Rescorla & Wagner (1972)",
     parameters=(
-        Parameter("rate", 0.001, 1, 0.1, "share of the error that each word makes up", "log"),
+        Parameter("rate", 0.001, 1, 0.0354, "share of the error that each word makes up", "log"),
         alpha_parameter(1),
     ),
     rule=CompiledRule(start, learn, answer),

@@ -18,11 +18,11 @@ def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, 
 LEARNER = Learner(
     name="uncertainty",
     summary="Shares attention among the pairings on a trial by their uncertainty alone.",
-    source="Kachergis, Yu & Shiffrin (2012)",
+    source="Kachergis & Frank, model comparison",
     parameters=(
-        associations.chi_parameter(0.1),
-        associations.lambda_parameter(2),
-        alpha_parameter(0.99),
+        associations.chi_parameter(0.118),
+        associations.lambda_parameter(20.35),
+        alpha_parameter(0.9844),
     ),
     rule=CompiledRule(associations.start, learn),
 )

@@ -1,0 +1,98 @@
+"""The optimum of a simulated learner, found without chasing the noise of its simulation.
+
+The best of many noisy scores is mostly luck. But predictions change smoothly with the parameters, so
+a regression through a cloud of simulations pools all their people, and its optimum is the estimate.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..models.learner import Floats
+from .objective import Objective
+from .search import Step, Visited
+
+# The cloud narrows to where the log-likelihood is within about this much of its best, stage by stage.
+# A stage is repeated while it still finds a clearly better point.
+_MARGINS = (8, 4, 2, 2)
+_MOST_ROUNDS = 10
+_NEAR = 3  # Mean squared standard deviations from the cloud's centre, beyond which the regression is a guess.
+
+
+def settle(
+    objective: Objective, start: Floats, coarse: Visited, people: int, random: np.random.Generator, step: Step
+) -> tuple[Floats, int]:
+    """The best point near `start`, which a coarse search found, and how many simulations that took."""
+    dimensions = coarse.points.shape[1]
+    centre, spread = start, _spread_around(start, coarse)
+    size, draws = 9 * dimensions, int(np.clip(2e7 / objective.rows.height, 300, 1500))
+    points, predictions = np.empty((0, dimensions)), []
+    stage = 0
+    for done in range(_MOST_ROUNDS):
+        step(stage / len(_MARGINS))
+        fresh = _cloud(centre, spread, 2 * size if done == 0 else size, random)
+        for values in objective.values_at(fresh):
+            predictions.append(objective.predict(values[None], people, int(random.integers(2**63)))[0])
+        points = np.vstack([points, fresh])
+        smooth = _regression(points, np.array(predictions))
+        cloud = np.vstack([centre, _cloud(centre, spread, draws, random)])
+        losses = _emulated_losses(objective, smooth, cloud)
+        centre, weights = cloud[losses.argmin()], np.exp((losses.min() - losses) / _MARGINS[stage])
+        # Half of the old spread is kept, so that a cloud that began on a slope can still travel.
+        spread = (((cloud - centre).T * weights) @ (cloud - centre) / weights.sum() * 3 + spread / 2) / 2
+        stage += done == 0 or losses[0] - losses.min() < 0.7
+        if stage == len(_MARGINS):
+            break
+    cloud = np.vstack([centre, _cloud(centre, spread / 16, draws, random)])
+    return Visited(cloud, _emulated_losses(objective, smooth, cloud)).best, len(points)
+
+
+def _spread_around(start: Floats, coarse: Visited) -> Floats:
+    """Of the good points nearby. Those farther off may belong to another valley."""
+    least, distances = 4 * len(start), np.linalg.norm(coarse.points - start, axis=1)
+    near = distances <= max(np.sort(distances)[2 * least], 0.15)
+    losses = coarse.losses[near]
+    offsets = coarse.points[near][losses <= max(np.sort(losses)[least], losses.min() + _MARGINS[0])] - start
+    spread: Floats = offsets.T @ offsets / len(offsets)
+    return spread
+
+
+def _cloud(centre: Floats, spread: Floats, size: int, random: np.random.Generator) -> Floats:
+    normal = random.standard_normal((size, len(centre)))
+    normal /= np.sqrt(np.maximum((normal**2).mean(axis=1, keepdims=True) / _NEAR, 1))
+    cloud: Floats = centre + normal @ np.linalg.cholesky(spread + 1e-7 * np.eye(len(centre))).T
+    return cloud.clip(0, 1)
+
+
+def _emulated_losses(objective: Objective, smooth: Callable[[Floats], Floats], points: Floats) -> Floats:
+    tally, totals = objective.tally(), []
+    for part in np.array_split(points, 1 + len(points) * objective.rows.height // 2_000_000):
+        totals.append(objective.terms(smooth(part), objective.values_at(part)) @ tally)
+    return objective.loss(np.concatenate(totals), objective.rows.height)
+
+
+def _regression(points: Floats, predictions: Floats) -> Callable[[Floats], Floats]:
+    """A Gaussian process about a quadratic trend, as flexible as leave-one-out error allows."""
+    middle, mean = points.mean(axis=0), predictions.mean(axis=0)
+    spread = np.atleast_2d(np.cov(points.T)) + 1e-7 * np.eye(len(middle))
+    whiten = np.linalg.inv(np.linalg.cholesky(spread)).T / np.sqrt(len(middle))
+    known, centred = (points - middle) @ whiten, predictions - mean
+
+    def kernel(others: Floats, flexibility: float) -> Floats:
+        scaled = (others - middle) @ whiten
+        distance = np.linalg.norm(scaled[:, None] - known, axis=2) / 2
+        trend: Floats = (1 + flexibility) * (1 + scaled @ known.T / 4) ** 2
+        similarity: Floats = (1 + distance) * np.exp(-distance)
+        return trend + flexibility * similarity
+
+    def inverse(flexibility: float) -> Floats:
+        return np.linalg.inv(kernel(points, flexibility) + np.eye(len(points)))
+
+    def left_out_error(flexibility: float) -> float:
+        weights = inverse(flexibility)
+        return float(np.mean((weights @ centred[:, :500] / np.diag(weights)[:, None]) ** 2))
+
+    flexibility = min(np.geomspace(0.1, 1e5, 13).tolist(), key=left_out_error)
+    coefficients = inverse(flexibility) @ centred
+    least, most = predictions.min(axis=0), predictions.max(axis=0)
+    return lambda others: np.clip(mean + kernel(others, flexibility) @ coefficients, least, most)

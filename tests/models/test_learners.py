@@ -1,0 +1,157 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from daxlab.errors import InputError
+from daxlab.models import find_learner, learner_names, predict_accuracy, simulate_responses, trajectory
+from daxlab.models.schedule import Lesson, Question, objects_of, pack, words_of
+from daxlab.orders import Trial, read_order
+from tests.models import reference
+from tests.models.samples import RAGGED, random_order
+from tests.reference_data import DATA, needs_reference_data
+
+every_learner = pytest.mark.parametrize("learner", [*map(find_learner, learner_names())], ids=learner_names())
+
+
+def all_choices(learner, order, values, people=40_000):
+    objects = objects_of(order)
+    questions = [Question(len(order), word, objects, objects) for word in words_of(order)]
+    chances = learner.rule.probabilities(pack([Lesson(order, questions)]), np.array(values), people, 3)
+    return chances.reshape(len(values), len(questions), len(objects))
+
+
+def values_at(learner, shares):
+    shares = np.array(shares, float)
+    return np.column_stack([each.at(shares[:, axis]) for axis, each in enumerate(learner.parameters)])
+
+
+@every_learner
+def test_agrees_with_its_plain_transcription(learner):
+    simulated = learner.rule.simulated
+    shares = np.random.default_rng(0).uniform(0.15, 0.75, (1 if simulated else 11, len(learner.parameters)))
+    values = values_at(learner, shares)
+    for ours, row in zip(all_choices(learner, RAGGED, values), values, strict=True):
+        plain = reference.choice_probabilities(learner.name, RAGGED, row, 2500 if simulated else None)
+        assert ours == pytest.approx(plain, abs=0.035 if simulated else 1e-8)
+
+
+@pytest.mark.parametrize("name", ["associative", "co-occurrence", "rescorla-wagner"])
+def test_lazy_decay_is_exact_across_a_rescaling(name):
+    learner, order = find_learner(name), random_order(6, 1500, 2)
+    values = learner.values({"alpha": 0.5, **({"lambda": 0.5} if name == "associative" else {})})
+    for trials in (667, 1500):  # The first rescaling comes on trial 665.
+        plain = reference.choice_probabilities(name, order[:trials], values)
+        assert all_choices(learner, order[:trials], [values])[0] == pytest.approx(plain, abs=1e-8)
+
+
+@every_learner
+def test_stays_finite_at_the_corners_of_its_bounds(learner):
+    count = len(learner.parameters)
+    corners = values_at(
+        learner, [[corner >> axis & 1 for axis in range(count)] for corner in range(2**count)]
+    )
+    long_forgotten = (Trial((30, 31), (30, 31)), *random_order(8, 2500, 5), Trial((30, 1), (30, 1)))
+    for order in (RAGGED, long_forgotten, (Trial((1,), (1,)),)):
+        chances = all_choices(learner, order, corners, people=8)
+        assert chances.min() >= 0
+        assert chances.sum(axis=2) == pytest.approx(1)
+
+
+@every_learner
+@settings(derandomize=True, max_examples=10, deadline=None)
+@given(numbers=st.permutations(range(1, 30)), seed=st.integers(0, 99))
+def test_renumbering_pairs_changes_nothing(learner, numbers, seed):
+    order = RAGGED + random_order(7, 6, 3, seed)
+    renumbered = tuple(Trial(*(tuple(numbers[pair] for pair in side) for side in trial)) for trial in order)
+    before = dict(zip(words_of(order), predict_accuracy(learner, {}, order), strict=True))
+    after = dict(zip(words_of(renumbered), predict_accuracy(learner, {}, renumbered), strict=True))
+    assert {word: after[numbers[word]] for word in before} == pytest.approx(before, abs=1e-12)
+
+
+@every_learner
+def test_position_within_a_trial_changes_nothing(learner):
+    mirrored = tuple(Trial(trial.words[::-1], trial.objects[::-1]) for trial in RAGGED)
+    assert predict_accuracy(learner, {}, mirrored) == pytest.approx(
+        predict_accuracy(learner, {}, RAGGED), abs=0.02 if learner.rule.simulated else 1e-9
+    )
+
+
+@every_learner
+def test_a_trajectory_is_the_test_after_each_trial(learner):
+    questions = [(word, objects_of(RAGGED)) for word in words_of(RAGGED)]
+    course = trajectory(learner, {}, RAGGED)
+    for trials in (1, 5, len(RAGGED)):
+        assert course[trials - 1] == pytest.approx(
+            predict_accuracy(learner, {}, RAGGED[:trials], questions),
+            abs=0.02 if learner.rule.simulated else 1e-12,
+        )
+
+
+@every_learner
+def test_a_trial_cut_off_before_any_word_teaches_nothing(learner):
+    params = {"alpha": 1} if "alpha" in [each.name for each in learner.parameters] else {}
+    replayed = (Trial((), RAGGED[0].objects), *RAGGED[:3], Trial((), RAGGED[3].objects), *RAGGED[3:])
+    assert predict_accuracy(learner, params, replayed) == pytest.approx(
+        predict_accuracy(learner, params, RAGGED), abs=0.02 if learner.rule.simulated else 1e-12
+    )
+
+
+def test_fewer_alternatives_share_the_strength_of_those_offered():
+    order = (Trial((1, 2), (1, 2)), Trial((1, 3), (1, 3)))
+    questions = [(1, [1, 2, 3]), (1, [1, 2]), (2, [2, 3]), (1, [2, 3]), (4, [4, 1])]
+    accuracy = predict_accuracy(find_learner("co-occurrence"), {"alpha": 1}, order, questions)
+    assert accuracy == pytest.approx([2 / 4, 2 / 3, 1, 0, 1 / 2])
+
+
+@needs_reference_data
+def test_matches_a_separate_implementation_on_the_original_orders():
+    folder = DATA / "kachergis2017"
+    for case in json.loads((folder / "expected.json").read_text())["accuracy_by_word"]:
+        for condition, expected in case["accuracy"].items():
+            order = read_order(folder / "orders" / f"{condition}.txt")
+            accuracy = predict_accuracy(find_learner(case["model"]), case["params"], order)
+            assert accuracy == pytest.approx(expected, abs=case["tolerance"])
+
+
+@pytest.mark.parametrize("name", ["associative", "propose-but-verify"])
+def test_simulated_people_answer_as_predicted(name):
+    learner, questions = find_learner(name), [(word, [1, 2, 3, 4, 5, 6]) for word in range(1, 7)]
+    answers = np.array([simulate_responses(learner, {}, RAGGED, questions, seed) for seed in range(1500)])
+    assert set(answers.flat) <= {1, 2, 3, 4, 5, 6}
+    assert (answers == range(1, 7)).mean(axis=0) == pytest.approx(
+        predict_accuracy(learner, {}, RAGGED, questions), abs=0.045
+    )
+    assert simulate_responses(learner, {}, RAGGED, questions, 7) == answers[7].tolist()
+
+
+def test_ability_is_added_to_the_log_odds():
+    order, questions = (Trial((1, 2), (1, 2)),), [(1, [1, 2])] * 5000
+    answers = simulate_responses(find_learner("co-occurrence"), {}, order, questions, 0, ability=np.log(3))
+    assert answers.count(1) / 5000 == pytest.approx(0.75, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        ({"lamda": 1}, "no parameter 'lamda'. Did you mean 'lambda'"),
+        ({"alpha": 2}, "alpha between 0.5 and 1, not 2"),
+        ({"alpha": float("nan")}, "not nan"),
+    ],
+)
+def test_bad_parameters_are_named(params, message):
+    with pytest.raises(InputError, match=message):
+        predict_accuracy(find_learner("associative"), params, RAGGED)
+
+
+def test_an_unknown_learner_gets_a_suggestion():
+    with pytest.raises(InputError, match="Did you mean 'pursuit'"):
+        find_learner("persuit")
+
+
+def test_a_vocabulary_past_the_limit_is_refused():
+    order = tuple(Trial((pair,), (pair,)) for pair in range(1, 4001))
+    with pytest.raises(InputError, match="4,000 words and 4,000 objects"):
+        predict_accuracy(find_learner("associative"), {}, order)
