@@ -6,7 +6,8 @@ import click
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any.")
 @click.option("--workers", type=click.IntRange(1, 64), default=2, show_default=True, help="Server processes.")
-def command(studies: tuple[str, ...], host: str, port: int, workers: int) -> None:
+@click.option("--no-test-links", is_flag=True, help="Print no signed links, for output that goes to a log.")
+def command(studies: tuple[str, ...], host: str, port: int, workers: int, no_test_links: bool) -> None:
     """Serve studies to participants.
 
     Each STUDY is a study file or a bundled name; with none, the demo. Studies that were served from the
@@ -17,6 +18,7 @@ def command(studies: tuple[str, ...], host: str, port: int, workers: int) -> Non
     from ..store.studies import add_study, find_study
     from ..studies import load_study
     from ..web import create_app
+    from ..web.proxy import public_url
     from ..web.server import listen, run_server
 
     loaded = [load_study(study) for study in studies or ["demo"]]
@@ -28,18 +30,20 @@ def command(studies: tuple[str, ...], host: str, port: int, workers: int) -> Non
     listener = listen(host, port)
     database = open_database()
     shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    base = f"http://{shown_host}:{listener.getsockname()[1]}"
+    local = f"http://{shown_host}:{listener.getsockname()[1]}"
+    base = public_url() or local
     click.echo(f"Data: {database.place}")
     for each in loaded:
         name, version = each.study.name, add_study(database, each)
         with database.reading() as session:
             click.echo(f"\n{name}, version {version.number}, {find_study(session, name).status}")
         click.echo(f"  Take part: {base}/s/{name}")
-        click.echo(f"  Test run:  {base}/s/{name}?token={sign_link(database, name, 'test')}")
+        if not no_test_links:
+            click.echo(f"  Test run:  {base}/s/{name}?token={sign_link(database, name, 'test')}")
         if each.study.placeholders:
             click.echo("  Its consent has placeholder text, so recruiters' participants are turned away.")
     app = create_app(database)
-    click.echo(f"\nServing at {base}. Press Ctrl+C to stop.")
+    click.echo(f"\nServing at {local}. Press Ctrl+C to stop.")
     # The workers are forked from here, and must not share this process's connections.
     database.engine.dispose()
     run_server(app, listener, workers)

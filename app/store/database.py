@@ -19,6 +19,7 @@ from sqlalchemy.orm import Session
 from ..errors import InputError
 from .schema import migrate
 from .tables import Base, Secret
+from .volumes import require_volume
 
 WAIT_FOR_LOCK_SECONDS = 15
 
@@ -42,6 +43,8 @@ def configured_url() -> URL:
 def open_database(*, create: bool = True) -> "Database":
     """The database that the environment names, brought up to today's schema."""
     url = configured_url()
+    if url.drivername == "sqlite" and os.environ.get("DAXLAB_REQUIRE_VOLUME", "") not in ("", "0"):
+        require_volume(data_folder())
     if url.drivername == "sqlite" and not (path := Path(str(url.database))).exists():
         if not create:
             raise InputError(f"There is no data in {path.parent}. Set DAXLAB_HOME to the folder you served.")

@@ -7,6 +7,8 @@ from flask import Flask
 from ..store.database import Database
 from . import entry, errors, headers, player, public, run
 from .context import attach
+from .logs import keep_logs_private
+from .proxy import serve_behind_proxy
 
 MOST_REQUEST_BYTES = 2_000_000
 
@@ -23,4 +25,6 @@ def create_app(database: Database) -> Flask:
     attach(app, database)
     for module in (entry, run, player, public, errors, headers):
         app.register_blueprint(module.blueprint)
+    keep_logs_private(app)
+    serve_behind_proxy(app)
     return app

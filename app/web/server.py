@@ -39,6 +39,8 @@ def run_server(app: Flask, listener: socket.socket, workers: int) -> None:
         # Longer than a training trial, so that a participant keeps one connection.
         "keepalive": 30,
         "graceful_timeout": 5,
+        # gunicorn would believe forwarding headers from this machine. Those are for proxy.py to judge.
+        "forwarded_allow_ips": "",
         "loglevel": "warning",
         "control_socket_disable": True,
     }

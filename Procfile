@@ -1,0 +1,1 @@
+web: : "${DATABASE_URL:?must name a PostgreSQL database, because this disk is wiped at every restart}" && DAXLAB_PROXIES="${DAXLAB_PROXIES:-1}" exec daxlab serve --host 0.0.0.0 --port "$PORT" --no-test-links $STUDIES
