@@ -90,6 +90,7 @@ def test_each_kind_has_its_frames(kind, word):
 @pytest.mark.parametrize("kind", INFERENCE | FILLERS)
 def test_the_stressed_word_is_higher_than_the_plain_one(kind):
     def final_peak(name):
-        return pitches((BUNDLED / f"children/{name}.mp3").read_bytes(), last_seconds=0.9).max()
+        # The third highest frame, since a single one can be an octave out.
+        return np.sort(pitches((BUNDLED / f"children/{name}.mp3").read_bytes(), last_seconds=0.9))[-3]
 
     assert 12 * np.log2(final_peak(f"{kind}-naming-stressed") / final_peak(f"{kind}-naming")) > 1.5
