@@ -50,9 +50,12 @@ def settle(
 def _spread_around(start: Floats, coarse: Visited) -> Floats:
     """Of the good points nearby. Those farther off may belong to another valley."""
     least, distances = 4 * len(start), np.linalg.norm(coarse.points - start, axis=1)
-    near = distances <= max(np.sort(distances)[2 * least], 0.15)
+    near = distances <= max(np.sort(distances)[: 2 * least + 1][-1], 0.15)
     losses = coarse.losses[near]
-    offsets = coarse.points[near][losses <= max(np.sort(losses)[least], losses.min() + _MARGINS[0])] - start
+    offsets = (
+        coarse.points[near][losses <= max(np.sort(losses)[: least + 1][-1], losses.min() + _MARGINS[0])]
+        - start
+    )
     spread: Floats = offsets.T @ offsets / len(offsets)
     return spread
 

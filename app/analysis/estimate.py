@@ -25,7 +25,10 @@ class Estimate:
 
 def crowd(objective: Objective, trials: float, least: int, most: int) -> int:
     """How many people to simulate for a budget of trials."""
-    least = least if objective.trials < 50 * objective.rows.height else 16
+    if not objective.squared:  # Few responses feel little of the simulation's noise.
+        most = max(least, most * min(objective.rows.height, 2000) // 2000)
+    if objective.trials > 100 * objective.rows.height:  # A slow rule, or very long training.
+        least = min(most, least // 8)
     return int(np.clip(trials / objective.trials, least, most))
 
 
@@ -54,14 +57,15 @@ def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate
     """A coarse search with a small crowd, then a closer look at each good valley that it found."""
     dimensions, random = len(objective.parameters), np.random.default_rng(seed)
     coarse, people = objective.losses(coarse_crowd(objective)), fine_crowd(objective)
+    # One island is enough for the built-in learners with two parameters, which have a single valley.
     start = (
-        scatter(random, 1, 16, dimensions) if dimensions < 3 else slabs(random, 4 * dimensions, dimensions)
+        scatter(random, 1, 16, 2) if dimensions == 2 else slabs(random, max(8, 4 * dimensions), dimensions)
     )
     visited, champions = evolve(
         lambda points: coarse(points, seed), start, random, 6 * dimensions, 0.5, lambda done: step(done / 2)
     )
     valleys: list[Floats] = []
-    for point in champions.points[champions.losses.argsort()][: len(champions.within(10))]:
+    for point in champions.points[champions.losses.argsort()][: len(champions.within(15))]:
         if len(valleys) < 2 and all(np.linalg.norm(point - valley) > 0.15 for valley in valleys):
             valleys.append(point)
     settled = [

@@ -1,0 +1,183 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy import integrate, special, stats
+
+from daxlab.analysis import likelihoods
+from daxlab.analysis.data import Data, load_data
+from daxlab.analysis.fit_result import FitOptions
+from daxlab.analysis.fitting import fit_models
+from daxlab.errors import InputError
+from daxlab.models import PAPER_LEARNERS, find_learner, learner_names, predict_accuracy
+from daxlab.models.schedule import objects_of, words_of
+from tests.analysis.exports import write_export, write_table
+from tests.models.samples import RAGGED, random_order
+from tests.reference_data import DATA, needs_reference_data
+
+TRUTH = {"chi": 0.1, "alpha": 0.95}
+
+
+def fits(data, *models, **options):
+    return fit_models(data, models, FitOptions(**options))[0].fits
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    return load_data(write_export(tmp_path_factory.mktemp("export"), find_learner("familiarity"), TRUTH, 40))
+
+
+@needs_reference_data
+def test_reaches_the_known_optima_on_experiment_3():
+    folder = DATA / "kachergis2017"
+    real = load_data(folder / "exp3-responses.csv", folder / "orders")
+    for case in json.loads((folder / "expected.json").read_text())["best_fits_to_exp3"]:
+        for seed in range(2):
+            (fit,) = fits(real, case["model"], likelihood=case["likelihood"], seed=seed)
+            assert fit.log_likelihood == pytest.approx(case["log_likelihood"], abs=0.02)
+            assert fit.bic == pytest.approx(-2 * fit.log_likelihood + len(fit.params) * np.log(3240))
+    simulated = [fits(real, "propose-but-verify", seed=seed)[0].log_likelihood for seed in range(2)]
+    assert abs(simulated[0] - simulated[1]) < 1
+
+
+@needs_reference_data
+def test_scores_the_benchmark_as_a_separate_implementation_does():
+    items = load_data(DATA / "benchmark" / "items.csv", DATA / "benchmark" / "orders")
+    scores = [fit.sse for fit in fits(items, "associative", "co-occurrence")]
+    assert scores == pytest.approx([19.3, 31.8], abs=0.1)
+
+
+@pytest.mark.parametrize("name", learner_names())
+def test_recovers_each_learners_parameters_from_item_means(name, tmp_path):
+    learner, orders = find_learner(name), (random_order(12, 24, 3), random_order(6, 18, 2), RAGGED)
+    shares = np.array([0.45, 0.3, 0.55, 0.4] * 3)[: len(learner.parameters)]
+    truth = {each.name: float(each.at(share)) for each, share in zip(learner.parameters, shares, strict=True)}
+    rows = [
+        (str(number), word, list(objects_of(order)), number, len(order), accuracy)
+        for number, order in enumerate(orders)
+        for word, accuracy in zip(words_of(order), predict_accuracy(learner, truth, order), strict=True)
+    ]
+    items = pl.DataFrame(
+        rows, ["condition", "word", "choices", "order", "trials_seen", "accuracy"], orient="row"
+    )
+    (fit,) = fits(Data(tmp_path, orders, items=items), name, people=8000)
+    assert fit.params == pytest.approx(truth, rel=0.15 if learner.rule.simulated else 0.01)
+
+
+@pytest.mark.parametrize("name", PAPER_LEARNERS)
+def test_recovers_the_learner_behind_people_with_their_own_orders(name, tmp_path):
+    own = load_data(write_export(tmp_path, find_learner(name), {}, 6, own_orders=True))
+    assert len(own.orders) == 24
+    assert fits(own, *PAPER_LEARNERS, likelihood="choice", people=1024)[0].model == name
+
+
+def test_a_seed_repeats_a_fit(data):
+    first, again = (fits(data, "guess-and-test", seed=5, people=512)[0] for _ in range(2))
+    assert replace(first, seconds=0) == replace(again, seconds=0)
+
+
+def test_intervals_wins_and_cross_validation(data):
+    best, other = fits(data, "co-occurrence", "familiarity", bootstrap=200, profile=True, cv=True)
+    assert (best.model, best.wins, other.wins) == ("familiarity", 1, 0)
+    assert best.log_likelihood - 8 < best.cv_log_likelihood < best.log_likelihood
+    for name, value in TRUTH.items():
+        (low, high), profiled = best.intervals[name], best.profiles[name].interval
+        assert low < value < high
+        assert profiled == pytest.approx((low, high), abs=0.3 * (high - low))
+    assert best.warnings == []
+
+
+def test_the_profile_falls_by_the_chi_squared_amount_at_its_ends(data):
+    (fit,) = fits(data, "co-occurrence", likelihood="choice", profile=True)
+    objective = likelihoods.of_responses(
+        find_learner(fit.model), data.responses, data.orders, "choice", False
+    )
+    values = np.array(fit.profiles["alpha"].interval)[:, None]
+    losses = objective.terms(objective.predict(values, 1, 0), values) @ objective.tally()
+    assert losses + fit.log_likelihood == pytest.approx(stats.chi2.ppf(0.95, 1) / 2, abs=0.1)
+
+
+def test_groups_are_fitted_alone(data):
+    steps = []
+    options = FitOptions(by="condition", cv=True)
+    pooled, *groups = fit_models(
+        data, ["familiarity"], options, lambda _, done, total: steps.append(done / total)
+    )
+    assert [(each.group, each.fits[0].n) for each in groups] == [(f"c{block}", 720) for block in range(4)]
+    assert 0 < sum(each.fits[0].log_likelihood for each in groups) - pooled.fits[0].log_likelihood < 10
+    assert all(each.fits[0].cv_log_likelihood < each.fits[0].log_likelihood for each in groups)
+    assert steps[-1] == 1
+
+
+def test_says_what_is_on_a_bound_or_not_identified(tmp_path):
+    (tmp_path / "a.txt").write_text("1 2\n1 3\n1 4\n")
+    table = write_table(tmp_path / "t.csv", "participant,condition,word,response", [["p", "a", 1, 1]] * 200)
+    (bound,) = fits(load_data(table, tmp_path), "guess-and-test", people=512)
+    assert "forget" in bound.on_bound
+    write_table(table, "participant,condition,word,response", [["p", "a", 2, 1], ["p", "a", 2, 2]] * 100)
+    (flat,) = fits(load_data(table, tmp_path), "co-occurrence")
+    assert flat.not_identified == ["alpha"]
+
+
+@pytest.mark.parametrize("likelihood", ["accuracy", "choice"])
+def test_the_hierarchical_likelihood_is_the_integral_over_abilities(data, likelihood):
+    learner, rows = find_learner("familiarity"), data.responses.filter(participant="p3")
+    values = np.array([[0.1, 0.95, 1.7]])
+    pooled, mixed = (
+        likelihoods.of_responses(learner, rows, data.orders, likelihood, flag) for flag in (False, True)
+    )
+    accuracy = np.concatenate([predict_accuracy(learner, TRUTH, order) for order in data.orders])
+    plain = np.exp(-pooled.terms(pooled.predict(values, 1, 0), values)[0, pooled.outcome_of_row])
+
+    def density(ability):
+        shifted = special.expit(special.logit(accuracy) + ability)
+        chances = np.where(rows["correct"], shifted, plain * (1 - shifted) / (1 - accuracy))
+        return chances.prod() * stats.norm.pdf(ability, 0, 1.7)
+
+    grid = np.linspace(-5, 5, 501)
+    expected = -np.log(integrate.simpson([*map(density, grid)], x=grid))
+    assert mixed.terms(mixed.predict(values, 1, 0), values)[0] == pytest.approx([expected], abs=1e-4)
+
+
+def test_recovers_how_much_people_differ(tmp_path):
+    varied = load_data(write_export(tmp_path, find_learner("co-occurrence"), {}, 80, ability_sd=1.5))
+    assert fits(varied, "co-occurrence", hierarchical=True)[0].params["ability_sd"] == pytest.approx(
+        1.5, abs=0.2
+    )
+
+
+def test_recovers_the_speaker_from_bets(tmp_path):
+    bets = {(1, 1): 50, (1, 2): 74, (1, 3): 82, (2, 3): 10 + 80 * 9 / 13}
+    rows = [
+        [f"p{noise}", "c", *scene, bet + noise, 100 - bet - noise]
+        for scene, bet in bets.items()
+        for noise in (-1, 1)
+    ]
+    header = "participant,condition,target_extension,other_extension,bet_target,bet_other"
+    speaker, literal = fits(
+        load_data(write_table(tmp_path / "t.csv", header, rows)), bootstrap=20, profile=True
+    )
+    assert speaker.params == pytest.approx({"exponent": 2, "lapse": 0.2}, abs=0.01)
+    assert speaker.log_likelihood == pytest.approx(8 * stats.norm.logpdf(1), abs=0.01)
+    assert (literal.model, literal.params) == ("literal", {})
+
+
+def test_childrens_controls_are_predicted_as_controls(tmp_path):
+    answers = {"exp2": [1, 1, 1, 0], "disambiguation": [0, 0, 0, 1], "salience": [1, 1]}
+    rows = [["p", condition, "inference", chose] for condition, each in answers.items() for chose in each]
+    header = "participant,condition,trial_type,chose_target"
+    table = write_table(tmp_path / "t.csv", header, [*rows, ["p", "exp2", "filler", 1]])
+    scores = {fit.model: fit.log_likelihood for fit in fits(load_data(table))}
+    best = 6 * np.log(0.75) + 2 * np.log(0.25) + 2 * np.log(0.5)
+    assert scores == pytest.approx({"informative-speaker": best, "literal": 10 * np.log(0.5)}, abs=0.01)
+
+
+def test_requests_that_the_data_cannot_meet_are_explained(data):
+    with pytest.raises(InputError, match="fitted to bets"):
+        fits(data, "informative-speaker")
+    with pytest.raises(InputError, match="at least two"):
+        fits(replace(data, responses=data.responses.filter(participant="p1")), "familiarity", cv=True)
+    with pytest.raises(InputError, match="no rows to fit"):
+        fits(replace(data, responses=None))
