@@ -4,7 +4,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from daxlab.cli import main
 from daxlab.materials import BUNDLED, Stimulus, load_pictures
@@ -46,7 +46,7 @@ def test_speak_does_not_replace_a_recording(tmp_path):
     assert "taxi.wav already exists" in result.stderr
 
 
-def test_a_folders_page_shows_and_plays_everything_by_itself(tmp_path):
+def test_a_folders_page_shows_and_plays_everything_by_itself(tmp_path, new_page):
     (tmp_path / "set/words").mkdir(parents=True)
     shutil.copy(BUNDLED / "sound-check/taxi.wav", tmp_path / "set/words")
     shutil.copy(BUNDLED / "children/hello.mp3", tmp_path / "set/words/welcome.mp3")
@@ -54,13 +54,12 @@ def test_a_folders_page_shows_and_plays_everything_by_itself(tmp_path):
     assert stimuli("show", tmp_path / "set", "--out", tmp_path / "page.html").exit_code == 0
     assert "already exists" in stimuli("show", tmp_path / "set", "--out", tmp_path / "page.html").stderr
     shutil.rmtree(tmp_path / "set")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto((tmp_path / "page.html").as_uri())
-        assert page.locator("img").evaluate("image => image.naturalWidth") == 30
-        page.get_by_role("button", name="Play all").click()
-        # The second sound starts only when the first has played to its end.
-        expect(page.get_by_role("button", name="words/welcome")).to_have_attribute("aria-pressed", "true")
+    page = new_page()
+    page.set_content((tmp_path / "page.html").read_text(encoding="utf-8"))
+    assert page.locator("img").evaluate("image => image.naturalWidth") == 30
+    page.get_by_role("button", name="Play all").click()
+    # The second sound starts only when the first has played to its end.
+    expect(page.get_by_role("button", name="words/welcome")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_studys_page_has_its_sounds_and_pictures(tmp_path):

@@ -1,12 +1,10 @@
 import re
-import shutil
 from base64 import b64encode
 from io import BytesIO
 from xml.etree.ElementTree import fromstring
 
 import pytest
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 from daxlab.errors import InputError
 from daxlab.materials import load_picture
@@ -75,23 +73,22 @@ def drawing(inside, attributes='viewBox="0 0 9 9"'):
     return f"<svg {SPACES} {attributes}>{inside}</svg>"
 
 
-def test_editors_files_look_the_same_in_a_browser_and_lose_their_names(load):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+def test_editors_files_look_the_same_in_a_browser_and_lose_their_names(load, new_page):
+    page = new_page()
 
-        def pixels(svg):
-            page.set_content(
-                f'<img width="200" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
-            )
-            return Image.open(BytesIO(page.locator("img").screenshot())).convert("RGB")
+    def pixels(svg):
+        page.set_content(
+            f'<img width="200" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
+        )
+        return Image.open(BytesIO(page.locator("img").screenshot())).convert("RGB")
 
-        for original in INKSCAPE, ILLUSTRATOR, FIGMA:
-            cleaned = load(original)
-            assert not re.search("hammer|inkscape|adobe", cleaned, re.I)
-            assert load(cleaned) == cleaned
-            before = pixels(original)
-            assert len(before.getcolors(40_000)) > 20
-            assert pixels(cleaned).tobytes() == before.tobytes()
+    for original in INKSCAPE, ILLUSTRATOR, FIGMA:
+        cleaned = load(original)
+        assert not re.search("hammer|inkscape|adobe", cleaned, re.I)
+        assert load(cleaned) == cleaned
+        before = pixels(original)
+        assert len(before.getcolors(40_000)) > 20
+        assert pixels(cleaned).tobytes() == before.tobytes()
 
 
 @pytest.mark.parametrize(
