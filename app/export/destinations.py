@@ -48,7 +48,10 @@ def export_study(
         tidy = TidyStudy(database, session, name, modes, identities=identities, table=table)
         if not isinstance(out, Path):
             return _to_stream(tidy, out, kind, layout)
-        return _to_folder(tidy, out, layout) if kind == "folder" else _to_file(tidy, out, kind, layout)
+        try:
+            return _to_folder(tidy, out, layout) if kind == "folder" else _to_file(tidy, out, kind, layout)
+        except OSError as error:
+            raise InputError(f"{out} could not be written: {error.strerror}.") from None
 
 
 def _kind_of_destination(out: Path | IO[bytes], layout: Layout | None, table: str | None) -> str:

@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime
 from typing import Annotated, Any, NamedTuple
 
-from ..store.tables import Run
+from ..store.tables import Run, Version
 from ..studies import Study, Summary, describe_cell
 from ..tasks.base import Table, Text
 
@@ -58,11 +58,13 @@ def _utc(ms: int) -> str:
     return datetime.fromtimestamp(ms / 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def participant_row(study: Study, run: Run, summary: Summary, device: dict[str, Any]) -> ParticipantRow:
+def participant_row(
+    study: Study, version: Version, run: Run, summary: Summary, device: dict[str, Any]
+) -> ParticipantRow:
     return ParticipantRow(
         study=study.name,
-        version=run.version.number,
-        design=run.version.design,
+        version=version.number,
+        design=version.design,
         mode=run.mode,
         status=run.status,
         recruiter=run.recruiter,

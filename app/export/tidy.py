@@ -51,6 +51,7 @@ class TidyStudy:
             select(Version).filter_by(study_id=self.stored.id).order_by(Version.number)
         )
         self.versions = {version: study_of(database, version.id) for version in versions}
+        self._by_id = {version.id: (version, study) for version, study in self.versions.items()}
         studies = self.versions.values()
         factors = dict.fromkeys(name for study in studies for name in study.factor_names)
         self._factors = [Column(name, f"The level of the factor `{name}`.", False) for name in factors]
@@ -102,9 +103,9 @@ class TidyStudy:
         return counts
 
     def _about(self, run: Run, summary: Summary, device: dict[str, Any]) -> Iterator[Stretch[Row]]:
-        study = self.versions[run.version]
+        version, study = self._by_id[run.version_id]
         if PARTICIPANTS.name in self.chosen:
-            yield Stretch(PARTICIPANTS.name, {}, "", [participant_row(study, run, summary, device)])
+            yield Stretch(PARTICIPANTS.name, {}, "", [participant_row(study, version, run, summary, device)])
         if IDENTITIES.name in self.chosen:
             yield Stretch(IDENTITIES.name, {}, "", [identity_row(study, run)])
 

@@ -1,17 +1,28 @@
 """A workbook for Excel, in which text is exactly as typed and never a formula."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.worksheet import Worksheet
 
 from ..tasks.base import Row
 from .codebook import CONVENTIONS, questions
 from .tidy import TidyStudy
 
 ROWS_IN_A_SHEET = 1_048_576
+# What XML forbids or would alter, and an underscore that could be read as the start of an escape.
+_TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+
+
+class _VerbatimSheet(Worksheet):  # type: ignore[misc]
+    @staticmethod
+    def _escape_control_characters(text: str) -> str:
+        """XlsxWriter's own alters text in which two escapes overlap, such as `_x0041_x0042_`."""
+        return _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
 class _Sheets:
@@ -25,7 +36,8 @@ class _Sheets:
 
     def _start_sheet(self) -> None:
         self._number += 1
-        self._sheet = self._book.add_worksheet(self._name + (f" {self._number}" if self._number > 1 else ""))
+        name = f"{self._name} {self._number}" if self._number > 1 else self._name
+        self._sheet = self._book.add_worksheet(name, _VerbatimSheet)
         self._sheet.freeze_panes(1, 1)
         bold = self._book.add_format({"bold": True})
         for place, (title, width) in enumerate(zip(self._header, self._widths, strict=True)):
@@ -43,8 +55,8 @@ class _Sheets:
                     continue
                 if isinstance(cell, str):
                     text(line, place, cell)
-                elif isinstance(cell, int) and abs(cell) >= 10**15:
-                    # Excel keeps 15 digits of a number, and a seed can have more.
+                elif abs(cell) >= 10**15:
+                    # Excel would keep only 15 of its digits.
                     text(line, place, str(cell))
                 else:
                     number(line, place, cell)

@@ -1,0 +1,61 @@
+"""The rows kept from a run's end are used, and never when they could be out of date."""
+
+import pytest
+from sqlalchemy import delete, func, insert, select
+
+from daxlab.store import rendered
+from daxlab.store.endings import erase
+from daxlab.store.tables import RenderedRun, StoredEvent
+from tests.export.sample import open_study, take_part
+from tests.support.studies import exported
+
+
+@pytest.fixture
+def visitor(database, client):
+    open_study(database)
+    return take_part(client)
+
+
+@pytest.fixture
+def renders(visitor, monkeypatch):
+    """The runs whose rows have been worked out from the log since."""
+    records, render = [], rendered.render
+    monkeypatch.setattr(rendered, "render", lambda record: records.append(record) or render(record))
+    return records
+
+
+def test_kept_rows_are_used_and_equal_those_from_the_log(database, renders):
+    kept = exported()
+    assert renders == []
+    with database.transaction() as connection:
+        connection.execute(delete(RenderedRun))
+    assert exported() == kept
+    assert len(renders) == 1
+
+
+def test_other_code_does_not_use_them(renders, monkeypatch):
+    monkeypatch.setattr(rendered, "CODE", "upgraded")
+    assert len(exported()["responses"]) == 6
+    assert len(renders) == 1
+
+
+def test_a_late_event_is_exported(visitor):
+    visitor.save(visitor.events[0] | {"sequence": 999})
+    assert [row["trial"] for row in exported()["training"]] == [*"1234561"]
+
+
+def test_so_is_an_event_that_reached_the_log_in_any_other_way(database, visitor):
+    with database.transaction() as connection:
+        first = connection.execute(select(StoredEvent).filter_by(block=0, step=0)).mappings().one()
+        connection.execute(insert(StoredEvent), {**first, "sequence": 999})
+    assert len(exported()["training"]) == 7
+
+
+def test_they_are_erased_with_the_run(database, visitor):
+    def kept():
+        with database.reading() as session:
+            return session.scalar(select(func.count()).select_from(RenderedRun))
+
+    assert kept() == 1
+    erase(database, visitor.token)
+    assert kept() == 0
