@@ -52,7 +52,8 @@ def evolve(
     """Differential evolution on islands that never mix, so that each may find a different optimum.
 
     An axis on which an island's points agree stays fixed. Gives all the points tried, and each
-    island's best. An island stops once its better half agree to within `tolerance`.
+    island's best. An island stops once its better half agree to within `tolerance`, or
+    to within a sliver of the distance by which it trails the best.
     """
     islands, size, dimensions = population.shape
     points = [population.reshape(islands * size, dimensions).copy()]
@@ -60,7 +61,8 @@ def evolve(
     scores = losses[0].reshape(islands, size).copy()
     for generation in range(generations):
         ranked = np.sort(scores, axis=1)
-        active = np.flatnonzero(ranked[:, size // 2] - ranked[:, 0] > tolerance)
+        spread, behind = ranked[:, size // 2] - ranked[:, 0], ranked[:, 0] - scores.min()
+        active = np.flatnonzero(spread > np.maximum(tolerance, behind / 300))
         if not len(active):
             break
         step(max(generation / generations, 1 - len(active) / islands))
