@@ -1,3 +1,4 @@
+import signal
 import sys
 from pathlib import Path
 from typing import Literal
@@ -45,6 +46,9 @@ def command(
     streaming = out == "-"
     if streaming and sys.stdout.isatty() and (not table or layout not in (None, "csv")):
         raise click.UsageError("A terminal cannot show a zip or a workbook. Redirect it, or name a file.")
+    # Stopped from outside, as when a download is cancelled, it still removes its unfinished files.
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, usual))
     counts = export_study(
         open_database(create=False),
         study_name(study),

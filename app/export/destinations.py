@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Literal
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from ..errors import InputError
 from ..store.database import Database
 from ..store.tables import Mode
 from ..tasks import TABLES
 from .codebook import heading
-from .folder import write_folder
+from .folder import usual_files
+from .packing import write_folder, write_zip
 from .participants import IDENTITIES, PARTICIPANTS
-from .psych_ds import DESCRIPTION, write_psych_ds
+from .psych_ds import DESCRIPTION, psych_ds_files
 from .tidy import TidyStudy
 
 Layout = Literal["csv", "psych-ds", "xlsx"]
-_WRITERS = {"csv": write_folder, "psych-ds": write_psych_ds}
+_FILES = {"csv": usual_files, "psych-ds": psych_ds_files}
 _TABLE_FILES = [f"{table}.csv" for table in (PARTICIPANTS.name, IDENTITIES.name, *TABLES)]
 
 
@@ -46,12 +46,15 @@ def export_study(
         )
     with database.reading() as session:
         tidy = TidyStudy(database, session, name, modes, identities=identities, table=table)
-        if not isinstance(out, Path):
-            return _to_stream(tidy, out, kind, layout)
         try:
+            if not isinstance(out, Path):
+                return _to_stream(tidy, out, kind, layout)
             return _to_folder(tidy, out, layout) if kind == "folder" else _to_file(tidy, out, kind, layout)
+        except BrokenPipeError:
+            raise
         except OSError as error:
-            raise InputError(f"{out} could not be written: {error.strerror}.") from None
+            place = out if isinstance(out, Path) else "The export"
+            raise InputError(f"{place} could not be written: {error.strerror}.") from None
 
 
 def _kind_of_destination(out: Path | IO[bytes], layout: Layout | None, table: str | None) -> str:
@@ -74,21 +77,15 @@ def _to_stream(
 ) -> Counter[str]:
     if kind == ".csv":
         return tidy.write_csv({tidy.chosen[0]: stream})
-    # The tables are written side by side, in one pass over the runs, so they wait on disk to be packed.
-    with TemporaryDirectory(dir=beside, prefix="daxlab-export-") as scratch:
-        folder = Path(scratch)
-        if kind == ".xlsx":
-            from .workbook import write_workbook
+    if kind == ".zip":
+        return write_zip(tidy, _FILES[layout](tidy), stream, beside)
+    from .workbook import write_workbook
 
-            counts = write_workbook(tidy, folder / "book")
-            with (folder / "book").open("rb") as book:
-                shutil.copyfileobj(book, stream)
-            return counts
-        counts = _WRITERS[layout](tidy, folder)
-        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-                archive.write(path, path.relative_to(folder))
-        return counts
+    with TemporaryDirectory(dir=beside, prefix="daxlab-export-") as scratch:
+        counts = write_workbook(tidy, Path(scratch, "book"))
+        with Path(scratch, "book").open("rb") as book:
+            shutil.copyfileobj(book, stream)
+    return counts
 
 
 def _to_file(tidy: TidyStudy, out: Path, kind: str, layout: Layout) -> Counter[str]:
@@ -105,7 +102,7 @@ def _to_folder(tidy: TidyStudy, out: Path, layout: Layout) -> Counter[str]:
     earlier = _earlier_tables(out, tidy.stored.name, layout)
     out.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out, prefix=".unfinished-") as scratch:
-        counts = _WRITERS[layout](tidy, Path(scratch))
+        counts = write_folder(tidy, _FILES[layout](tidy), Path(scratch))
         if len(tidy.chosen) == len(tidy.tables):
             # Or ids that were asked for once would be passed on with an export that did not ask.
             for path in earlier:

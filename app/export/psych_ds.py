@@ -2,18 +2,17 @@
 
 import json
 import re
-from collections import Counter, defaultdict
-from pathlib import Path
+from collections import defaultdict
 from typing import Any
 
 from .codebook import codebook, meaning
-from .folder import placed, write_tables, write_texts
+from .folder import Files, placed
 from .tidy import TidyStudy
 
 DESCRIPTION = "dataset_description.json"
 
 
-def write_psych_ds(tidy: TidyStudy, folder: Path) -> Counter[str]:
+def psych_ds_files(tidy: TidyStudy) -> Files:
     description = json.dumps(_description(tidy), ensure_ascii=False, indent=2)
     texts = {DESCRIPTION: description, "codebook.md": codebook(tidy)}
     for version, study in tidy.versions.items():
@@ -24,16 +23,12 @@ def write_psych_ds(tidy: TidyStudy, folder: Path) -> Counter[str]:
         )
         texts[f"{home}/resolved.json"] = json.dumps(shareable, ensure_ascii=False)
         texts |= placed(home, dict(list(version.texts.items())[1:]))
-    write_texts(folder, texts)
-    (folder / "data").mkdir()
     stem = f"data/study-{_keyword(tidy.stored.name)}"
-    return write_tables(
-        tidy, {name: folder / f"{stem}_task-{_keyword(name)}_data.csv" for name in tidy.chosen}
-    )
+    return Files(texts, {name: f"{stem}_task-{_keyword(name)}_data.csv" for name in tidy.chosen})
 
 
 def _keyword(name: str) -> str:
-    return re.sub("[^A-Za-z0-9]", "", name)
+    return re.sub("[^A-Za-z0-9]", "", name) or "unnamed"
 
 
 def _description(tidy: TidyStudy) -> dict[str, Any]:

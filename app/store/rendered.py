@@ -6,6 +6,7 @@ What is kept is used only while its key fits. Otherwise the rows come from the l
 import sys
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import sha256
 from itertools import groupby
 from operator import itemgetter
@@ -13,7 +14,8 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, delete, func, insert, select
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from ..studies import Summary
@@ -76,9 +78,12 @@ def _key(run: Run, events: int) -> str:
     return f"{CODE} {events} {run.loads} {run.status} {run.ended_at}"
 
 
+def _packed(rendered: Rendered) -> bytes:
+    return zlib.compress(rendered.model_dump_json().encode(), 1)
+
+
 def keep_rendered(session: Session, record: RunRecord) -> None:
-    key = _key(record.run, sum(map(len, record.events.values())))
-    content = zlib.compress(render(record).model_dump_json().encode(), 1)
+    key, content = _key(record.run, sum(map(len, record.events.values()))), _packed(render(record))
     connection = session.connection()
     connection.execute(delete(RenderedRun).filter_by(run_id=record.run.id))
     connection.execute(insert(RenderedRun), {"run_id": record.run.id, "key": key, "content": content})
@@ -87,19 +92,31 @@ def keep_rendered(session: Session, record: RunRecord) -> None:
 def read_rendered(
     database: Database, session: Session, *conditions: ColumnElement[bool]
 ) -> Iterator[tuple[Run, Rendered]]:
-    """The runs that meet the conditions, oldest first."""
+    """The runs that meet the conditions, oldest first. Rows that older code kept are renewed on the way."""
     events = select(func.count()).where(StoredEvent.run_id == Run.id).scalar_subquery()
     kept = select(Run, events, RenderedRun.key, RenderedRun.content).outerjoin(RenderedRun).order_by(Run.id)
     for ids in run_batches(session, *conditions):
         found = [
-            (run, content if key == _key(run, logged) else None)
-            for run, logged, key, content in session.execute(kept.where(Run.id.in_(ids)))
+            (run, _key(run, logged), kept_key, content)
+            for run, logged, kept_key, content in session.execute(kept.where(Run.id.in_(ids)))
         ]
-        records = read_records(
-            database, session, Run.id.in_([run.id for run, content in found if not content])
-        )
-        for run, content in found:
-            if content:
+        unfit = [run.id for run, key, kept_key, _ in found if key != kept_key]
+        records, renewals = read_records(database, session, Run.id.in_(unfit)), []
+        for run, key, kept_key, content in found:
+            if key == kept_key:
                 yield run, Rendered.model_validate_json(zlib.decompress(content))
-            else:
-                yield run, render(next(records))
+                continue
+            rendered = render(next(records))
+            if kept_key:
+                renewals.append({"run": run.id, "seen": kept_key, "key": key, "content": _packed(rendered)})
+            yield run, rendered
+        if renewals:
+            _renew(database, renewals)
+
+
+def _renew(database: Database, renewals: list[dict[str, Any]]) -> None:
+    """Only what is still as the export saw it, so that nothing undoes an erasure or a late event."""
+    unchanged = (RenderedRun.run_id == bindparam("run"), RenderedRun.key == bindparam("seen"))
+    # A database that is full, or may only be read, can still be exported.
+    with suppress(DBAPIError), database.transaction() as connection:
+        connection.execute(update(RenderedRun).where(*unchanged), renewals)

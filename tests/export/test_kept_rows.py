@@ -33,10 +33,11 @@ def test_kept_rows_are_used_and_equal_those_from_the_log(database, renders):
     assert len(renders) == 1
 
 
-def test_other_code_does_not_use_them(renders, monkeypatch):
+def test_other_code_works_them_out_again_once(renders, monkeypatch):
+    before = exported()
     monkeypatch.setattr(rendered, "CODE", "upgraded")
-    assert len(exported()["responses"]) == 6
-    assert len(renders) == 1
+    assert (exported(), len(renders)) == (before, 1)
+    assert (exported(), len(renders)) == (before, 1)
 
 
 def test_a_late_event_is_exported(visitor):
@@ -51,11 +52,14 @@ def test_so_is_an_event_that_reached_the_log_in_any_other_way(database, visitor)
     assert len(exported()["training"]) == 7
 
 
-def test_they_are_erased_with_the_run(database, visitor):
+def test_they_are_erased_with_the_run_even_while_an_export_renews_them(database, visitor, monkeypatch):
     def kept():
         with database.reading() as session:
             return session.scalar(select(func.count()).select_from(RenderedRun))
 
     assert kept() == 1
-    erase(database, visitor.token)
+    monkeypatch.setattr(rendered, "CODE", "upgraded")
+    with database.reading() as session:
+        for _ in rendered.read_rendered(database, session):
+            erase(database, visitor.token)
     assert kept() == 0
