@@ -13,6 +13,7 @@ lint: .venv/installed-for-tests node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	npx biome check .
 	npx tsc
 
