@@ -90,6 +90,8 @@ def take_part(browser: Browser, name: str, token: str, mind: ModelMind) -> None:
     run = f"/r/{browser.submit(entry, form).rpartition('/')[2]}"
     browser.get(run)
     opened = browser.post(f"{run}/loads", DEVICE.model_dump())
+    if "plans" not in opened:
+        raise InputError("That token is for test runs, not for simulated runs.")
     with _THINKING:
         events = list(rehearsed_events(read_plans(opened["plans"]), mind, opened["load"]))
     for event in events:
