@@ -13,8 +13,10 @@ def command(studies: tuple[str, ...], host: str, port: int, workers: int, no_tes
     Each STUDY is a study file or a bundled name; with none, the demo. Studies that were served from the
     same database before stay available.
     """
+    from ..store.accounts import has_accounts, invite_first_account
     from ..store.database import open_database
     from ..store.links import sign_link
+    from ..store.members import members_of
     from ..store.studies import add_study, find_study
     from ..studies import load_study
     from ..web import create_app
@@ -36,12 +38,23 @@ def command(studies: tuple[str, ...], host: str, port: int, workers: int, no_tes
     for each in loaded:
         name, version = each.study.name, add_study(database, each)
         with database.reading() as session:
-            click.echo(f"\n{name}, version {version.number}, {find_study(session, name).status}")
+            stored = find_study(session, name)
+            owners = [member for member, role in members_of(session, stored.id).items() if role == "owner"]
+        click.echo(f"\n{name}, version {version.number}, {stored.status}")
         click.echo(f"  Take part: {base}/s/{name}")
         if not no_test_links:
             click.echo(f"  Test run:  {base}/s/{name}?token={sign_link(database, name, 'test')}")
+        if owners:
+            click.echo(f"  Owned by:  {', '.join(owners)}")
         if each.study.placeholders:
             click.echo("  Its consent has placeholder text, so recruiters' participants are turned away.")
+    click.echo(f"\nConsole: {base}/console")
+    if not no_test_links and (invitation := invite_first_account(database)):
+        click.echo(
+            f"  Make the first account at this one-time link: {base}/console/welcome?token={invitation}"
+        )
+    elif not has_accounts(database):
+        click.echo("  Make the first account with: daxlab accounts add NAME")
     app = create_app(database)
     click.echo(f"\nServing at {local}. Press Ctrl+C to stop.")
     # The workers are forked from here, and must not share this process's connections.

@@ -25,10 +25,14 @@ def add_study(database: Database, loaded: LoadedStudy, status: StudyStatus = "op
                 find_study(session, earlier)
             except UnknownStudyError as error:
                 raise InputError(f"{loaded.study.name}, not_after: {error}") from None
-        stored, version = _store_version(database, session, loaded)
-        if not stored.offered:
-            stored.status, stored.offered = status, True
-        stored.version_number = version.number
+        return offer_version(database, session, loaded, status)
+
+
+def offer_version(database: Database, session: Session, loaded: LoadedStudy, status: StudyStatus) -> Version:
+    stored, version = _store_version(database, session, loaded)
+    if not stored.offered:
+        stored.status, stored.offered = status, True
+    stored.version_number = version.number
     return version
 
 
@@ -41,12 +45,17 @@ def add_version_to_simulate(database: Database, loaded: LoadedStudy) -> Version:
     return version
 
 
+def claim_name(database: Database, session: Session, name: str) -> bool:
+    """Start a study of this name, and say whether it is new."""
+    new = {"name": name, "status": "draft", "offered": False, "version_number": 1}
+    return bool(session.scalar(database.insert_if_new(StoredStudy).values(new).returning(StoredStudy.id)))
+
+
 def _store_version(database: Database, session: Session, loaded: LoadedStudy) -> tuple[StoredStudy, Version]:
     study = loaded.study
     definition = study.model_dump_json()
     digest = sha256(definition.encode()).hexdigest()
-    new = {"name": study.name, "status": "draft", "offered": False, "version_number": 1}
-    session.execute(database.insert_if_new(StoredStudy).values(new))
+    claim_name(database, session, study.name)
     stored = find_study(session, study.name, lock=True)
     if known := session.scalar(select(Version).filter_by(study_id=stored.id, digest=digest)):
         return stored, known

@@ -6,6 +6,7 @@ from flask import Flask
 
 from ..store.database import Database
 from . import entry, errors, headers, player, public, run
+from .console import add_console
 from .context import attach
 from .logs import keep_logs_private
 from .proxy import serve_behind_proxy
@@ -25,6 +26,7 @@ def create_app(database: Database) -> Flask:
     attach(app, database)
     for module in (entry, run, player, public, errors, headers):
         app.register_blueprint(module.blueprint)
+    add_console(app)
     keep_logs_private(app)
     serve_behind_proxy(app)
     return app

@@ -1,0 +1,44 @@
+from typing import Literal
+
+import click
+
+from ._address import public_address, url_option
+
+
+@click.command()
+@click.argument("study")
+@click.option(
+    "--status",
+    type=click.Choice(["draft", "open", "paused", "closed"], case_sensitive=False),
+    help="Set it first. Only an open study admits new people; those inside can always finish.",
+)
+@url_option
+def command(study: str, status: Literal["draft", "open", "paused", "closed"] | None, url: str | None) -> None:
+    """Print a served study's links, or set its status."""
+    from ..store.database import open_database
+    from ..store.links import sign_link
+    from ..store.lookup import prolific_codes
+    from ..store.progress import count_kept
+    from ..store.studies import current_version, find_study, set_status, study_of
+    from ..studies import study_name
+
+    database, name = open_database(create=False), study_name(study)
+    entry = f"{public_address(url)}/s/{name}"
+    if status:
+        set_status(database, name, status)
+    with database.reading() as session:
+        stored = find_study(session, name)
+        served = study_of(database, current_version(session, stored).id)
+        kept = count_kept(session, stored.id)
+    click.echo(
+        f"{name}, version {stored.version_number}, {stored.status}; {kept:,} finished and not excluded"
+    )
+    for recruiter in served.recruiters.in_use().values():
+        if recruiter is not served.recruiters.link or served.recruiters.link.admit:
+            click.echo(f"  {recruiter.title}: {recruiter.link(entry)}")
+    for outcome, code in prolific_codes(database, served).items():
+        click.echo(f"  Prolific code, {outcome}: {code}")
+    click.echo(f"  Test run: {entry}?token={sign_link(database, name, 'test')}")
+    click.echo(f"  Simulation token: {sign_link(database, name, 'simulated')}")
+    if served.placeholders:
+        click.echo("  Its consent has placeholder text, so recruiters' participants are turned away.")

@@ -1,0 +1,134 @@
+"""Adding a study, or a version of one, from a zip that an account uploaded."""
+
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from sqlalchemy.orm import Session
+
+from ..errors import InputError
+from ..studies import LoadedStudy, Study, load_study
+from ..wording import suggestion
+from .accounts import find_account
+from .console_tables import Member
+from .database import Database, data_folder
+from .members import studies_of
+from .studies import claim_name, current_version, find_study, offer_version
+from .tables import Version
+
+MOST_MEGABYTES = 100
+MOST_UNPACKED_MEGABYTES = 200
+MOST_FILES = 5000
+MOST_DEPTH = 8
+# Left free for participants' answers.
+SPARE_MEGABYTES = 500
+
+
+def load_upload(upload: Path, name: str | None = None) -> LoadedStudy:
+    """A zipped folder, or a study file alone. A `study.toml` in no folder is `name`, or named by the zip."""
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, name or upload.stem).resolve()
+        folder.mkdir()
+        try:
+            if upload.suffix.lower() == ".toml":
+                shutil.copy(upload, folder)
+            else:
+                _unpack(upload, folder)
+            return load_study(str(_study_file(upload, folder)), confined=True)
+        except InputError as error:
+            raise InputError(str(error).replace(str(folder / "_")[:-1], "")) from None
+
+
+def _unpack(upload: Path, folder: Path) -> None:
+    try:
+        with zipfile.ZipFile(upload) as archive:
+            _check_size(upload, archive.infolist(), folder)
+            for member, path in _files(archive):
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                # zipfile reads no more than the size that a member declares, and no link is ever made.
+                with archive.open(member) as packed, (folder / path).open("xb") as unpacked:
+                    shutil.copyfileobj(packed, unpacked)
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError):
+        raise InputError(f"{upload.name} is not a readable zip. Zip the study's folder again.") from None
+    except OSError as error:
+        where = f" at {error.filename}" if error.filename else ""
+        raise InputError(f"{upload.name} cannot be unpacked{where}: {error.strerror}.") from None
+
+
+def _check_size(upload: Path, members: list[zipfile.ZipInfo], folder: Path) -> None:
+    if len(members) > MOST_FILES:
+        raise InputError(f"{upload.name} holds more than the limit of {MOST_FILES:,} files.")
+    megabytes = sum(member.file_size for member in members) / 1e6
+    if megabytes > MOST_UNPACKED_MEGABYTES:
+        raise InputError(f"{upload.name} unpacks to more than the limit of {MOST_UNPACKED_MEGABYTES} MB.")
+    for place in filter(Path.exists, (folder, data_folder())):
+        if shutil.disk_usage(place).free / 1e6 < SPARE_MEGABYTES + 3 * megabytes:
+            raise InputError("The server's disk is too full for this upload. Ask whoever runs the server.")
+
+
+def _files(archive: zipfile.ZipFile) -> Iterator[tuple[zipfile.ZipInfo, PurePosixPath]]:
+    for member in archive.infolist():
+        typed = member.filename.replace("\\", "/")
+        path = PurePosixPath(typed)
+        if path.is_absolute() or ".." in path.parts or ":" in typed:
+            raise InputError(f"The zip's '{typed[:200]}' leads outside its folder. Zip the folder itself.")
+        if typed.endswith("/") or any(part[0] == "." or part == "__MACOSX" for part in path.parts):
+            continue
+        if len(path.parts) > MOST_DEPTH:
+            raise InputError(f"The zip's '{typed[:200]}' is more than {MOST_DEPTH} folders deep.")
+        # Other methods cannot be unpacked a little at a time.
+        if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError(f"The zip's '{typed[:200]}' has a password or unusual compression. Use neither.")
+        yield member, path
+
+
+def _study_file(upload: Path, folder: Path) -> Path:
+    """The one nearest the top, since a folder of stimuli may hold other TOML files."""
+    found = sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".toml" and path.is_file())
+    if not found:
+        raise InputError(f"{upload.name} holds no study file, whose name would end in .toml.")
+    depth = min(len(path.parts) for path in found)
+    nearest = [path for path in found if len(path.parts) == depth]
+    nearest = [path for path in nearest if path.name == "study.toml"] or nearest
+    if len(nearest) > 1:
+        names = ", ".join(path.relative_to(folder).as_posix() for path in nearest[:5])
+        raise InputError(
+            f"{upload.name} holds several study files: {names}. Keep one, or call it study.toml."
+        )
+    return nearest[0]
+
+
+def add_upload(database: Database, loaded: LoadedStudy, account: str, version_of: str | None) -> Version:
+    """A new study starts as the account's draft. A new version leaves the status as it is."""
+    name = loaded.study.name
+    if version_of not in (None, name):
+        raise InputError(
+            f"This study is called '{name}'. Put name = \"{version_of}\" at the top of its file."
+        )
+    with database.writing() as session:
+        account_id = find_account(session, account).id
+        owned = [study for study, role in studies_of(session, account_id).items() if role == "owner"]
+        if name in owned and not version_of:
+            raise InputError(f"You already have a study called '{name}'. Upload a new version from its page.")
+        _check_not_after(session, loaded.study, owned)
+        if name not in owned:
+            if version_of or not claim_name(database, session, name):
+                raise InputError(
+                    f"The name '{name}' is taken. Put another name = \"…\" at the top of the file."
+                )
+            session.add(Member(account_id=account_id, study_id=find_study(session, name).id, role="owner"))
+        return offer_version(database, session, loaded, "draft")
+
+
+def _check_not_after(session: Session, study: Study, owned: list[str]) -> None:
+    """Being turned away shows who took part in a study, so only that study's owner may ask for it."""
+    allowed = list(owned)
+    if study.name in owned:
+        current = current_version(session, find_study(session, study.name))
+        allowed += Study.model_validate_json(current.definition).not_after
+    for earlier in study.not_after:
+        if earlier not in allowed:
+            raise InputError(f"not_after: you own no study called '{earlier}'. {suggestion(earlier, owned)}")

@@ -1,0 +1,30 @@
+"""The researcher's console. Each module with a blueprint is one of its pages."""
+
+from flask import Blueprint, Flask
+
+from . import (
+    access,
+    display,
+    downloads,
+    jobs,
+    participants,
+    payments,
+    recruiting,
+    signing_in,
+    studies,
+    watching,
+)
+
+blueprint = Blueprint("console", __name__, url_prefix="/console")
+blueprint.url_value_preprocessor(access.take_study_name)
+blueprint.url_defaults(access.stay_in_study)
+blueprint.before_request(access.admit)
+blueprint.context_processor(display.page_values)
+for module in (signing_in, studies, watching, participants, recruiting, payments, downloads, jobs):
+    blueprint.register_blueprint(module.blueprint)
+
+
+def add_console(app: Flask) -> None:
+    access.set_up_sign_in(app)
+    app.jinja_env.filters.update(display.FILTERS)
+    app.register_blueprint(blueprint)

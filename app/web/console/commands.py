@@ -1,0 +1,98 @@
+"""Long work runs as a `daxlab` command of its own, at low priority, so that no participant waits for it."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO
+
+from flask import current_app
+
+from ...errors import InputError
+from ...store.database import Database, data_folder
+
+MOST_SECONDS = 15 * 60
+NICENESS = 10
+
+
+def places(kind: str, how_many: int) -> threading.Semaphore:
+    """This worker's bound on commands of one kind."""
+    bound: threading.Semaphore = current_app.extensions.setdefault(kind, threading.Semaphore(how_many))
+    return bound
+
+
+class Command:
+    """Runs in a `folder` of its own, where it finds the files that it is given. Close it to remove that."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self._log = database, current_app.logger
+        self._scratch = tempfile.TemporaryDirectory(prefix="daxlab-command-", ignore_cleanup_errors=True)
+        self.folder = Path(self._scratch.name)
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._process: subprocess.Popen[bytes] | None = None
+        self._timer = threading.Timer(MOST_SECONDS, self._give_up)
+        self._timer.daemon, self._too_long = True, False
+
+    def start(self, arguments: Sequence[str]) -> IO[bytes]:
+        """Returns its standard output."""
+        self._name = arguments[0]
+        # -P keeps uploaded files off the import path.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "daxlab", *arguments],
+            cwd=self.folder,
+            env=self._environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+        )
+        if sys.platform != "win32":
+            lower = os.getpriority(os.PRIO_PROCESS, 0) + NICENESS
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, lower)
+        self._timer.start()
+        assert self._process.stdout
+        return self._process.stdout
+
+    def _environment(self) -> dict[str, str]:
+        url = self._database.engine.url
+        on_disk = self._database.is_sqlite
+        return os.environ | {
+            "DAXLAB_HOME": str(Path(str(url.database)).parent if on_disk else data_folder()),
+            "DATABASE_URL": "" if on_disk else url.render_as_string(hide_password=False),
+            "TMPDIR": str(self.folder),
+            "PYTHONIOENCODING": "utf-8",
+        }
+
+    def _give_up(self) -> None:
+        self._too_long = True
+        if self._process:
+            self._process.kill()
+
+    def check(self) -> None:
+        """Waits for its end, and raises its own message if it failed."""
+        assert self._process
+        if not (status := self._process.wait()):
+            return
+        if self._too_long:
+            raise InputError(
+                f"This took longer than the limit of {MOST_SECONDS / 60:g} minutes, and was stopped."
+            )
+        self._errors.seek(0)
+        printed = "\n" + self._errors.read().decode(errors="replace")
+        if "\nError: " in printed:
+            raise InputError(printed.partition("\nError: ")[2].strip()[:10_000])
+        # Only the traceback's places, since an exception's message can quote someone's data.
+        where = [line for line in printed.splitlines() if line.startswith('  File "')]
+        self._log.error("`daxlab %s` ended with status %d.\n%s", self._name, status, "\n".join(where))
+        raise InputError("This failed unexpectedly. The server's log says where.")
+
+    def close(self) -> None:
+        self._timer.cancel()
+        if self._process:
+            with self._process:
+                self._process.kill()
+        self._errors.close()
+        self._scratch.cleanup()

@@ -1,0 +1,44 @@
+"""What every console template can use."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from flask import g
+from flask_login import current_user
+from markupsafe import Markup
+
+from ...store.payments import money
+from ...wording import count
+
+STATES = {
+    "finished": "Finished",
+    "in-progress": "In progress",
+    "dropped-out": "Dropped out",
+    "excluded": "Excluded",
+    "failed-checks": "Failed checks",
+    "incompatible-device": "Incompatible device",
+}
+FLAGS = {
+    "automation": "The browser said that it was automated.",
+    "pasted": "An answer was pasted in.",
+    "fast-choices": "Most choices came faster than a word can be heard and found.",
+    "impossibly-fast": "The run took less time than its training lasts.",
+    "several-devices": "More than one browser opened the run.",
+}
+
+
+def page_values() -> dict[str, Any]:
+    return {"me": current_user, "opened": g.get("opened"), "STATES": STATES, "FLAGS": FLAGS}
+
+
+def when(ms: int) -> Markup:
+    """In UTC, which the page's script turns into the reader's own time."""
+    moment = datetime.fromtimestamp(ms // 1000, UTC)
+    return Markup('<time datetime="{}">{:%d %b %Y, %H:%M} UTC</time>').format(moment.isoformat(), moment)
+
+
+def figure(number: float | None, decimals: int = 0) -> str:
+    return "\N{EN DASH}" if number is None else f"{number:,.{decimals}f}"
+
+
+FILTERS = {"when": when, "figure": figure, "money": money, "counted": count}

@@ -1,0 +1,157 @@
+"""A study's data: as a file, by token for R and pandas, and with Prolific's demographics."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+
+from flask import Blueprint, Response, abort, flash, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import ServiceUnavailable
+from werkzeug.utils import secure_filename
+
+from ...export import TidyStudy
+from ...store.demographics import count_demographics, demographic_lines
+from ...store.passes import download_tokens, find_pass, issue_pass, revoke_pass
+from ...store.progress import count_by_mode
+from ...store.tables import StoredStudy
+from ..context import database
+from .access import (
+    STUDY,
+    chosen,
+    explaining,
+    open_study,
+    opened,
+    owners_only,
+    read_only_too,
+    researcher,
+    signed_out_too,
+    takes_a_file,
+)
+from .commands import Command, places
+from .jobs import start_job
+
+blueprint = Blueprint("downloads", __name__, url_prefix=f"{STUDY}/data")
+
+# Each holds one of a worker's threads while it streams. The others stay free for participants.
+MOST_DOWNLOADS = 3
+MOST_TOKENS = 20
+CHUNK_BYTES = 1 << 16
+_FILES = {"csv": "{}.zip", "psych-ds": "{}-psych-ds.zip", "xlsx": "{}.xlsx"}
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "zip": "application/zip",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@blueprint.get("")
+def overview(new_token: str | None = None) -> str:
+    stored = opened().stored
+    with database().reading() as session:
+        return render_template(
+            "console/data.html",
+            tables=TidyStudy(database(), session, stored.name).tables,
+            modes=count_by_mode(session, stored.id),
+            tokens=download_tokens(session, researcher().account_id, stored.id),
+            new_token=new_token,
+            joined=count_demographics(session, stored.id),
+        )
+
+
+@blueprint.get("/export")
+def export() -> ResponseReturnValue:
+    layout, with_ids = chosen("format", _FILES), "identities" in request.args
+    if with_ids and not opened().is_owner:
+        abort(403, "Only the study's owners can download recruiters' ids.")
+    name = _FILES[layout].format(opened().stored.name + "-with-ids" * with_ids)
+    with explaining():
+        return _exported([f"--format={layout}", *["--identities"] * with_ids], name)
+    return redirect(url_for(".overview"), 303)
+
+
+@blueprint.get("/tables/<table>.csv")
+def one_table(table: str) -> Response:
+    with database().reading() as session:
+        tables = TidyStudy(database(), session, opened().stored.name).tables
+    if table not in tables:
+        abort(404, f"This study's tables are: {', '.join(tables)}.")
+    return _exported([f"--table={table}"], f"{table}.csv")
+
+
+@blueprint.get("/<table>.csv")
+@signed_out_too
+def by_token(table: str) -> Response:
+    with database().reading() as session:
+        held = find_pass(session, "download", request.args.get("token", ""))
+        if not held or session.get_one(StoredStudy, held.study_id).name != g.study_name:
+            abort(403, "The token is missing, revoked or expired. Make another on the study's Data page.")
+    assert held.account_id
+    g.opened = open_study(held.account_id, g.study_name)
+    return one_table(table)
+
+
+def _exported(options: Sequence[str], name: str) -> Response:
+    """Waits for the first bytes, so that an export that cannot start is a message and not an empty file."""
+    if not set(modes := request.args.getlist("include")) <= {"test", "simulated"}:
+        abort(400, "include should be test or simulated.")
+    if not (place := places("downloads", MOST_DOWNLOADS)).acquire(blocking=False):
+        raise ServiceUnavailable("The server is busy with other downloads. Try again soon.", retry_after=5)
+    with ExitStack() as ending:
+        ending.callback(place.release)
+        command = ending.enter_context(closing(Command(database())))
+        included = [f"--include={mode}" for mode in sorted(set(modes))]
+        output = command.start(["export", opened().stored.name, "--out=-", *included, *options])
+        first = output.read(CHUNK_BYTES)
+        if len(first) < CHUNK_BYTES:
+            command.check()
+
+        def chunks() -> Iterator[bytes]:
+            yield first
+            yield from iter(lambda: output.read(CHUNK_BYTES), b"")
+            # Raising breaks the connection, so that nobody takes half a table for the whole.
+            command.check()
+
+        response = _attachment(chunks(), name)
+        response.call_on_close(ending.pop_all().close)
+        return response
+
+
+def _attachment(content: Iterator[bytes] | str, name: str) -> Response:
+    response = Response(content, mimetype=_MEDIA_TYPES[name.rpartition(".")[2]])
+    response.headers.set("Content-Disposition", "attachment", filename=secure_filename(name))
+    return response
+
+
+@blueprint.post("/tokens")
+@read_only_too
+def make_token() -> ResponseReturnValue:
+    account_id, study_id = researcher().account_id, opened().stored.id
+    with database().writing() as session:
+        if len(download_tokens(session, account_id, study_id)) >= MOST_TOKENS:
+            flash(f"You have {MOST_TOKENS} tokens for this study. Revoke one first.", "problem")
+            return redirect(url_for(".overview"), 303)
+        secret = issue_pass(session, "download", account_id, study_id)
+    return overview(secret)
+
+
+@blueprint.post("/tokens/revoke")
+@read_only_too
+def revoke_token() -> ResponseReturnValue:
+    revoke_pass(database(), researcher().account_id, request.form["digest"])
+    flash("The token is revoked.")
+    return redirect(url_for(".overview"), 303)
+
+
+@blueprint.post("/demographics")
+@takes_a_file
+def join_demographics() -> ResponseReturnValue:
+    with explaining():
+        arguments = ["demographics", opened().stored.name]
+        return start_job("Joining demographics", arguments, url_for(".overview"), with_file=True)
+    return redirect(url_for(".overview"), 303)
+
+
+@blueprint.get("/demographics")
+@owners_only
+def demographics() -> Response:
+    with database().reading() as session:
+        return _attachment("".join(demographic_lines(session, opened().stored.id)), "demographics.csv")

@@ -1,0 +1,131 @@
+"""The list of runs and the page of each, where a run is excluded or erased."""
+
+from collections import Counter
+from math import ceil
+from statistics import median
+from typing import Any, NamedTuple
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from ...store.drop_outs import block_title
+from ...store.endings import erase, set_exclusion
+from ...store.payments import lists_naming
+from ...store.progress import RUNS_PER_PAGE, count_by_mode, page_of_runs, state_of_run
+from ...store.records import RunRecord, read_records
+from ...store.tables import Run
+from ...studies import Summary
+from ..context import database
+from .access import STUDY, chosen, opened
+from .display import STATES
+
+blueprint = Blueprint("participants", __name__, url_prefix=f"{STUDY}/participants")
+
+LONGEST_REASON = 300
+
+
+class BlockLine(NamedTuple):
+    title: str
+    condition: str
+    done: int
+    steps: int
+    minutes: float | None
+    exclusions: Counter[str]
+
+
+@blueprint.get("")
+def everyone() -> str:
+    study_id, mode = opened().stored.id, opened().mode
+    show, search = chosen("show", ["", *STATES, "flagged"]), request.args.get("search", "").strip()
+    page = max(1, request.args.get("page", 1, type=int))
+    with database().reading() as session:
+        total, runs = page_of_runs(session, study_id, mode, show, search, page)
+        modes = count_by_mode(session, study_id)
+    rows = [(run, state, run.summary and Summary.model_validate_json(run.summary)) for run, state in runs]
+    paging = {"total": total, "page": page, "pages": ceil(total / RUNS_PER_PAGE)}
+    return render_template(
+        "console/participants.html", modes=modes, rows=rows, show=show, search=search, **paging
+    )
+
+
+def _find(participant: str) -> tuple[Run, str]:
+    named = select(Run, state_of_run()).filter_by(participant=participant, study_id=opened().stored.id)
+    with database().reading() as session:
+        if not (found := session.execute(named).first()):
+            abort(404, "This study has no such participant. They may have withdrawn or been erased.")
+    return found[0], found[1]
+
+
+@blueprint.get("/<participant>")
+def one(participant: str) -> str:
+    run, state = _find(participant)
+    with database().reading() as session:
+        if not (record := next(read_records(database(), session, Run.id == run.id), None)):
+            abort(404, "This participant has just withdrawn.")
+        return render_template(
+            "console/participant.html",
+            record=record,
+            state=state,
+            blocks=_blocks(record),
+            timing=_timing(_rows(record, "training")),
+            answers=_rows(record, "answers"),
+            lists=lists_naming(session, run.study_id, run.identity) if run.mode == "live" else [],
+            longest_reason=LONGEST_REASON,
+        )
+
+
+def _rows(record: RunRecord, table: str) -> list[Any]:
+    return [row for _, tables in record.blocks for row in tables.get(table, ())]
+
+
+def _blocks(record: RunRecord) -> list[BlockLine]:
+    """A block's time runs from the last answer of the one before, by the device's clock."""
+    lines: list[BlockLine] = []
+    previous = None
+    for index, (plan, tables) in enumerate(record.blocks):
+        done = {event.step: event.at for event in reversed(record.events.get(index, [])) if event.done}
+        marked = (getattr(row, "exclusion", "") for rows in tables.values() for row in rows)
+        minutes = (max(done.values()) - previous) / 60_000 if done and previous is not None else None
+        previous = max(done.values(), default=None)
+        title, condition = block_title(plan, record.plans), getattr(plan, "condition", "")
+        lines.append(
+            BlockLine(title, condition, len(done), plan.step_count, minutes, Counter(filter(None, marked)))
+        )
+    return lines
+
+
+def _timing(training: list[Any]) -> dict[str, float] | None:
+    if not (whole := [row for row in training if not row.interrupted]):
+        return None
+    return {
+        "trials": len(whole),
+        "onset_error_ms": median(abs(row.observed_onset_ms - row.planned_onset_ms) for row in whole),
+        "latency_ms": median(row.latency_ms for row in whole),
+    }
+
+
+@blueprint.post("/<participant>/exclusion")
+def exclude(participant: str) -> ResponseReturnValue:
+    run, _ = _find(participant)
+    reason = " ".join(request.form.get("reason", "").split())
+    if "undo" in request.form:
+        set_exclusion(database(), run.token, "")
+        flash(f"Your exclusion of {participant} is taken back.")
+    elif 0 < len(reason) <= LONGEST_REASON:
+        set_exclusion(database(), run.token, reason)
+        flash(f"{participant} is excluded. Their rows stay in the export, marked with the reason.")
+    else:
+        flash(f"Please give a reason of up to {LONGEST_REASON} characters.", "problem")
+    return redirect(url_for(".one", participant=participant), 303)
+
+
+@blueprint.post("/<participant>/erasure")
+def erase_one(participant: str) -> ResponseReturnValue:
+    run, _ = _find(participant)
+    if request.form.get("confirm", "").strip().lower() != participant:
+        flash(f"Nothing was erased. To confirm, type {participant}.", "problem")
+        return redirect(url_for(".one", participant=participant), 303)
+    erase(database(), run.token)
+    flash(f"{participant} is erased.")
+    return redirect(url_for(".everyone"), 303)

@@ -1,0 +1,92 @@
+"""Payment lists, and looking up completion codes."""
+
+import re
+import secrets
+from typing import get_args
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from ...recruiters.services import Connect, MechanicalTurk, PlainLink, Prolific, Sona
+from ...store import payments
+from ...store.console_tables import PaymentKind, PaymentList
+from ...store.lookup import look_up, prolific_codes
+from ...store.tables import now
+from ..context import database
+from .access import STUDY, chosen, explaining, opened, owners_only, researcher
+
+blueprint = Blueprint("payments", __name__, url_prefix=f"{STUDY}/payments")
+
+RECRUITERS = {
+    "prolific": Prolific,
+    "connect": Connect,
+    "mturk": MechanicalTurk,
+    "sona": Sona,
+    "link": PlainLink,
+}
+DOUBLE_CLICK_MS = 5000
+MOST_LOOKED_UP = 200
+
+
+@blueprint.context_processor
+def names() -> dict[str, object]:
+    return {"recruiters": RECRUITERS, "most_looked_up": MOST_LOOKED_UP}
+
+
+@blueprint.get("")
+@owners_only
+def overview() -> str:
+    study_id = opened().stored.id
+    with database().reading() as reading:
+        due = [
+            (kind, recruiter, len(people), sum(person.cents for person in people))
+            for kind in get_args(PaymentKind)
+            for recruiter, people in sorted(payments.due(database(), reading, study_id, kind).items())
+        ]
+        lists = payments.payment_lists(reading, study_id)
+    return render_template("console/payments.html", due=due, lists=lists, key=secrets.token_hex(16))
+
+
+@blueprint.post("")
+def make_list() -> ResponseReturnValue:
+    kind, recruiter = chosen("kind", get_args(PaymentKind)), chosen("recruiter", RECRUITERS)
+    with explaining():
+        key = request.form.get("key", "")[:64] or secrets.token_hex(16)
+        made = payments.make_list(database(), opened().stored.name, kind, recruiter, researcher().name, key)
+        if now() - made.created_at < DOUBLE_CLICK_MS + made.people:
+            session["new_list"] = made.id
+        return redirect(url_for(".one_list", number=made.number), 303)
+    return redirect(url_for(".overview"), 303)
+
+
+@blueprint.get("/<int(max=2147483647):number>")
+@owners_only
+def one_list(number: int) -> str:
+    """A list is shown as new only once, to whoever made it."""
+    with database().reading() as reading:
+        if not (
+            made := reading.scalar(select(PaymentList).filter_by(study_id=opened().stored.id, number=number))
+        ):
+            abort(404, "This study has no such list.")
+        lines = payments.lines_to_paste(reading, made)
+    shown = {
+        "lines": lines,
+        "fields": payments.line_format(made),
+        "is_new": session.pop("new_list", None) == made.id,
+    }
+    return render_template("console/payment_list.html", made=made, **shown)
+
+
+@blueprint.post("/look-up")
+def look_up_codes() -> ResponseReturnValue:
+    """Posted, so that no recruiter's id is ever part of an address."""
+    typed = re.findall(r"[^\s,;\"']+", request.form.get("codes", ""))
+    if not 1 <= len(typed) <= MOST_LOOKED_UP:
+        flash(f"Paste from 1 to {MOST_LOOKED_UP} codes or ids.", "problem")
+        return redirect(url_for(".overview"), 303)
+    shared = {code.upper(): outcome for outcome, code in prolific_codes(database(), opened().study).items()}
+    with database().reading() as reading:
+        found = [(each, look_up(database(), reading, opened().stored.id, each)) for each in typed]
+    repeated = [each.upper() for each in typed]
+    return render_template("console/look_up.html", found=found, shared=shared, every=repeated)

@@ -1,0 +1,77 @@
+"""What the results page plots: a study's means beside the published ones. The template draws them."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from ... import published
+from ...store.results import Mean
+from ...studies import Study
+from ...tasks.betting import Betting
+from ...tasks.pointing import Pointing
+from ...tasks.word_learning import WordLearning
+
+
+class Point(NamedTuple):
+    """`level` is a frequency, an age, or a bet's prediction."""
+
+    condition: str
+    level: float | None
+    mean: Mean | None
+    published: float | None
+
+
+class Plot(NamedTuple):
+    measure: str
+    source: str
+    points: list[Point]
+
+    def by_condition(self) -> dict[str, list[Point]]:
+        conditions = dict.fromkeys(point.condition for point in self.points)
+        return {name: [point for point in self.points if point.condition == name] for name in conditions}
+
+
+def plots_of(study: Study, means: Sequence[Mean]) -> list[Plot]:
+    """With no data yet, a plot still has the published values of the study's conditions."""
+    plots = []
+    for measure, kind, source in (
+        ("accuracy", WordLearning, published.KACHERGIS),
+        ("bet", Betting, published.FRANK),
+        ("choice", Pointing, published.FRANK),
+    ):
+        own = [mean for mean in means if mean.measure == measure]
+        planned = [name for block in study.block if isinstance(block, kind) for name in block.conditions]
+        conditions = dict.fromkeys([*planned, *(mean.condition for mean in own)])
+        if points := [point for name in conditions for point in _points(measure, name, own)]:
+            plots.append(Plot(measure, source, points))
+    return plots
+
+
+def _points(measure: str, condition: str, means: Sequence[Mean]) -> Iterator[Point]:
+    own = {mean.level: mean for mean in means if mean.condition == condition}
+    if measure == "bet":
+        paper = published.BETS.get(condition)
+        yield Point(condition, _predicted_bet(condition), own.get(None), paper.mean if paper else None)
+        return
+    papers = _published_shares(measure, condition)
+    for level in sorted({level for level in own if level is not None} | papers.keys()):
+        yield Point(condition, level, own.get(level), papers.get(level))
+    if None in own:
+        yield Point(condition, None, own[None], None)
+
+
+def _predicted_bet(condition: str) -> float:
+    """The informative speaker's: each feature in proportion to 1 over the drawings that have it."""
+    scored, other = map(int, condition.split("v"))
+    return 100 * other / (scored + other)
+
+
+def _published_shares(measure: str, condition: str) -> dict[int, float]:
+    if measure == "choice":
+        return {age: counted.share for age, counted in published.CHOICES.get(condition, {}).items()}
+    subsets = published.ACCURACY.get(condition, ())
+    alike = {each.frequency: [one for one in subsets if one.frequency == each.frequency] for each in subsets}
+    return {
+        frequency: fmean([each.accuracy for each in some], [each.pairs for each in some])
+        for frequency, some in alike.items()
+    }

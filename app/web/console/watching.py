@@ -1,0 +1,73 @@
+"""A study's progress, and its results so far."""
+
+from collections import Counter, defaultdict
+
+from flask import Blueprint, render_template, request
+from sqlalchemy import select
+
+from ...store.drop_outs import stopping_places
+from ...store.progress import count_by_cell, count_by_mode
+from ...store.results import mean_scores
+from ...store.studies import current_version
+from ...store.tables import Version
+from ...studies import Cell
+from ..context import database
+from .access import STUDY, opened
+from .plots import plots_of
+
+blueprint = Blueprint("watching", __name__, url_prefix=STUDY)
+
+MOST_CELLS_SHOWN = 200
+
+
+@blueprint.get("")
+def progress() -> str:
+    study_id, mode = opened().stored.id, opened().mode
+    with database().reading() as session:
+        modes, cells = count_by_mode(session, study_id), count_by_cell(session, study_id, mode)
+        stops = stopping_places(database(), session, study_id, mode)
+    cells.sort(key=lambda counted: [_in_order(level) for level in counted[0].values()])
+    return render_template(
+        "console/progress.html",
+        modes=modes,
+        states=sum((states for _, states in cells), Counter()),
+        factors=_by_factor(cells),
+        cells=cells[:MOST_CELLS_SHOWN],
+        cell_count=len(cells),
+        stops=stops,
+    )
+
+
+def _in_order(level: str) -> str:
+    return level.zfill(10) if level.isdigit() else level
+
+
+def _by_factor(cells: list[tuple[Cell, Counter[str]]]) -> dict[str, list[tuple[str, Counter[str]]]]:
+    factors: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for factor, levels in opened().study.between.items():
+        factors[factor].update({level: Counter() for level in levels})
+    for cell, states in cells:
+        for factor, level in cell.items():
+            factors[factor][level].update(states)
+    return {
+        factor: sorted(levels.items(), key=lambda counted: _in_order(counted[0]))
+        for factor, levels in factors.items()
+    }
+
+
+@blueprint.get("/results")
+def results() -> str:
+    """Versions are pooled only where their tasks are the same."""
+    stored, mode = opened().stored, opened().mode
+    with database().reading() as session:
+        designs = defaultdict(list)
+        for version in session.scalars(
+            select(Version).filter_by(study_id=stored.id).order_by(Version.number)
+        ):
+            designs[version.design].append(version)
+        if (design := request.args.get("design", "")) not in designs:
+            design = current_version(session, stored).design
+        people, means = mean_scores(session, stored.id, mode, [version.id for version in designs[design]])
+        modes = count_by_mode(session, stored.id)
+    shown = {"modes": modes, "people": people, "designs": designs, "design": design}
+    return render_template("console/results.html", plots=plots_of(opened().study, means), **shown)

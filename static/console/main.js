@@ -1,0 +1,28 @@
+// Conveniences for the console. Every page works without them.
+
+import { keepUpToDate, showLocalTimes } from "./refresh.js";
+
+/** @param {HTMLElement} button */
+async function copy(button) {
+  const field = /** @type {HTMLInputElement} */ (document.getElementById(button.dataset.copy ?? ""));
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    button.textContent = "Copied";
+  } catch {
+    // Without HTTPS there is no clipboard, but the text is ready to be copied by hand.
+    button.textContent = "Selected";
+  }
+  setTimeout(() => {
+    button.textContent = "Copy";
+  }, 2000);
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target instanceof Element ? event.target.closest("button") : null;
+  if (button?.dataset.copy) copy(button);
+  if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
+});
+
+showLocalTimes(document);
+keepUpToDate();
