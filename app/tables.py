@@ -78,11 +78,11 @@ class Table:
 
     def integers(self, column: str, low: int = 1, high: int = 10**9, required: bool = True) -> pl.Series:
         cells = self._values(column, required)
-        values = cells.str.replace(r"[.,]0{1,2}$", "").cast(pl.Int64, strict=False)
-        usable = values.is_between(low, high).fill_null(False)
+        values = cells.str.replace(r",0{1,2}$", "").cast(pl.Float64, strict=False)
+        usable = (values.is_between(low, high) & (values == values.floor())).fill_null(False)
         limit = "" if high >= 10**9 else f" to {high}"
         self._refuse(column, cells.is_not_null() & ~usable, f"a whole number from {low}{limit}")
-        return values
+        return values.cast(pl.Int64)
 
     def integer_lists(self, column: str, required: bool = True) -> pl.Series:
         cells = self._values(column, required)
