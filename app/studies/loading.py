@@ -1,7 +1,6 @@
 """Reading a study file, with everything that it names."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -10,10 +9,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..errors import InputError
-from ..files import read_text
 from ..materials import Stimulus
 from ..settings import SettingError
-from ..tasks.base.shelf import MOST_TEXT_MEGABYTES, Shelf
+from ..tasks.base import Shelf
 from ..wording import suggestion
 from .mistakes import Mistake, describe, mistakes_in
 from .preparation import prepare
@@ -49,18 +47,12 @@ def find_study_file(name_or_path: str) -> Path | None:
 def study_name(name_or_path: str) -> str:
     """The name under which a study file is stored. Anything else is taken to be a name already."""
     path = find_study_file(name_or_path)
-    return str(_parse(path, read_text(path, MOST_TEXT_MEGABYTES))["name"]) if path else name_or_path
+    return str(_parse(path, Shelf(path.parent))["name"]) if path else name_or_path
 
 
-def _parse(path: Path, source: str) -> dict[str, Any]:
-    try:
-        table = tomllib.loads(source)
-    except tomllib.TOMLDecodeError as error:
-        hint = " Use straight quotes, not curly ones." if re.search("= *[“”„]", source) else ""
-        raise InputError(f"{path} is not valid TOML: {error}.{hint}") from None
-    except RecursionError:
-        raise InputError(f"{path} nests its lists or tables too deeply.") from None
-    return {"name": path.resolve().parent.name if path.name == "study.toml" else path.stem, **table}
+def _parse(path: Path, shelf: Shelf) -> dict[str, Any]:
+    name = path.resolve().parent.name if path.name == "study.toml" else path.stem
+    return {"name": re.sub(r"[^\w.-]+", "-", name).strip(".-"), **shelf.toml(path.name)}
 
 
 def load_study(name_or_path: str, *, confined: bool = False) -> LoadedStudy:
@@ -69,9 +61,10 @@ def load_study(name_or_path: str, *, confined: bool = False) -> LoadedStudy:
         hint = suggestion(name_or_path, bundled_studies())
         raise InputError(f"'{name_or_path}' is neither a study file nor a bundled study. {hint}")
     shelf = Shelf(path.parent, confined)
-    source = shelf.text(path.name)
+    table = _parse(path, shelf)
+    source = shelf.texts[path.name]
     try:
-        study = prepare(Study.model_validate(_parse(path, source), context=shelf))
+        study = prepare(Study.model_validate(table, context=shelf))
     except ValidationError as error:
         raise InputError(describe(mistakes_in(error), path, source)) from None
     except SettingError as error:

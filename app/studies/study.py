@@ -10,10 +10,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ..planned import PlannedAnalysis
 from ..recruiters import Recruiters
 from ..settings import Settings
 from ..tasks import AnyBlock
-from ..tasks.base import Block, Computed, Levels, Markdown, Name
+from ..tasks.base import Block, Computed, Levels, Markdown, Name, Strings
 from .strings import DEFAULT_STRINGS
 
 
@@ -89,10 +90,13 @@ class Study(Settings):
     """Turn away anyone whose recruiter's id began one of these studies on this server."""
     exclude: Exclusions = Exclusions()
     """Rules that mark a participant's rows as excluded and free their place. No row is removed."""
+    analysis: PlannedAnalysis | None = None
+    """The planned analysis, which is fixed when the study first opens and which the report shows first."""
     bonus: Bonus | None = None
     """The rule for the console's bonus list."""
-    strings: dict[str, str] = {}  # noqa: RUF012
-    """Your own wording for any text that daxlab shows to participants."""
+    strings: Strings = {}  # noqa: RUF012
+    """Your own wording for any text that daxlab shows to participants: a table, or the name of a `.toml`
+    file that holds one."""
     minutes: Computed[float] = 0
 
     @cached_property

@@ -6,6 +6,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from ..settings import SettingError
+from ..wording import suggestion
 from .base import (
     CHECKS,
     Answer,
@@ -92,13 +93,19 @@ class SoundCheck(Block):
     kind: str = "sound-check"
     words: Words = bundled("sound-check")
     """A folder of at least 4 spoken words. Each file's name is shown as its written form."""
+    labels: dict[str, str] = {}  # noqa: RUF012
+    """Other written forms for those names, as in `{ coffee = "café" }`."""
     tries: int = Field(default=3, ge=1, le=10)
     """Wrong answers to one word that end the run as an incompatible device."""
 
     def prepared(self) -> Self:
         if len(self.words) < FEWEST_OPTIONS:
             raise SettingError(f"Put at least {FEWEST_OPTIONS} words in the folder.", "words")
-        return self
+        names = [word.name for word in self.words]
+        for name in self.labels.keys() - names:
+            raise SettingError(f"The folder has no such word. {suggestion(name, names)}", "labels", name)
+        words = [word._replace(name=self.labels.get(word.name, word.name)) for word in self.words]
+        return self.model_copy(update={"words": words})
 
     def plan(self, draw: Draw, assigned: Levels) -> None:
         offered = draw.random.sample(self.words, min(len(self.words), MOST_OPTIONS))

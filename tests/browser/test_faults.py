@@ -53,10 +53,11 @@ def test_no_code_until_a_slow_last_save_is_in_and_lost_replies_double_nothing(of
 
     def lose_first_reply(route):
         if route.request.url in lost:
-            return route.continue_()
-        lost.add(route.request.url)
-        route.fetch()
-        route.abort()
+            route.continue_()
+        else:
+            lost.add(route.request.url)
+            route.fetch()
+            route.abort()
 
     page.route("**/events", lambda route: route.continue_() if held else held.append(route))
     page.route("**/finish", lose_first_reply)
@@ -197,7 +198,8 @@ def test_pictures_follow_the_sound_when_its_latency_changes(offer, new_page):
           return { contextTime: contextTime - (shown.length >= 3 ? 0.2 : 0), performanceTime };
         };
         new MutationObserver((changes) => {
-          if (changes.some((change) => change.addedNodes[0]?.className === "objects")) shown.push(context.currentTime);
+          const added = changes.map((change) => change.addedNodes[0]?.className);
+          if (added.includes("objects")) shown.push(context.currentTime);
         }).observe(document, { childList: true, subtree: true });"""
     )
     participant = Participant(page).consent(study.test_link(8)).go_until("test-intro")

@@ -11,9 +11,10 @@ from tests.support.participant import Participant
 from tests.support.studies import COMMENTS, QUIZ, exported, learning
 
 RECRUITERS = """
-recruiters.prolific.codes = { completed = "DONE", no-consent = "NO", failed-checks = "FAIL", incompatible-device = "DEV" }
-recruiters.connect.completed = "https://connect.example/done"
-recruiters.sona.credit_url = "https://sona.example/credit?id=7&survey_code=XXXX"
+[recruiters]
+prolific.codes = { completed = "DONE", no-consent = "NO", failed-checks = "FAIL", incompatible-device = "D" }
+connect.completed = "https://connect.example/done"
+sona.credit_url = "https://sona.example/credit?id=7&survey_code=XXXX"
 """
 PROLIFIC = "https://app.prolific.com/submissions/complete?cc="
 
@@ -21,7 +22,10 @@ PROLIFIC = "https://app.prolific.com/submissions/complete?cc="
 def leave(page, frame=None):
     """The request that the exit makes."""
     left = []
-    page.route(re.compile("^https://"), lambda route: (left.append(route.request), route.fulfill(body="Welcome back")))
+    page.route(
+        re.compile("^https://"),
+        lambda route: (left.append(route.request), route.fulfill(body="Welcome back")),
+    )
     (frame or page).click("#exit")
     (frame or page).get_by_text("Welcome back").wait_for()
     assert "referer" not in left[0].headers
@@ -50,7 +54,7 @@ def test_prolifics_other_outcomes(offer, new_page):
     phone = new_page(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
     phone.goto(link)
     phone.get_by_text("Leave the study", exact=True).click()
-    assert leave(phone).url == f"{PROLIFIC}DEV"
+    assert leave(phone).url == f"{PROLIFIC}D"
 
     (page := new_page()).goto(link)
     page.get_by_text("I do not agree").click()

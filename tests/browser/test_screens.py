@@ -86,9 +86,8 @@ def test_every_string_can_be_replaced_and_stays_text(offer, new_page):
         - set(participant.names.values())
         - {page.inner_text("#code")}
     )
-    assert ours <= set(
-        f"A test You may take part. Welcome May you notes? {QUESTIONS} Low High No Yes Notes? Effort? Age? More?".split()
-    )
+    researchers = "A test You may take part. Welcome May you notes? Low High No Yes Notes? Effort? Age? More?"
+    assert ours <= set(researchers.split())
     assert page.locator("b").count() == 0
 
 
@@ -108,7 +107,7 @@ def test_the_objects_fit_any_window(offer, new_page, objects):
 
 def test_an_answer_comes_back_as_typed(offer, new_page):
     study, page = offer(COMMENTS), new_page()
-    typed = '=1+1, "ˈdæks" <b>\nnext line 🦕'
+    typed = '=1+1, "dæks ʃu" <b>\nnext line 🦕'
     participant = Participant(page).consent(study.link).go_until("questionnaire")
     page.fill("textarea", typed)
     page.click("main .primary")

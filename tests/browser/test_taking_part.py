@@ -7,7 +7,8 @@ from tests.support.studies import exported
 
 FITS = """() => [...document.querySelectorAll(".tile")].every((tile) => {
   const box = tile.getBoundingClientRect();
-  return box.width >= 80 && box.left >= 0 && box.top >= 0 && box.right <= innerWidth && box.bottom <= innerHeight;
+  const inside = box.left >= 0 && box.top >= 0 && box.right <= innerWidth && box.bottom <= innerHeight;
+  return inside && box.width >= 80;
 }) && document.documentElement.scrollHeight <= innerHeight"""
 
 

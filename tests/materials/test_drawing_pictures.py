@@ -3,7 +3,6 @@
 # ruff: noqa: T201
 
 import re
-import shutil
 from base64 import b64encode
 from importlib.resources import files
 from io import BytesIO
@@ -13,7 +12,6 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 SIDE = 110
 COLUMNS = 15
@@ -36,14 +34,13 @@ SOURCES = {
 
 
 @pytest.fixture(scope="module")
-def pixels():
+def pixels(browser):
     """Each picture's RGBA values at the size of a test trial."""
     images = "".join(
         f'<img width="{SIDE}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
         for svg in SOURCES.values()
     )
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with browser.new_page() as page:
         page.set_viewport_size({"width": COLUMNS * SIDE, "height": SIDE})
         page.set_content(f'<body style="margin:0;display:flex;flex-wrap:wrap">{images}')
         sheet = Image.open(BytesIO(page.screenshot(full_page=True, omit_background=True)))

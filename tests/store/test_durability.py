@@ -85,7 +85,8 @@ def test_kill_9_under_load_loses_and_doubles_nothing(database, serve, tmp_path, 
 def wait_until_free(port):
     for _ in range(500):
         try:
-            return socket.create_server(("127.0.0.1", port)).close()
+            socket.create_server(("127.0.0.1", port)).close()
+            break
         except OSError:
             time.sleep(0.02)
 

@@ -90,9 +90,9 @@ def test_a_file_saved_on_windows_is_the_same_study(tmp_path):
 
 
 def test_a_folder_names_its_study(tmp_path):
-    (folder := tmp_path / "my-study").mkdir()
+    (folder := tmp_path / "my study (2)").mkdir()
     write_study(folder, READING, name="study")
-    assert load_study(str(folder)).study.name == "my-study"
+    assert load_study(str(folder)).study.name == "my-study-2"
 
 
 def test_markdown_keeps_its_pictures_and_runs_no_script(tmp_path):

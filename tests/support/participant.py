@@ -31,13 +31,14 @@ AudioBufferSourceNode.prototype.start = function (...when) {
   played.push(sounds.get(this.buffer));
   start.apply(this, when);
 };
-window.seen = (selector) => Promise.all([...document.querySelectorAll(selector)].map((i) => pictures.get(i.src)));
+window.seen = (selector) =>
+  Promise.all([...document.querySelectorAll(selector)].map((image) => pictures.get(image.src)));
 """
 NEXT_SCREEN = """(wanted) => {
   const screen = document.querySelector("[data-screen]:not([data-answered]), [data-outcome]");
   const name = screen?.dataset.screen ?? (screen && "exit");
   const passing = ["loading", "saving", "training", "naming", "hello", "goodbye"];
-  const silent = ["test", "pointing"].includes(name) && !screen.querySelector(".tile:enabled, .drawing:enabled");
+  const silent = ["test", "pointing"].includes(name) && !screen.querySelector(":is(.tile, .drawing):enabled");
   if (!name || silent || (passing.includes(name) && name !== wanted)) return false;
   return name;
 }"""

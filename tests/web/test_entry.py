@@ -19,7 +19,8 @@ PROLIFIC = "/s/tiny?PROLIFIC_PID=5f3a&STUDY_ID=77aa&SESSION_ID=s01"
 TURK = "/s/tiny?workerId=A1&assignmentId=X1&hitId=H1&turkSubmitTo=https://workersandbox.mturk.com/"
 RECRUITERS = """
 recruiters.prolific.codes = { completed = "DONE1", failed-checks = "FAIL1" }
-recruiters.connect = { completed = "https://connect.example/done", screened_out = "https://connect.example/out" }
+recruiters.connect.completed = "https://connect.example/done"
+recruiters.connect.screened_out = "https://connect.example/out"
 recruiters.sona.credit_url = "https://sona.example/credit.aspx?id=7&survey_code=XXXX"
 """
 

@@ -3,7 +3,7 @@
 from .block import Block, Draw, Factor, Levels, Name, Need
 from .mind import Mind
 from .plan import Answer, Event, Gate, Log, Milliseconds, Plan, Score, first_answers
-from .shelf import Computed, Markdown, Media, OrderFile, Pictures, Shelf, Speech, Words, bundled
+from .shelf import Computed, Markdown, Media, OrderFile, Pictures, Shelf, Speech, Strings, Words, bundled
 from .tables import CHECKS, Check, Column, Row, Table, Text
 
 __all__ = [
@@ -32,6 +32,7 @@ __all__ = [
     "Score",
     "Shelf",
     "Speech",
+    "Strings",
     "Table",
     "Text",
     "Words",

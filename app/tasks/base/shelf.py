@@ -4,6 +4,8 @@ While a study file loads, a `Shelf` is the validation context and each name is r
 holds. A stored version already holds the replacements, and is validated with no context.
 """
 
+import re
+import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from mimetypes import guess_extension
@@ -68,6 +70,16 @@ class Shelf:
         self.texts[typed] = read_text(self.path(typed), MOST_TEXT_MEGABYTES).replace("\r\n", "\n")
         return self.texts[typed]
 
+    def toml(self, typed: str) -> dict[str, Any]:
+        source = self.text(typed)
+        try:
+            return tomllib.loads(source)
+        except tomllib.TOMLDecodeError as error:
+            hint = " Use straight quotes, not curly ones." if re.search("= *[“”„]", source) else ""
+            raise InputError(f"{self.paths[typed]} is not valid TOML: {error}.{hint}") from None
+        except RecursionError:
+            raise InputError(f"{self.paths[typed]} nests its lists or tables too deeply.") from None
+
     def markdown(self, typed: str) -> str:
         """HTML in which the author's own tags are text, and pictures are served like any stimulus."""
         is_file = typed.lower().endswith((".md", ".txt")) and "\n" not in typed
@@ -103,6 +115,11 @@ def _narrations(shelf: Shelf, typed: str) -> dict[str, Media]:
     return {each.name: each for each in shelf.keep_all(materials.load_narrations(shelf.path(typed)))}
 
 
+def _table_or_its_file(typed: Any, info: ValidationInfo) -> Any:
+    with under():
+        return info.context.toml(typed) if info.context and isinstance(typed, str) else typed
+
+
 def _not_from_the_file(value: Any, info: ValidationInfo) -> Any:
     if info.context is not None:
         raise SettingError("daxlab works this out by itself. Remove the key.")
@@ -118,6 +135,7 @@ T = TypeVar("T")
 Computed = Annotated[T, BeforeValidator(_not_from_the_file)]
 Markdown = Annotated[str, _loaded(Shelf.markdown)]
 OrderFile = Annotated[Order, _loaded(lambda shelf, typed: parse_order(shelf.text(typed), typed))]
+Strings = Annotated[dict[str, str], BeforeValidator(_table_or_its_file)]
 Speech = Annotated[dict[str, Media], _loaded(_narrations)]
 Words = Annotated[
     list[Media], _loaded(lambda shelf, typed: shelf.keep_all(materials.load_words(shelf.path(typed))))

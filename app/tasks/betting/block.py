@@ -1,8 +1,8 @@
 """The betting block of a study file, and its counterbalanced lists."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ...settings import SettingError
 from ..base import Block, Draw, Factor, Levels, Name
@@ -38,9 +38,20 @@ class Betting(Block):
     """How many of the three drawings have the scored feature and the other one: `1v1`, `1v2`, `1v3`, `2v2`,
     `2v3` or `3v3`. They rotate over the items."""
     items: dict[Name, Item] = Field(default=PAPERS_ITEMS, validate_default=True, min_length=1, max_length=50)
-    """A table for each kind of thing, under its name. Without it, the dinosaur, rocket, bear and robot."""
+    """A table for each kind of thing, under its name. Without it, the dinosaur, rocket, bear and robot.
+    A table with one of those four names needs only the keys that differ, such as `noun` and `labels`."""
     words: list[str] = Field(default=["daxy", "feppy", "tufy", "zaby", "blicky", "moopy", "lorpy", "gazzy"])
     """Written words, of which each item gets a different one at random."""
+
+    @field_validator("items", mode="before")
+    @classmethod
+    def _complete_the_papers_items(cls, items: Any) -> Any:
+        if not isinstance(items, dict):
+            return items
+        return {
+            name: PAPERS_ITEMS.get(name, {}) | item if isinstance(item, dict) else item
+            for name, item in items.items()
+        }
 
     def prepared(self) -> Self:
         if len(set(self.words)) < max(len(self.items), len(self.words)):

@@ -1,0 +1,100 @@
+"""The example studies, and the worked example of a new kind of block."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+from daxlab import materials
+from tests.support.participant import Participant
+from tests.support.studies import exported, read_tables, write_study
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_three_trial_sizes_between_participants(daxlab):
+    daxlab("simulate", ROOT / "examples/yu-smith.toml", "--participants", 6)
+    tables = exported("yu-smith")
+    shapes = Counter((row["condition"], len(row["words"].split())) for row in tables["training"])
+    assert shapes == {("2x2", 2): 2 * 54, ("3x3", 3): 2 * 36, ("4x4", 4): 2 * 27}
+    assert len({(row["participant"], row["condition"]) for row in tables["responses"]}) == 6
+    assert {len(row["choices"].split()) for row in tables["responses"]} == {4}
+
+
+def test_a_zipfian_study_in_spanish_with_its_own_pictures(daxlab, serve, new_page):
+    folder, page = ROOT / "examples/zipf-es", new_page()
+    assert "still in English" not in daxlab("check", folder).output
+    names = {each.digest: each.name for each in materials.load_pictures(folder / "imagenes")}
+    labels = dict(
+        re.findall(r'(\w+) = "(\w+)"', re.search("labels = .*", (folder / "study.toml").read_text())[0])
+    )
+    heard = materials.load_words(materials.BUNDLED / "sound-check")
+    names |= {each.digest: labels.get(each.name, each.name) for each in heard}
+    participant = Participant(page, names=names).consent(serve(folder).test_link("zipf-es", 200)).go_until()
+
+    assert (page.get_attribute("html", "lang"), page.inner_text("h1")) == ("es", "Gracias")
+    responses = sorted(exported("zipf-es")["responses"], key=lambda row: int(row["word"]))
+    frequencies = [int(row["frequency"]) for row in responses]
+    assert (len(frequencies), frequencies[:2], frequencies[-1]) == (40, [56, 28], 1)
+    assert {len(offered) for _, offered, _ in participant.choices} == {4}
+
+
+def test_own_betting_items_beside_a_translated_one(serve, new_page, tmp_path):
+    (folder := tmp_path / "My Kites").mkdir()
+    for place, name in enumerate(["Base", "Tail", "bow", "string", "spot"]):
+        layer = Image.new("RGBA", (200, 200))
+        ImageDraw.Draw(layer).ellipse((30 * place, 20, 30 * place + 50, 90), (50 * place, 90, 200))
+        layer.save(folder / f"{name}.PNG")
+    study = write_study(
+        tmp_path,
+        '[[block]]\nkind = "betting"\nconditions = ["1v2", "2v3"]',
+        'items.kite = { pictures = "My Kites", features = ["tail", "bow"], foils = ["string", "spot"] }',
+        'items.bear = { noun = "oso", labels = ["tocado", "garrote"] }',
+    )
+    layers = materials.load_pictures(folder)
+    names = {
+        each.digest: layer.name.lower()
+        for layer in layers
+        for each in (layer, materials.crop_to_content(layer))
+    }
+    page, texts = new_page(), []
+    participant = Participant(page, names=names, on_screen=lambda _: texts.append(page.inner_text("main")))
+    participant.consent(f"{serve(study).url}/s/tiny").go_until()
+    assert sorted((row["item"], row["excluded"]) for row in exported()["bets"]) == [
+        ("bear", "0"),
+        ("kite", "0"),
+    ]
+    assert any("the oso in the box" in text and "garrote" in text for text in texts)
+
+
+def test_a_new_kind_of_block_is_the_two_files_in_the_docs(serve, new_page, tmp_path):
+    package = tmp_path / "daxlab"
+    shutil.copytree(ROOT / "app", package, ignore=shutil.ignore_patterns("*.nb?"))
+    for resources in ("static", "templates", "migrations", "stimuli"):
+        shutil.copytree(ROOT / resources, package / resources)
+    manual = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    files = re.findall(r"^`((?:app|static)/\S+)`:\n\n```\w+\n(.*?)```", manual, re.M | re.S)
+    assert len(files) == 2
+    for name, code in files:
+        (package / name.removeprefix("app/")).write_text(code)
+    study = write_study(tmp_path, '[[block]]\nkind = "spelling"\ntrials = 2')
+    options = {"env": os.environ | {"PYTHONPATH": str(tmp_path)}}
+
+    participant = Participant(page := new_page()).consent(f"{serve(study, **options).url}/s/tiny")
+    for typed in (participant.last_heard, lambda: "=wrong"):
+        participant.go_until("spelling-intro").answer("spelling-intro")
+        participant.go_until("spelling")
+        page.fill("[name=typed]", typed())
+        participant.answer("spelling")
+    participant.go_until()
+    subprocess.run(
+        [sys.executable, "-m", "daxlab", "export", "tiny", "--out", tmp_path / "out"], check=True, **options
+    )
+    rows = read_tables(tmp_path / "out")["spellings"]
+    assert [(row["correct"], row["typed"]) for row in rows] == [("1", rows[0]["word"]), ("0", "'=wrong")]
+    assert "What the participant typed." in (tmp_path / "out/codebook.md").read_text()
