@@ -8,6 +8,18 @@ from flask import Flask
 from ..errors import InputError
 
 THREADS_PER_WORKER = 8
+GUNICORN_SETTINGS = {
+    "worker_class": "gthread",
+    "threads": THREADS_PER_WORKER,
+    "worker_connections": 4000,
+    # Longer than a training trial, so that a participant keeps one connection.
+    "keepalive": 30,
+    "graceful_timeout": 5,
+    # gunicorn would believe forwarding headers from this machine. Those are for proxy.py to judge.
+    "forwarded_allow_ips": "",
+    "loglevel": "warning",
+    "control_socket_disable": True,
+}
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -30,20 +42,7 @@ def run_server(app: Flask, listener: socket.socket, workers: int) -> None:
 
     from gunicorn.app.base import BaseApplication
 
-    settings = {
-        "bind": f"fd://{listener.detach()}",
-        "workers": workers,
-        "worker_class": "gthread",
-        "threads": THREADS_PER_WORKER,
-        "worker_connections": 4000,
-        # Longer than a training trial, so that a participant keeps one connection.
-        "keepalive": 30,
-        "graceful_timeout": 5,
-        # gunicorn would believe forwarding headers from this machine. Those are for proxy.py to judge.
-        "forwarded_allow_ips": "",
-        "loglevel": "warning",
-        "control_socket_disable": True,
-    }
+    settings = GUNICORN_SETTINGS | {"bind": f"fd://{listener.detach()}", "workers": workers}
 
     class Server(BaseApplication):  # type: ignore[misc]
         def load_config(self) -> None:
