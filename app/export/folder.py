@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -22,6 +23,13 @@ def usual_files(tidy: TidyStudy) -> Files:
         home = f"study/version-{version.number}"
         texts |= placed(home, version.texts)
         texts[f"{home}/resolved.json"] = json.dumps(study.model_dump(mode="json"), ensure_ascii=False)
+    stored = tidy.stored
+    history = {
+        "opened_version": stored.opened_version,
+        "opened_at": stored.opened_at and datetime.fromtimestamp(stored.opened_at // 1000, UTC).isoformat(),
+        "current_version": stored.version_number,
+    }
+    texts["study/history.json"] = json.dumps(history)
     return Files(texts, {name: f"{name}.csv" for name in tidy.chosen})
 
 

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..studies import LoadedStudy, Study
 from ..wording import suggestion
 from .database import Database
-from .tables import StoredStimulus, StoredStudy, StudyStatus, Version
+from .tables import StoredStimulus, StoredStudy, StudyStatus, Version, now
 
 
 class UnknownStudyError(InputError):
@@ -33,7 +33,13 @@ def offer_version(database: Database, session: Session, loaded: LoadedStudy, sta
     if not stored.offered:
         stored.status, stored.offered = status, True
     stored.version_number = version.number
+    _note_opening(stored)
     return version
+
+
+def _note_opening(stored: StoredStudy) -> None:
+    if stored.status == "open" and stored.opened_version is None:
+        stored.opened_version, stored.opened_at = stored.version_number, now()
 
 
 def add_version_to_simulate(database: Database, loaded: LoadedStudy) -> Version:
@@ -93,6 +99,7 @@ def set_status(database: Database, name: str, status: StudyStatus) -> None:
     with database.writing() as session:
         stored = find_study(session, name, lock=True)
         stored.status, stored.offered = status, True
+        _note_opening(stored)
 
 
 @lru_cache(maxsize=64)

@@ -53,6 +53,9 @@ class StoredStudy(Base):
     # False while the study has only been simulated, so that serving it still starts it open.
     offered: Mapped[bool]
     version_number: Mapped[int]
+    # The version on offer when the study first opened, whose planned analysis and exclusions count as fixed.
+    opened_version: Mapped[int | None]
+    opened_at: Mapped[int | None] = mapped_column(BigInteger)
     created_at: Mapped[int] = mapped_column(BigInteger, default=now)
 
 

@@ -10,6 +10,7 @@ from ..tasks.base import Levels
 from ..tasks.questionnaire import Question, Questionnaire
 from ..wording import count, suggestion
 from .assignment import assign
+from .contrast import completed_analysis
 from .plans import draw_plans
 from .strings import check_strings
 from .study import Study
@@ -38,7 +39,9 @@ def prepare(study: Study) -> Study:
     study = study.model_copy(update={"block": blocks})
     for levels in study.arms():
         _check_arm(study, levels)
-    return study.model_copy(update={"minutes": _estimate_minutes(study)})
+    with under("analysis"):
+        analysis = study.analysis and completed_analysis(study, study.analysis)
+    return study.model_copy(update={"analysis": analysis, "minutes": _estimate_minutes(study)})
 
 
 def _check_factors(study: Study) -> None:

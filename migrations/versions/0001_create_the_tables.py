@@ -43,6 +43,8 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("offered", sa.Boolean(), nullable=False),
         sa.Column("version_number", sa.Integer(), nullable=False),
+        sa.Column("opened_version", sa.Integer(), nullable=True),
+        sa.Column("opened_at", sa.BigInteger(), nullable=True),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_studies")),
         sa.UniqueConstraint("name", name=op.f("uq_studies_name")),

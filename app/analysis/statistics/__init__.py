@@ -1,0 +1,1 @@
+"""The papers' statistics, on loaded tables."""

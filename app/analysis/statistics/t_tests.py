@@ -1,0 +1,71 @@
+"""t-tests on a score per participant, for one experiment or for thousands at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import stdtr, stdtrit
+
+from ...planned import Alternative, PlannedAnalysis, Test
+
+Floats = NDArray[np.float64]
+
+
+class TTest(NamedTuple):
+    """Each has a value per experiment. Where people are too few or all alike, `t` and `p` are NaN."""
+
+    people: NDArray[np.int64]
+    difference: Floats
+    error: Floats
+    t: Floats
+    df: Floats
+    p: Floats
+    d: Floats
+    """Cohen's d: of the differences in a paired test, and over the mean variance in Welch's."""
+
+    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        half = stdtrit(self.df, (1 + level) / 2) * self.error
+        return self.difference - half, self.difference + half
+
+
+def _moments(scores: Floats) -> tuple[NDArray[np.int64], Floats, Floats]:
+    present = ~np.isnan(scores)
+    people = present.sum(axis=-1)
+    mean = scores.sum(axis=-1, where=present) / people
+    squares = np.square(scores - mean[..., None]).sum(axis=-1, where=present)
+    return people, mean, np.where(people > 1, squares / (people - 1), np.nan)
+
+
+def t_test(first: ArrayLike, second: ArrayLike, test: Test, alternative: Alternative = "two-sided") -> TTest:
+    """Participants lie along the last axis, with NaN for someone who has no score on that side.
+
+    For `one-sample`, `second` is chance: one number, or one for each score.
+    """
+    first, second = np.asarray(first, float), np.asarray(second, float)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if test == "welch":
+            (n, mean, variance), (other_n, other_mean, other_variance) = _moments(first), _moments(second)
+            share, other_share = variance / n, other_variance / other_n
+            people, difference, error = n + other_n, mean - other_mean, np.sqrt(share + other_share)
+            df = (share + other_share) ** 2 / (share**2 / (n - 1) + other_share**2 / (other_n - 1))
+            spread = np.sqrt((variance + other_variance) / 2)
+        else:
+            people, difference, variance = _moments(first - second)
+            error, df, spread = np.sqrt(variance / people), people - 1.0, np.sqrt(variance)
+        # Equal scores can leave a variance of rounding errors, which would make any difference certain.
+        error, spread = (np.where(spread > 1e-12, each, np.nan) for each in (error, spread))
+        t = difference / error
+        p = stdtr(df, {"two-sided": -np.abs(t), "greater": -t, "less": t}[alternative])
+        return TTest(
+            people, difference, error, t, df, p * (1 + (alternative == "two-sided")), difference / spread
+        )
+
+
+def planned_test(plan: PlannedAnalysis, first: ArrayLike, second: ArrayLike) -> TTest:
+    """A validated study's test, on people's means for `compare` and for `against` (or their chance levels).
+
+    An experiment rejects where `p < plan.alpha`.
+    """
+    if plan.test is None:
+        raise ValueError("This plan has no test yet; take it from a loaded study.")
+    return t_test(first, second, plan.test, plan.alternative)
