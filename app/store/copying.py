@@ -23,6 +23,8 @@ def copy_table(table: Table, source: Connection, target: Connection) -> None:
         else:
             _copy_into_postgresql(target, into, rows)
             _continue_numbering(target, table)
+            # Until PostgreSQL has statistics, it takes a run's events to be many, and plans badly.
+            target.exec_driver_sql(f"ANALYZE {quote(table.name)}")
 
 
 def _copy_into_postgresql(target: Connection, into: str, rows: Iterable[Sequence[Any]]) -> None:

@@ -94,11 +94,13 @@ def read_rendered(
 ) -> Iterator[tuple[Run, Rendered]]:
     """The runs that meet the conditions, oldest first. Rows that older code kept are renewed on the way."""
     events = select(func.count()).where(StoredEvent.run_id == Run.id).scalar_subquery()
-    kept = select(Run, events, RenderedRun.key, RenderedRun.content).outerjoin(RenderedRun).order_by(Run.id)
+    kept = select(Run, events, RenderedRun.key, RenderedRun.content).order_by(Run.id)
     for ids in run_batches(session, *conditions):
+        # Told the ids only once, PostgreSQL walks the kept rows from their start for every batch.
+        joined = kept.outerjoin(RenderedRun, (RenderedRun.run_id == Run.id) & RenderedRun.run_id.in_(ids))
         found = [
             (run, _key(run, logged), kept_key, content)
-            for run, logged, kept_key, content in session.execute(kept.where(Run.id.in_(ids)))
+            for run, logged, kept_key, content in session.execute(joined.where(Run.id.in_(ids)))
         ]
         unfit = [run.id for run, key, kept_key, _ in found if key != kept_key]
         records, renewals = read_records(database, session, Run.id.in_(unfit)), []

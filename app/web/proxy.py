@@ -39,8 +39,6 @@ def serve_behind_proxy(app: Flask) -> None:
     wsgi: WSGIApplication = app.wsgi_app
     if url := public_url():
         wsgi = _at_address(wsgi, url)
-        app.config["APPLICATION_ROOT"] = urlsplit(url).path or "/"
-        app.config["SESSION_COOKIE_SECURE"] = url.startswith("https:")
     if proxies := _proxy_count():
         wsgi = ProxyFix(wsgi, x_for=proxies, x_proto=1)
     app.wsgi_app = wsgi  # type: ignore[method-assign, assignment]

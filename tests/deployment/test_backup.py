@@ -57,6 +57,7 @@ def test_everything_comes_back_and_the_study_goes_on(database, client, daxlab, t
     take_part(client, PROLIFIC, comment="tab\t line\n \\N \x00 ðæks")
     under_way = Visitor(client).enrol()
     under_way.save(*under_way.events[:5])
+    daxlab("accounts", "add", "me")
     stored, tables = everything(database), exported(identities=True)
     assert "2 runs" in daxlab("backup", f"{tmp_path}/backups/").output
     [file] = (tmp_path / "backups").iterdir()

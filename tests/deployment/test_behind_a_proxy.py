@@ -1,4 +1,6 @@
-"""A participant in Chromium, over HTTPS and under a sub-path, through each real proxy."""
+"""A participant and a researcher in Chromium, over HTTPS and under a sub-path, through each real proxy."""
+
+from zipfile import ZipFile
 
 import pytest
 
@@ -9,8 +11,21 @@ from tests.support.studies import COMMENTS, exported, learning, write_study
 VISITORS_ADDRESS = "127.0.0.77"
 
 
+def sign_in_and_download(page, invitation):
+    page.goto(invitation)
+    for box in page.locator("[type=password]").all():
+        box.fill("a long enough password")
+    page.click("main .primary")
+    page.get_by_role("link", name="tiny").first.click()
+    page.get_by_role("link", name="Data", exact=True).click()
+    with page.expect_download() as download:
+        page.locator("form[action*='/export'] button").first.click()
+    with ZipFile(download.value.path()) as archive:
+        return archive.namelist()
+
+
 @pytest.mark.parametrize("proxy", [nginx, caddy])
-def test_someone_takes_part_and_no_log_says_who(proxy, serve, new_page, tmp_path, monkeypatch):
+def test_someone_takes_part_and_no_log_says_who(proxy, serve, daxlab, new_page, tmp_path, monkeypatch):
     port = free_port()
     public = f"https://127.0.0.1:{port}{SUB_PATH}"
     monkeypatch.setenv("DAXLAB_URL", public)
@@ -28,6 +43,13 @@ def test_someone_takes_part_and_no_log_says_who(proxy, serve, new_page, tmp_path
         run_path = page.url.partition(str(port))[2]
         assert run_path.startswith(f"{SUB_PATH}/r/")
         assert [url for url, status in answers if status >= 400] == []
+        assert page.context.cookies() == []
+        assert "responses.csv" in sign_in_and_download(
+            page, daxlab("accounts", "add", "me").stdout.split()[-1]
+        )
+        assert [(each["path"], each["secure"]) for each in page.context.cookies()] == [
+            (f"{SUB_PATH}/console", True)
+        ]
         page.close()
 
         assert fetch(tmp_path, port, run_path, VISITORS_ADDRESS).getheader("Strict-Transport-Security")

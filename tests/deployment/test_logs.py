@@ -43,6 +43,8 @@ def test_errors_say_what_failed_and_where_but_not_for_whom(serve, tmp_path):
         ("GET /r/runsecret/outside?PROLIFIC_PID=person0001 HTTP/1.1", b"500"),
         ("GET /r/runsecret?PROLIFIC_PID= person0001 HTTP/1.1", b"400"),
         ("GET / HTTP/1.1\r\nperson0001", b"400"),
+        # Left to itself, gunicorn believes this header from its own machine.
+        ("GET /s/tiny HTTP/1.1\r\nSCRIPT_NAME: /s", b"200"),
     ]:
         with socket.create_connection(("127.0.0.1", server.port), 30, ("127.0.0.77", 0)) as connection:
             connection.sendall(f"{start}\r\nHost: localhost\r\n\r\n".encode())

@@ -1,9 +1,7 @@
 """What the server believes about who is asking, and at which address."""
 
-from http.client import HTTPConnection
-
 import pytest
-from flask import request, session, url_for
+from flask import request, url_for
 
 from daxlab.errors import InputError
 from daxlab.store.database import open_database
@@ -28,7 +26,6 @@ def ask(monkeypatch):
 
         @app.get("/who")
         def who():
-            session["seen"] = True
             return [request.remote_addr, url_for("entry.enter", name="demo", _external=True)]
 
         return app.test_client().get(path, "http://localhost/", headers=CLAIMS)
@@ -50,7 +47,6 @@ def test_only_what_the_configured_proxies_added_is_believed(ask, proxies, sender
 def test_a_sub_path_works_whether_or_not_the_proxy_takes_it_off(ask, path):
     response = ask(path, DAXLAB_URL=" HTTPS://Lab.example.org:443/wh/ ")
     assert response.json == ["127.0.0.1", "https://lab.example.org/wh/s/demo"]
-    assert {"Secure", "Path=/wh"} <= set(response.headers["Set-Cookie"].split("; "))
 
 
 @pytest.mark.parametrize(
@@ -66,10 +62,3 @@ def test_a_sub_path_works_whether_or_not_the_proxy_takes_it_off(ask, path):
 def test_a_bad_setting_is_named(ask, name, value):
     with pytest.raises(InputError, match=f"{name} is"):
         ask(**{name: value})
-
-
-def test_gunicorn_believes_none_either(serve):
-    connection = HTTPConnection("127.0.0.1", serve("--workers", 1).port, timeout=30)
-    connection.request("GET", "/s/demo", headers={"SCRIPT_NAME": "/s"})
-    assert connection.getresponse().status == 200
-    connection.close()
