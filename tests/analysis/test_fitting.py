@@ -89,14 +89,15 @@ def test_intervals_wins_and_cross_validation(data):
     assert best.warnings == []
 
 
-def test_the_profile_falls_by_the_chi_squared_amount_at_its_ends(data):
+def test_the_profile_falls_by_the_chi_squared_amount_unless_it_meets_a_bound(data):
     (fit,) = fits(data, "co-occurrence", likelihood="choice", profile=True)
     objective = likelihoods.of_responses(
         find_learner(fit.model), data.responses, data.orders, "choice", False
     )
     values = np.array(fit.profiles["alpha"].interval)[:, None]
     losses = objective.terms(objective.predict(values, 1, 0), values) @ objective.tally()
-    assert losses + fit.log_likelihood == pytest.approx(stats.chi2.ppf(0.95, 1) / 2, abs=0.1)
+    assert values[1, 0] == fit.params["alpha"] == 1
+    assert losses + fit.log_likelihood == pytest.approx([stats.chi2.ppf(0.95, 1) / 2, 0], abs=0.1)
 
 
 def test_groups_are_fitted_alone(data):
