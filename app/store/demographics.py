@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 KEY = "submission_id"
 NOTE = "withheld"
 _IDENTIFYING = (KEY, "participant_id", "study_id", "completion_code", "entered_code")
+# A shorter text could be part of an answer by chance.
+_SHORTEST_ID = 6
 _RUNS_AT_ONCE = 500
 
 Cells = dict[str, str]
@@ -81,9 +83,8 @@ def _safe_columns(columns: list[str], rows: list[Cells]) -> dict[str, str]:
     """Our name for each column that repeats nobody's id, so that none clashes with participants.csv."""
     kept = [column for column in columns if column not in _IDENTIFYING]
     for row in rows:
-        ids = [
-            row[key].lower() for key in (KEY, "participant_id") if not _withheld(row.get(key, "DATA_EXPIRED"))
-        ]
+        own = (row.get(key, "").lower() for key in (KEY, "participant_id"))
+        ids = [each for each in own if len(each) >= _SHORTEST_ID and not _withheld(each)]
         kept = [column for column in kept if not any(each in row.get(column, "").lower() for each in ids)]
     return {column: f"prolific_{column}" if column in (*RUN_COLUMNS, NOTE) else column for column in kept}
 

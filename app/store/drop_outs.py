@@ -9,13 +9,13 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ..studies import draw_plans
+from ..studies import draw_plans, read_plans
 from ..tasks.base import Plan
 from ..tasks.word_learning.plan import LearningPlan
 from .database import Database
 from .progress import runs_in, state_of_run
 from .studies import study_of
-from .tables import Mode, Run, StoredEvent
+from .tables import Mode, Run, StoredEvent, StoredPlans
 
 # Packs a block and a step into one number. No block has this many steps.
 _STEPS = 100_000
@@ -35,9 +35,12 @@ def block_title(plan: Plan, plans: Sequence[Plan]) -> str:
 
 
 @lru_cache(maxsize=2000)
-def _stages(database: Database, version_id: int, cell: str) -> list[list[Stage]]:
+def _stages(database: Database, study_id: int, mode: Mode, version_id: int, cell: str) -> list[list[Stage]]:
     """The stage of each step of each block, which is the same for every seed."""
-    plans = draw_plans(study_of(database, version_id), json.loads(cell), 0)
+    alike = (*runs_in(study_id, mode), Run.version_id == version_id, Run.cell == cell)
+    with database.reading() as session:
+        stored = session.scalar(select(StoredPlans.plans).join(Run).where(*alike).limit(1))
+    plans = read_plans(stored) if stored else draw_plans(study_of(database, version_id), json.loads(cell), 0)
     stages = []
     for block, plan in enumerate(plans):
         title = block_title(plan, plans)
@@ -74,5 +77,5 @@ def stopping_places(
     for version_id, cell, state, last, people in session.execute(
         select(runs, func.count()).group_by(*runs.c)
     ):
-        places[_next_stage(_stages(database, version_id, cell), last)][state] += people
+        places[_next_stage(_stages(database, study_id, mode, version_id, cell), last)][state] += people
     return dict(sorted(places.items()))

@@ -2,10 +2,9 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
-from sqlalchemy import ColumnElement, Row, case, delete, func, select
+from sqlalchemy import ColumnElement, case, delete, func, select
 from sqlalchemy.orm import Session
 
 from ..studies import Cell
@@ -53,7 +52,7 @@ def count_by_cell(session: Session, study_id: int, mode: Mode) -> list[tuple[Cel
 
 def page_of_runs(
     session: Session, study_id: int, mode: Mode, show: str, search: str, page: int
-) -> tuple[int, Sequence[Row[Any]]]:
+) -> tuple[int, list[tuple[Run, str]]]:
     """How many runs match, and one page of them with their states, newest first.
 
     `show` is a state, `flagged`, or empty for all.
@@ -67,7 +66,8 @@ def page_of_runs(
         matching = matching.where(Run.participant.contains(search.lower(), autoescape=True))
     ids = sorted(session.connection().scalars(matching), reverse=True)
     shown = Run.id.in_(ids[(page - 1) * RUNS_PER_PAGE : page * RUNS_PER_PAGE])
-    return len(ids), session.execute(select(Run, state_of_run()).where(shown).order_by(Run.id.desc())).all()
+    rows = session.execute(select(Run, state_of_run()).where(shown).order_by(Run.id.desc()))
+    return len(ids), [(run, state) for run, state in rows]
 
 
 def delete_rehearsals(database: Database, study_id: int, mode: Literal["test", "simulated"]) -> None:

@@ -1,7 +1,9 @@
 """Means over participants, from the scores that each run's summary holds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
+from functools import lru_cache
+from itertools import groupby
 from math import fsum, sqrt
 from typing import NamedTuple
 
@@ -9,9 +11,13 @@ from pydantic_core import from_json
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from .database import Database
 from .endings import FOR_EVER
 from .progress import runs_in
 from .tables import Mode, Run
+
+_RUNS_TOGETHER = 250
+Key = tuple[str, str, int | None]
 
 
 class Mean(NamedTuple):
@@ -26,24 +32,37 @@ class Mean(NamedTuple):
 
 
 def mean_scores(
-    session: Session, study_id: int, mode: Mode, version_ids: Collection[int]
+    database: Database, session: Session, study_id: int, mode: Mode, version_ids: Collection[int]
 ) -> tuple[int, list[Mean]]:
     """How many finished and are not excluded, and their means. Each person counts once in each."""
     kept = (*runs_in(study_id, mode), Run.place_until == FOR_EVER, Run.version_id.in_(version_ids))
-    values: dict[tuple[str, str, int | None], list[float]] = defaultdict(list)
+    rows = session.connection().execute(select(Run.id, Run.summary).where(*kept).order_by(Run.id))
     people = 0
-    for summary in session.connection().scalars(select(Run.summary).where(*kept)):
-        people += 1
-        own = defaultdict(list)
-        for measure, condition, level, value in from_json(summary or "")["scores"]:
-            own[measure, condition, level].append(value)
-        for key, each in own.items():
-            values[key].append(sum(each) / len(each))
-    return people, [Mean(*key, *_mean_and_error(each)) for key, each in values.items()]
+    values: dict[Key, Counter[float]] = defaultdict(Counter)
+    for _, some in groupby(rows, lambda row: row[0] // _RUNS_TOGETHER):
+        ids, summaries = zip(*some, strict=True)
+        people += len(ids)
+        for key, each in _scores(database, ids, hash(summaries)).items():
+            values[key].update(each)
+    return people, [_mean(key, each) for key, each in values.items()]
 
 
-def _mean_and_error(values: list[float]) -> tuple[int, float, float | None]:
-    people = len(values)
-    mean = fsum(values) / people
-    squares = fsum([(value - mean) ** 2 for value in values])
-    return people, mean, sqrt(squares / (people - 1) / people) if people > 1 else None
+@lru_cache(maxsize=400)
+def _scores(database: Database, run_ids: tuple[int, ...], summaries_hash: int) -> dict[Key, Counter[float]]:
+    """How many people have each score. It is read again only when one of these runs has changed."""
+    values = defaultdict(list)
+    with database.reading() as session:
+        for summary in session.scalars(select(Run.summary).where(Run.id.in_(run_ids))):
+            own = defaultdict(list)
+            for measure, condition, level, value in from_json(summary or "")["scores"]:
+                own[measure, condition, level].append(value)
+            for key, each in own.items():
+                values[key].append(sum(each) / len(each))
+    return {key: Counter(each) for key, each in values.items()}
+
+
+def _mean(key: Key, values: Counter[float]) -> Mean:
+    people = values.total()
+    mean = fsum(value * many for value, many in values.items()) / people
+    squares = fsum((value - mean) ** 2 * many for value, many in values.items())
+    return Mean(*key, people, mean, sqrt(squares / (people - 1) / people) if people > 1 else None)

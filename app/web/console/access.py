@@ -21,6 +21,7 @@ from ...store.tables import Mode, StoredStudy
 from ...store.uploads import MOST_MEGABYTES
 from ...studies import Study
 from ..context import database
+from .commands import begin_transfer
 
 View = TypeVar("View", bound=Callable[..., Any])
 STUDY = "/studies/<study_name>"
@@ -129,12 +130,21 @@ def admit() -> ResponseReturnValue | None:
             if needs_owner and not opened().is_owner:
                 abort(403, "Only the study's owners can do this.")
     if "takes_a_file" in marks:
-        request.max_content_length = MOST_MEGABYTES * 1_000_000
+        _receive_file()
     try:
         current_app.extensions["csrf"].protect()
     except CSRFError:
         abort(400, "This form has expired, or cookies are blocked. Go back, reload the page and try again.")
     return None
+
+
+def _receive_file() -> None:
+    request.max_content_length = MOST_MEGABYTES * 1_000_000
+    end_transfer = begin_transfer()
+    try:
+        request.get_data(parse_form_data=True)
+    finally:
+        end_transfer()
 
 
 def open_study(account_id: int, name: str) -> Opened:

@@ -5,23 +5,33 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO
 
 from flask import current_app
+from werkzeug.exceptions import ServiceUnavailable
 
 from ...errors import InputError
 from ...store.database import Database, data_folder
 
 MOST_SECONDS = 15 * 60
 NICENESS = 10
+# An upload or a download holds one of a worker's threads. The rest stay free for participants.
+MOST_TRANSFERS = 3
 
 
 def places(kind: str, how_many: int) -> threading.Semaphore:
     """This worker's bound on commands of one kind."""
     bound: threading.Semaphore = current_app.extensions.setdefault(kind, threading.Semaphore(how_many))
     return bound
+
+
+def begin_transfer() -> Callable[[], None]:
+    """Returns what ends it."""
+    if not (place := places("transfers", MOST_TRANSFERS)).acquire(blocking=False):
+        raise ServiceUnavailable("The server is busy with other uploads and downloads.", retry_after=5)
+    return place.release
 
 
 class Command:

@@ -16,7 +16,7 @@ STATES = {
     "dropped-out": "Dropped out",
     "excluded": "Excluded",
     "failed-checks": "Failed checks",
-    "incompatible-device": "Incompatible device",
+    "incompatible-device": "Unsuitable device",
 }
 FLAGS = {
     "automation": "The browser said that it was automated.",

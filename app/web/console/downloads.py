@@ -5,7 +5,6 @@ from contextlib import ExitStack, closing
 
 from flask import Blueprint, Response, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import ServiceUnavailable
 from werkzeug.utils import secure_filename
 
 from ...export import TidyStudy
@@ -26,13 +25,11 @@ from .access import (
     signed_out_too,
     takes_a_file,
 )
-from .commands import Command, places
+from .commands import Command, begin_transfer
 from .jobs import start_job
 
 blueprint = Blueprint("downloads", __name__, url_prefix=f"{STUDY}/data")
 
-# Each holds one of a worker's threads while it streams. The others stay free for participants.
-MOST_DOWNLOADS = 3
 MOST_TOKENS = 20
 CHUNK_BYTES = 1 << 16
 _FILES = {"csv": "{}.zip", "psych-ds": "{}-psych-ds.zip", "xlsx": "{}.xlsx"}
@@ -93,10 +90,8 @@ def _exported(options: Sequence[str], name: str) -> Response:
     """Waits for the first bytes, so that an export that cannot start is a message and not an empty file."""
     if not set(modes := request.args.getlist("include")) <= {"test", "simulated"}:
         abort(400, "include should be test or simulated.")
-    if not (place := places("downloads", MOST_DOWNLOADS)).acquire(blocking=False):
-        raise ServiceUnavailable("The server is busy with other downloads. Try again soon.", retry_after=5)
     with ExitStack() as ending:
-        ending.callback(place.release)
+        ending.callback(begin_transfer())
         command = ending.enter_context(closing(Command(database())))
         included = [f"--include={mode}" for mode in sorted(set(modes))]
         output = command.start(["export", opened().stored.name, "--out=-", *included, *options])

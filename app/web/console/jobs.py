@@ -21,6 +21,8 @@ from .commands import Command, places
 blueprint = Blueprint("jobs", __name__)
 
 HEARTBEAT_SECONDS = 10
+# No study can have this name. Beside the command, an upload could be taken for the file of the study named.
+_UPLOADS = "+upload/"
 
 
 def start_job(
@@ -47,9 +49,10 @@ def _save_upload(command: Command) -> str:
     if not (upload := request.files.get("file")):
         raise InputError("Please choose a file.")
     # The name can name a study and appears in messages, so it changes only as far as safety needs.
-    name = re.sub(r"[^\w.-]+", "_", upload.filename or "")[-60:].lstrip(".-") or "upload"
-    upload.save(command.folder / name)
-    return name
+    name = re.sub(r"[^\w.-]+", "_", upload.filename or "")[-60:].lstrip("._-") or "upload"
+    (command.folder / _UPLOADS).mkdir()
+    upload.save(command.folder / _UPLOADS / name)
+    return _UPLOADS + name
 
 
 def _follow(
@@ -70,7 +73,7 @@ def _follow(
             command.check()
         update_job(database, job_id, "done", output.decode())
     except InputError as error:
-        update_job(database, job_id, "failed", str(error).replace("\0", ""))
+        update_job(database, job_id, "failed", str(error).replace(_UPLOADS, "").replace("\0", ""))
     finally:
         ended.set()
 

@@ -25,7 +25,8 @@ RECRUITERS = {
     "sona": Sona,
     "link": PlainLink,
 }
-DOUBLE_CLICK_MS = 5000
+KINDS = get_args(PaymentKind)
+DOUBLE_CLICK_MS = 10_000
 MOST_LOOKED_UP = 200
 
 
@@ -39,22 +40,18 @@ def names() -> dict[str, object]:
 def overview() -> str:
     study_id = opened().stored.id
     with database().reading() as reading:
-        due = [
-            (kind, recruiter, len(people), sum(person.cents for person in people))
-            for kind in get_args(PaymentKind)
-            for recruiter, people in sorted(payments.due(database(), reading, study_id, kind).items())
-        ]
+        due = [each for kind in KINDS for each in payments.due(database(), reading, study_id, kind)]
         lists = payments.payment_lists(reading, study_id)
     return render_template("console/payments.html", due=due, lists=lists, key=secrets.token_hex(16))
 
 
 @blueprint.post("")
 def make_list() -> ResponseReturnValue:
-    kind, recruiter = chosen("kind", get_args(PaymentKind)), chosen("recruiter", RECRUITERS)
+    kind, recruiter = chosen("kind", KINDS), chosen("recruiter", RECRUITERS)
     with explaining():
         key = request.form.get("key", "")[:64] or secrets.token_hex(16)
         made = payments.make_list(database(), opened().stored.name, kind, recruiter, researcher().name, key)
-        if now() - made.created_at < DOUBLE_CLICK_MS + made.people:
+        if now() - made.created_at < DOUBLE_CLICK_MS:
             session["new_list"] = made.id
         return redirect(url_for(".one_list", number=made.number), 303)
     return redirect(url_for(".overview"), 303)

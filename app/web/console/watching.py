@@ -67,7 +67,9 @@ def results() -> str:
             designs[version.design].append(version)
         if (design := request.args.get("design", "")) not in designs:
             design = current_version(session, stored).design
-        people, means = mean_scores(session, stored.id, mode, [version.id for version in designs[design]])
+        people, means = mean_scores(
+            database(), session, stored.id, mode, [version.id for version in designs[design]]
+        )
         modes = count_by_mode(session, stored.id)
     shown = {"modes": modes, "people": people, "designs": designs, "design": design}
     return render_template("console/results.html", plots=plots_of(opened().study, means), **shown)
