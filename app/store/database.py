@@ -5,9 +5,9 @@ import os
 import secrets
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from ..errors import InputError
 from .schema import migrate
 from .tables import Base, Secret
 from .volumes import require_volume
+from .writers import GroupCommit, Result, turn_to_write
 
 WAIT_FOR_LOCK_SECONDS = 15
 
@@ -65,8 +66,8 @@ class Database:
         patience = {"timeout": WAIT_FOR_LOCK_SECONDS} if self.is_sqlite else {"connect_timeout": 5}
         # Hidden parameters keep answers and recruiters' ids out of logged errors.
         self.engine = create_engine(url, connect_args=patience, pool_size=16, hide_parameters=True)
-        # SQLite's own wait for a writer is by sleeping, so a process's threads queue here instead.
-        self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        self._folder, self._writer = Path(str(url.database)).parent, threading.Lock()
+        self._group = GroupCommit(self.transaction)
         if self.is_sqlite:
             event.listen(self.engine, "connect", _make_durable)
 
@@ -77,11 +78,27 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
-        with self._writer, self.engine.begin() as connection:
-            if self.is_sqlite:
-                # A transaction that starts as a reader cannot wait for the write lock later.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+        if not self.is_sqlite:
+            with self.engine.begin() as connection:
+                yield connection
+            return
+        with (
+            self._writer,
+            self.engine.connect() as connection,
+            turn_to_write(self._folder),
+            connection.begin(),
+        ):
+            # A transaction that starts as a reader cannot wait for the write lock later.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+
+    def commit_with_others(self, work: Callable[[Connection], Result]) -> Result:
+        """The result of `work`, once it is on disk. It may be rolled back and run again, on any thread."""
+        if self.is_sqlite:
+            return self._group.run(work)
+        # PostgreSQL groups commits by itself.
+        with self.transaction() as connection:
+            return work(connection)
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
@@ -101,7 +118,7 @@ class Database:
                 yield session
 
     def insert_if_new(self, table: type[Base]) -> Insert:
-        return (sqlite.insert if self.is_sqlite else postgresql.insert)(table).on_conflict_do_nothing()
+        return _insert_if_new(table, self.is_sqlite)
 
     @cached_property
     def secret(self) -> str:
@@ -110,6 +127,11 @@ class Database:
 
     def keyed_hash(self, *parts: str) -> bytes:
         return hmac.digest(self.secret.encode(), "\0".join(parts).encode(), "sha256")
+
+
+@cache
+def _insert_if_new(table: type[Base], is_sqlite: bool) -> Insert:
+    return (sqlite.insert if is_sqlite else postgresql.insert)(table).on_conflict_do_nothing()
 
 
 def _make_durable(connection: sqlite3.Connection, _: Any) -> None:

@@ -87,7 +87,8 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
     """Store all of the events or, if one is refused, none. One that is already stored stays as it is."""
     plans = plans_of(database, token)
     rows = [_checked(plans, event, place) for place, event in enumerate(events)]
-    with database.transaction() as connection:
+
+    def write(connection: Connection) -> Receipt:
         if not (state := connection.execute(_RUN_STATE, {"token": token}).first()):
             raise UnknownRunError
         run_id, status, loads, logged = state
@@ -102,7 +103,9 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
             with Session(connection) as session:
                 status = conclude(database, session, find_run(session, token), failure or status)
                 session.flush()
-    return Receipt(status != "started", loads, passed)
+        return Receipt(status != "started", loads, passed)
+
+    return database.commit_with_others(write)
 
 
 def _checked(plans: Sequence[Plan], event: SentEvent, place: int) -> dict[str, Any]:
