@@ -8,6 +8,7 @@ from ..store.database import Database
 from . import entry, errors, headers, player, public, run
 from .console import add_console
 from .context import attach
+from .immutable import KeptResponses
 from .logs import keep_logs_private
 from .proxy import serve_behind_proxy
 
@@ -28,5 +29,6 @@ def create_app(database: Database) -> Flask:
         app.register_blueprint(module.blueprint)
     add_console(app)
     keep_logs_private(app)
+    app.wsgi_app = KeptResponses(app.wsgi_app, "/media/")  # type: ignore[method-assign]
     serve_behind_proxy(app)
     return app
