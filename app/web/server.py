@@ -1,5 +1,6 @@
 """Running the application: under gunicorn, or waitress on Windows."""
 
+import gc
 import socket
 import sys
 
@@ -8,10 +9,11 @@ from flask import Flask
 from ..errors import InputError
 
 THREADS_PER_WORKER = 8
+MOST_CONNECTIONS_PER_WORKER = 4000
 GUNICORN_SETTINGS = {
     "worker_class": "gthread",
     "threads": THREADS_PER_WORKER,
-    "worker_connections": 4000,
+    "worker_connections": MOST_CONNECTIONS_PER_WORKER,
     # Longer than a training trial, so that a participant keeps one connection.
     "keepalive": 30,
     "graceful_timeout": 5,
@@ -33,6 +35,16 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
+def allow_many_connections() -> None:
+    """A shell's usual limit, 256 or 1,024 open files, would stop a worker in the middle of a crowd."""
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 2 * MOST_CONNECTIONS_PER_WORKER
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < wanted else wanted, hard))
+
+
 def run_server(app: Flask, listener: socket.socket, workers: int) -> None:
     if sys.platform == "win32":
         import waitress
@@ -52,4 +64,7 @@ def run_server(app: Flask, listener: socket.socket, workers: int) -> None:
         def load(self) -> Flask:
             return app
 
+    allow_many_connections()
+    # What is loaded by now stays for good, so no collection need pause a worker to look through it.
+    gc.freeze()
     Server().run()
