@@ -3,12 +3,18 @@
 const SMOOTHING_MS = 250;
 const FROZEN_MS = 300;
 const USUAL_FRAME_MS = 1000 / 60;
+const LONGEST_DRAWING_MS = 100;
 
 /** @typedef {"hidden" | "stalled" | "left"} Interruption */
 /**
  * A frame that is about to be drawn. `heard` is the audio clock's time, in seconds, of the sound that leaves
- * the device as it appears, and `appearsAt` is that moment by the page's clock.
- * @typedef {{heard: number, appearsAt: number, seconds: number, interruption?: Interruption}} Frame
+ * the device as it appears. `begunAt` and `appearsAt` are by the page's clock.
+ * @typedef {object} Frame
+ * @property {number} heard
+ * @property {number} begunAt
+ * @property {number} appearsAt
+ * @property {number} seconds
+ * @property {Interruption} [interruption]
  */
 
 /** @param {number[]} values */
@@ -36,10 +42,40 @@ export class Clock {
   /** @type {{at: number, offset: number}[]} */
   #offsets = [];
   #frameGaps = [USUAL_FRAME_MS];
+  /** @type {number[]} How long recent pictures took from the start of their frame to the screen. */
+  #drawingTimes = [];
+  /** @type {WeakMap<Element, (presentedAt: number) => void>} */
+  #watched = new WeakMap();
 
   /** @param {AudioContext} context */
   constructor(context) {
     this.context = context;
+    if (!PerformanceObserver.supportedEntryTypes.includes("element")) return;
+    new PerformanceObserver((list) => {
+      for (const entry of list.getEntries()) {
+        const { element, renderTime } = /** @type {{element?: Element, renderTime?: number}} */ (entry);
+        if (element && renderTime) this.#watched.get(element)?.(renderTime);
+      }
+    }).observe({ type: "element" });
+  }
+
+  /**
+   * Call on the frame that shows `picture`. Where the browser reports when it really reached the screen, the
+   * result is corrected to that time, and later frames allow for the delay.
+   * @param {Element} picture
+   * @param {Frame} frame
+   * @returns {Frame}
+   */
+  watch(picture, frame) {
+    const shown = { ...frame };
+    picture.setAttribute("elementtiming", "picture");
+    this.#watched.set(picture, (presentedAt) => {
+      shown.heard = frame.heard + (presentedAt - frame.appearsAt) / 1000;
+      shown.appearsAt = presentedAt;
+      const drawingMs = Math.min(presentedAt - frame.begunAt, LONGEST_DRAWING_MS);
+      this.#drawingTimes = [...this.#drawingTimes.slice(-6), drawingMs];
+    });
+    return shown;
   }
 
   /** Audio time minus page time, in seconds. The browser's own estimate jumps, so this is a recent median. */
@@ -79,15 +115,20 @@ export class Clock {
       const stopped = context.state !== "running" || now - movedAt > FROZEN_MS;
       if (typeof outcome === "string" || stopped) {
         const interruption = typeof outcome === "string" ? outcome : "stalled";
-        yield { heard: context.currentTime, appearsAt: now, seconds: 0, interruption };
+        yield { heard: context.currentTime, begunAt: now, appearsAt: now, seconds: 0, interruption };
         return;
       }
       if (previous) this.#frameGaps = [...this.#frameGaps.slice(-14), outcome - previous];
       previous = outcome;
       const frameMs = Math.min(median(this.#frameGaps), 2 * USUAL_FRAME_MS);
-      // What a frame's script changes is on screen from the next refresh.
-      const appearsAt = Math.max(outcome + frameMs, now);
-      yield { heard: appearsAt / 1000 + this.#offset(), appearsAt, seconds: frameMs / 1000 };
+      // Until measurements outvote it, a frame is taken to be on screen from the next refresh.
+      const appearsAt = Math.max(outcome + median([frameMs, frameMs, ...this.#drawingTimes]), now);
+      yield {
+        heard: appearsAt / 1000 + this.#offset(),
+        begunAt: outcome,
+        appearsAt,
+        seconds: frameMs / 1000,
+      };
     }
   }
 }

@@ -10,6 +10,8 @@ const LEAD_IN = 0.4;
 const SCHEDULING_HORIZON = 1;
 // Pictures later than this no longer belong to their words.
 const LATEST_PICTURES = 0.25;
+// Saving a trial waits this long, or it would hold up the next one's pictures.
+const SETTLING = 0.1;
 
 /** One showing of a trial. Its times are seconds on the audio clock. */
 class Trial {
@@ -18,6 +20,8 @@ class Trial {
   shown;
   /** @type {number[]} When each word that has begun was heard, by the page's clock. */
   heardAt = [];
+  /** @type {HTMLElement | undefined} */
+  #pictures;
 
   /**
    * @param {Block} block
@@ -38,10 +42,19 @@ class Trial {
 
   pictures() {
     const { library, view } = this.block;
-    const tiles = this.step.objects.map((file) =>
-      element("div", { class: "tile" }, library.picture(view.files[file])),
-    );
-    return objectGrid(tiles);
+    const tile = (/** @type {number} */ file) =>
+      element("div", { class: "tile" }, library.picture(view.files[file]));
+    this.#pictures ??= objectGrid(this.step.objects.map(tile));
+    return this.#pictures;
+  }
+
+  /**
+   * @param {HTMLElement} stage
+   * @param {Frame} frame
+   */
+  show(stage, frame) {
+    stage.replaceChildren(this.pictures());
+    this.shown = this.block.sound.clock.watch(stage.getElementsByTagName("img")[0], frame);
   }
 
   schedule() {
@@ -120,16 +133,28 @@ function plan(block, first) {
 async function playStretch({ sound }, trials) {
   const stage = element("div", { class: "stage" });
   show("training", stage);
+  /** @type {Trial[]} */
+  const unsaved = [];
   for await (const frame of sound.clock.frames()) {
+    while (!frame.interruption && trials[0]?.shown && due(frame) >= trials[0].end) {
+      unsaved.push(...trials.splice(0, 1));
+      stage.replaceChildren();
+    }
     const interruption = frame.interruption ?? (advance(trials, frame, stage) ? undefined : "stalled");
+    const over = interruption || trials.length === 0;
+    while (unsaved[0] && (over || frame.heard > unsaved[0].end + SETTLING)) unsaved.shift()?.record(frame);
     if (interruption) {
       sound.silence();
       for (const trial of trials) trial.record(frame, interruption);
-      break;
     }
-    if (trials.length === 0) return true;
+    if (over) break;
   }
-  return false;
+  return trials.length === 0;
+}
+
+/** @param {Frame} frame The nearest frame for whatever is planned up to the time that this returns. */
+function due(frame) {
+  return frame.heard + frame.seconds / 2;
 }
 
 /**
@@ -139,19 +164,14 @@ async function playStretch({ sound }, trials) {
  * @returns {boolean} False if the page has fallen too far behind the sound.
  */
 function advance(trials, frame, stage) {
-  const due = frame.heard + frame.seconds / 2;
-  while (trials[0]?.shown && due >= trials[0].end) {
-    trials.shift()?.record(frame);
-    stage.replaceChildren();
-  }
-  const [present] = trials;
+  const [present, next] = trials;
   if (!present) return true;
-  if (!present.shown && due >= present.start) {
-    if (frame.heard > present.start + LATEST_PICTURES) return false;
-    stage.replaceChildren(present.pictures());
-    present.shown = frame;
-  }
-  if (due >= present.blankFrom && present.blankFrom < present.end) stage.replaceChildren();
+  if (present.shown || due(frame) < present.start) {
+    // Built ahead, so that the frame that shows them has little to do.
+    (present.shown ? next : present)?.pictures();
+  } else if (frame.heard > present.start + LATEST_PICTURES) return false;
+  else present.show(stage, frame);
+  if (due(frame) >= present.blankFrom && present.blankFrom < present.end) stage.replaceChildren();
   present.noteWords(frame.heard);
   const now = present.block.sound.context.currentTime;
   for (const trial of trials) {
