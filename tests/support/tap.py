@@ -1,0 +1,47 @@
+"""What Chromium really played and showed, measured without the page's help. Times are in milliseconds."""
+
+from pathlib import Path
+
+import numpy as np
+
+from daxlab.store.database import open_database
+from daxlab.store.tables import StoredStimulus
+
+HERE = Path(__file__).parent
+NEAREST_STAMPS = 5
+
+
+def attach_tap(page):
+    """The worklet is served as a stimulus from the test's database, which the page's own policy allows."""
+    worklet = (HERE / "tap-worklet.js").read_bytes()
+    database = open_database()
+    with database.writing() as session:
+        session.merge(StoredStimulus(digest="tap-worklet", media_type="text/javascript", content=worklet))
+    database.engine.dispose()
+    page.add_init_script(path=HERE / "tap.js")
+
+
+def clear_tap(page):
+    """Waits until the tap listens, and forgets earlier sounds."""
+    page.evaluate("async () => { await tapReady; tapped.sounds.length = 0; }")
+
+
+class Rendered:
+    """`words` are first samples, on the audio clock. `pictures` are presented frames, on the page's clock."""
+
+    def __init__(self, page):
+        tapped = page.evaluate("tapped")
+        self.words = np.array(tapped["sounds"])
+        # A trial's pictures have appeared once the last of them has.
+        self.pictures = np.array(list(dict(sorted(tapped["paints"])).values()))
+        self._audio, self._page = np.array(tapped["stamps"]).T
+
+    def on_page_clock(self, audio_times):
+        return audio_times - self._offsets(self._audio, audio_times)
+
+    def on_audio_clock(self, page_times):
+        return page_times + self._offsets(self._page, page_times)
+
+    def _offsets(self, clock, times):
+        nearest = np.abs(clock - np.asarray(times)[..., None]).argsort()[..., :NEAREST_STAMPS]
+        return np.median((self._audio - self._page)[nearest], axis=-1)
