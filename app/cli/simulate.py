@@ -1,11 +1,6 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from ._options import param_option, seed_option
-
-if TYPE_CHECKING:
-    from ..store.database import Database
 
 
 @click.command()
@@ -37,38 +32,23 @@ def command(
 
     Their runs are marked as simulated, and are exported only with --include simulated.
     """
-    from ..models import DEFAULT_LEARNER, find_learner
-    from ..simulation import ModelMind, simulate_into_store, simulate_over_http
-    from ..store.database import open_database
-    from ..store.links import sign_link
-    from ..studies import study_name
+    from ..api import simulate
     from ..wording import count
     from ._progress import announce_compiling, progress_bar
 
-    name, learner = study_name(study), find_learner(model or DEFAULT_LEARNER)
-    learner.values(params)  # Refuses a bad parameter before anyone is enrolled.
-    minds = ModelMind.many(participants, seed, learner, params)
-    if url:
-        token = token or sign_link(open_database(create=False), name, "simulated")
-        finishing = simulate_over_http(url, name, token, minds, at_once)
-    elif token or at_once > 1:
+    if not url and (token or at_once > 1):
         raise click.UsageError("--token and --at-once go with --url.")
-    else:
-        database = open_database()
-        finishing = simulate_into_store(database, _version_id(database, study), minds)
-    with announce_compiling(), progress_bar() as report:
-        for done, _ in enumerate(finishing, 1):
-            report("Simulating", done, participants)
-    click.echo(f"{count(participants, 'simulated participant')} finished {name}, learning as {learner.name}.")
-
-
-def _version_id(database: "Database", study: str) -> int:
-    """A bare name means the version being served, if there is one."""
-    from ..store.studies import add_version_to_simulate, current_version, find_study, study_names
-    from ..studies import find_study_file, load_study
-
-    if study in study_names(database):
-        with database.reading() as session:
-            if (stored := find_study(session, study)).offered or not find_study_file(study):
-                return current_version(session, stored).id
-    return add_version_to_simulate(database, load_study(study)).id
+    with announce_compiling(), progress_bar() as progress:
+        done = simulate(
+            study,
+            participants,
+            seed=seed,
+            model=model,
+            params=params,
+            url=url,
+            token=token,
+            at_once=at_once,
+            progress=progress,
+        )
+    people = count(participants, "simulated participant")
+    click.echo(f"{people} finished {done.study}, learning as {done.learner}.")

@@ -51,7 +51,7 @@ def t_test(first: ArrayLike, second: ArrayLike, test: Test, alternative: Alterna
             spread = np.sqrt((variance + other_variance) / 2)
         else:
             people, difference, variance = _moments(first - second)
-            error, df, spread = np.sqrt(variance / people), people - 1.0, np.sqrt(variance)
+            error, df, spread = np.sqrt(variance / people), people.astype(float) - 1, np.sqrt(variance)
         # Equal scores can leave a variance of rounding errors, which would make any difference certain.
         error, spread = (np.where(spread > 1e-12, each, np.nan) for each in (error, spread))
         t = difference / error

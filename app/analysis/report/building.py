@@ -1,0 +1,72 @@
+"""Putting a report's sections together."""
+
+from ...wording import count
+from ..data import Data
+from ..fitting import Progress
+from .accuracy import accuracy
+from .bets import bets
+from .children import children
+from .drawing import stamp, styled
+from .evidence import Evidence, Fits, gather
+from .learners import learners
+from .methods import methods
+from .orders import orders
+from .page import Report
+from .parts import Plot, Section, listed
+from .plan import planned_analysis
+from .quality import exclusions, positions, timing
+from .regressions import regressions
+
+_SECTIONS = {
+    "Planned analysis": planned_analysis,
+    "Participants and exclusions": exclusions,
+    "Word learning": accuracy,
+    "Mixed model": regressions,
+    "Learners": learners,
+    "Trial orders": orders,
+    "Bets": bets,
+    "Children's choices": children,
+    "Position effects": positions,
+    "Timing": timing,
+    "Methods": methods,
+}
+_MODES = {"simulated": "simulated participant", "test": "test run", "live": "live participant"}
+
+
+def build_report(data: Data, fits: Fits = "quick", seed: int = 0, progress: Progress | None = None) -> Report:
+    """A section with nothing to say about these data is left out."""
+    evidence = gather(data, fits, seed, progress or (lambda *_: None))
+    sections = []
+    with styled():
+        for done, (title, write) in enumerate(_SECTIONS.items()):
+            evidence.progress(title, done, len(_SECTIONS))
+            if parts := list(write(evidence)):
+                sections.append(Section(title, parts))
+        report = Report(*_titles(evidence), _warnings(evidence), sections)
+        if unreal := sorted(set(evidence.about_people("mode")) - {"live"}):
+            for plot in (part for section in sections for part in section.parts if isinstance(part, Plot)):
+                if not plot.small:
+                    stamp(plot.figure, f"{listed(unreal).capitalize()} data")
+    return report
+
+
+def _titles(evidence: Evidence) -> tuple[str, str]:
+    study, people = evidence.study, f"{count(len(evidence.people), 'participant')} analysed"
+    if not study:
+        return evidence.data.source.resolve().name, people if evidence.data.items is None else "Item means"
+    versions = f"version {listed(evidence.versions)}" if evidence.versions else ""
+    return study.title, " · ".join(filter(None, (study.name, versions, people)))
+
+
+def _warnings(evidence: Evidence) -> list[str]:
+    warnings = []
+    modes = evidence.about_people("mode").to_list()
+    if set(modes) - {"live"}:
+        runs = listed([count(modes.count(mode), noun) for mode, noun in _MODES.items() if mode in modes])
+        verdict = "Live data are mixed with others" if "live" in modes else "These are not real results"
+        warnings.append(f"{verdict}: this report rests on {runs}.")
+    if (designs := evidence.about_people("design").n_unique()) > 1:
+        warnings.append(f"As asked, {designs} different designs are pooled. The methods describe the newest.")
+    if not evidence.people and evidence.data.items is None:
+        warnings.append("Nobody has finished without being excluded, so there is nothing to analyse yet.")
+    return warnings

@@ -1,0 +1,100 @@
+"""What a report is made of. All text in it is plain, and is escaped when the page is written."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import isfinite
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from ..statistics.scores import Row
+
+_HEADINGS = {
+    **{key: key for key in ("n", "t", "df", "p", "d", "z", "r")},
+    **{"se": "SE", "sd": "SD", "bic": "BIC", "log_likelihood": "ln L", "against_mean": "Other mean"},
+    **{"low": "95% from", "high": "to", "age_years": "Age", "published_sd": "Paper SD"},
+}
+_DIGITS = {"t": 2, "z": 2, "d": 2, "bic": 1, "log_likelihood": 1, "held_out_ln_l": 1, "published_t": 2}
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that a reader must not miss."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    caption: str
+    figure: Figure
+    small: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """`key` names it in the JSON. The page leaves out `hidden` columns, and those that are empty."""
+
+    key: str
+    caption: str
+    rows: Sequence[Row]
+    digits: int = 2
+    headings: Mapping[str, str] = field(default_factory=dict)
+    hidden: Sequence[str] = ()
+
+    @property
+    def plain_rows(self) -> list[Row]:
+        return [{key: value if _known(value) else None for key, value in row.items()} for row in self.rows]
+
+    @property
+    def styles(self) -> dict[str, str]:
+        """The columns to show, each with its CSS classes."""
+        keys = dict.fromkeys(key for row in self.rows for key in row if key not in self.hidden)
+        return {key: self._style(key) for key in keys if any(_known(row.get(key)) for row in self.rows)}
+
+    def heading(self, key: str) -> str:
+        usual = key.replace("published_", "paper ").replace("published", "paper").replace("_", " ")
+        return self.headings.get(key) or _HEADINGS.get(key) or usual.capitalize()
+
+    def _style(self, key: str) -> str:
+        words = any(isinstance(row.get(key), str) for row in self.rows)
+        return ("words" if words else "number") + " published" * key.startswith("published")
+
+    def cell(self, row: Row, key: str) -> str:
+        value = row.get(key)
+        if not _known(value):
+            return "\N{EN DASH}"
+        if not isinstance(value, int | float):
+            return str(value)
+        if key == "p":
+            return p_value(value)
+        if isinstance(value, int) or (key == "df" and value.is_integer()):
+            return number(value, 0)
+        return number(value, 1 if key == "df" else _DIGITS.get(key, self.digits))
+
+
+Part = str | Notice | Plot | Table
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[Part]
+
+
+def _known(value: Any) -> bool:
+    return isfinite(value) if isinstance(value, float) else value is not None
+
+
+def number(value: float, digits: int = 2) -> str:
+    return f"{value:z,.{digits}f}".replace("-", "\N{MINUS SIGN}")
+
+
+def p_value(p: float) -> str:
+    return "< .001" if p < 0.001 else f"{p:.3f}".removeprefix("0")
+
+
+def listed(items: Sequence[object]) -> str:
+    words = [str(item) for item in items]
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
