@@ -27,6 +27,7 @@ from daxlab.tasks.base import Mind
 from daxlab.web import create_app
 
 STUDY, PLAYED = "kachergis2017-exp3", 100
+CSRF = r'name="csrf_token" value="([^"]+)"'
 DEVICE = DeviceReport(kind="computer", browser="", width=1440, height=900, automated=False)
 
 
@@ -71,7 +72,7 @@ def main() -> None:
         create_app(database).test_client(),
         f"/console/welcome?token={add_account(database, 'ada')}",
     )
-    csrf = re.findall(r'name="csrf_token" value="([^"]+)"', client.get(link).text)[0]
+    csrf = re.findall(CSRF, client.get(link).text)[0]
     client.post(link, data={"csrf_token": csrf, "password": "a benchmark", "again": "a benchmark"})
     pages = ("", "/results", "/participants", "/participants?show=flagged", f"/participants/{someone}")
     for copies in (range(1, 20), range(20, 200)):
@@ -84,6 +85,14 @@ def main() -> None:
                 assert client.get(f"/console/studies/{STUDY}{page}").status_code == 200
                 times.append(1000 * (time.process_time() - start))
             print(f"  {page or '/':32} {times[0]:6.0f} {median(times[1:]):6.0f}")
+        start = time.process_time()
+        csrf = re.findall(CSRF, client.get("/console").text)[0]
+        form = {"csrf_token": csrf, "kind": "bonus", "recruiter": "prolific"}
+        assert (
+            "is new"
+            in client.post(f"/console/studies/{STUDY}/payments", data=form, follow_redirects=True).text
+        )
+        print(f"  {'making and showing a bonus list':32} {1000 * (time.process_time() - start):6.0f}")
 
 
 if __name__ == "__main__":

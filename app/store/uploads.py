@@ -51,7 +51,7 @@ def _unpack(upload: Path, folder: Path) -> None:
                 # zipfile reads no more than the size that a member declares, and no link is ever made.
                 with archive.open(member) as packed, (folder / path).open("xb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError):
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError):
         raise InputError(f"{upload.name} is not a readable zip. Zip the study's folder again.") from None
     except OSError as error:
         where = f" at {error.filename}" if error.filename else ""

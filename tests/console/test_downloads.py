@@ -62,6 +62,21 @@ def test_transfers_never_take_all_of_a_workers_threads(owner, monkeypatch):
     assert [owner.post("/console/upload").status_code for _ in range(2)] == [200, 200]
 
 
+def test_an_export_that_fails_half_way_does_not_end_like_a_whole_one(owner, monkeypatch):
+    monkeypatch.setattr("daxlab.web.console.downloads.CHUNK_BYTES", 1)
+    start = commands.Command.start
+
+    def end_as_if_killed(command, arguments):
+        output = start(command, arguments)
+        command._process.wait()
+        command._process.returncode = -9
+        return output
+
+    monkeypatch.setattr(commands.Command, "start", end_as_if_killed)
+    with owner.get(f"{DATA}/tables/bets.csv") as response, pytest.raises(InputError, match="unexpectedly"):
+        response.get_data()
+
+
 def test_a_command_is_niced_and_stopped_at_its_time_limit(app, monkeypatch):
     monkeypatch.setattr(commands, "MOST_SECONDS", 0.3)
     with app.app_context(), closing(commands.Command(database_of(app))) as command:

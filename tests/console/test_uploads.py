@@ -1,9 +1,15 @@
 import stat
 import zipfile
 from collections import namedtuple
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from daxlab.errors import InputError
 from daxlab.store import uploads
 from daxlab.store.studies import add_study, study_names
 from tests.console.researcher import TINY, Researcher, database_of, rows_of, zipped
@@ -75,6 +81,28 @@ def test_a_bad_zip_is_refused_with_its_cause(app, upload, monkeypatch, content, 
     monkeypatch.setattr(uploads, "MOST_FILES", 20)
     assert cause in upload(content, fails=True)
     assert study_names(database_of(app)) == ["tiny"]
+
+
+NAMES = st.lists(
+    st.sampled_from(["..", ".", "/", "\\", "a", "é", " ", "C:", "x" * 300]), min_size=1, max_size=6
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(NAMES.map("".join), max_size=3), st.none() | st.tuples(st.integers(0), st.integers(0, 255)))
+def test_any_zip_is_refused_or_unpacked_inside_its_folder(names, damage):
+    content = bytearray(zipped(dict.fromkeys(names, "text")))
+    if damage:
+        content[damage[0] % len(content)] = damage[1]
+    with TemporaryDirectory() as scratch:
+        folder, packed = Path(scratch, "1/2/3/inside"), Path(scratch, "any.zip")
+        folder.mkdir(parents=True)
+        packed.write_bytes(content)
+        with suppress(InputError):
+            uploads._unpack(packed, folder)
+        assert [
+            path for path in Path(scratch).rglob("*") if path.is_file() and folder not in path.parents
+        ] == [packed]
 
 
 def test_a_link_in_a_zip_is_only_its_text(tmp_path):
