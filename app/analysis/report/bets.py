@@ -27,8 +27,7 @@ def speaker_fits(evidence: Evidence, only: Data) -> Iterator[Part]:
         yield fits_table(
             "The informative speaker against the literal learner, with the lowest BIC first.", rows
         )
-        if doubts := [warning for fit in comparison.fits for warning in fit.warnings]:
-            yield " ".join(doubts)
+        yield from (warning for fit in comparison.fits for warning in fit.warnings)
 
 
 def bets(evidence: Evidence) -> Iterator[Part]:

@@ -76,7 +76,9 @@ def _model(trials: pl.DataFrame, predictor: str) -> Iterator[Part]:
     )
     if varied:
         caption += f" The baseline is {', '.join(f'{each} {trials[each][0]}' for each in varied)}."
-    yield model_parts(name, caption + " The table does not name several items." * (not by_item), model)
+    yield model_parts(
+        name, caption + " The data name no items, so it has no effect of item." * (not by_item), model
+    )
 
 
 def _by_age(choices: pl.DataFrame) -> Plot:

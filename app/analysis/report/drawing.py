@@ -18,7 +18,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 MARKERS = "os^vPX"
 PUBLISHED: dict[str, Any] = {
     "marker": "D",
-    "ms": 5,
+    "ms": 6,
     "mfc": "none",
     "mec": "#b5541c",
     "ls": "none",

@@ -14,7 +14,7 @@ from ..statistics.scores import Row, correlation
 from .accuracy import last_round, with_subsets
 from .evidence import Evidence, scored_words
 from .learner_figures import against_people, by_frequency, courses
-from .parts import Part, Table
+from .parts import Notice, Part, Table
 
 MOST_ORDERS = 60
 """A quick report fits a sample of the participants who between them saw about so many different orders."""
@@ -55,9 +55,9 @@ def learners(evidence: Evidence) -> Iterator[Part]:
     if evidence.fits == "quick" and people > 2 and orders > MOST_ORDERS:
         everyone, people = people, max(2, people * MOST_ORDERS // orders)
         rows = rows.filter(some_participants(rows, people, seed))
-        yield (
-            f"To be quick, this section uses a random {people:,} of the {everyone:,} participants, "
-            "each on their own trial orders. With --fits full it uses them all."
+        yield Notice(
+            f"To be quick, the learners meet only a random {people:,} of the {everyone:,} participants, "
+            "each on their own trial orders. --fits full uses them all."
         )
     only = Data(data.source, data.orders, *((rows, None) if table == "responses" else (None, rows)))
     fits = fit_models(only, options=FitOptions(seed=seed), progress=evidence.progress)[0].fits
@@ -68,8 +68,7 @@ def learners(evidence: Evidence) -> Iterator[Part]:
         result["held_out_ln_l"] = split_half(learner, rows, data.orders, seed) if people > 1 else None
     held_out = " The held-out score is of each half of the participants under the other half's fit."
     yield fits_table("Fits to accuracy, with the lowest BIC first." + held_out * (people > 1), results)
-    if doubts := [warning for fit in fits for warning in fit.warnings]:
-        yield " ".join(doubts)
+    yield from (warning for fit in fits for warning in fit.warnings)
     names, final = [fit.model for fit in fits], last_round(with_subsets(rows))
     predicted = with_predictions(final, data.orders, fitted, seed)
     yield by_frequency(predicted, names)

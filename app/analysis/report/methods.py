@@ -86,7 +86,7 @@ def _design(condition: Condition) -> str:
         times = f"each on {count(min(frequencies), 'trial')}"
     words, objects = (" or ".join(map(str, sorted({len(trial[side]) for trial in order}))) for side in (0, 1))
     each = f"{words} pairs" if words == objects else f"{words} words and {objects} objects"
-    return f"{count(len(order), 'trial')} of {each} taught {count(len(pairs), 'word')} ({times})"
+    return f"training had {count(len(order), 'trial')} of {each}, for {count(len(pairs), 'word')} ({times})"
 
 
 def _groups(condition: Condition) -> str:

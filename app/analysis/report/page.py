@@ -1,6 +1,7 @@
 """A finished report, and writing it out."""
 
 import html
+import re
 from base64 import b64encode
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,10 @@ from matplotlib.figure import Figure
 from ..statistics.scores import Row
 from .drawing import rendered
 from .parts import Notice, Part, Plot, Section, Table
+
+_OWN_FILE = re.compile(
+    r"figure-(accuracy|rounds|learners|trajectories|items|co-occurrences-\d+|bets|choices)\.(svg|pdf)"
+)
 
 
 @dataclass(frozen=True)
@@ -80,8 +85,9 @@ class Report:
     def save_figures(self, folder: str | Path) -> None:
         """Write `figure-NAME.svg` and `.pdf` for each, in place of an earlier report's."""
         folder = Path(folder)
-        for earlier in (*folder.glob("figure-*.svg"), *folder.glob("figure-*.pdf")):
-            earlier.unlink()
+        for earlier in folder.glob("figure-*"):
+            if _OWN_FILE.fullmatch(earlier.name):
+                earlier.unlink()
         for name, figure in self.figures.items():
             folder.mkdir(parents=True, exist_ok=True)
             (folder / f"figure-{name}.svg").write_bytes(self._svgs[name])

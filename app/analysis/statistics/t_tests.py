@@ -1,6 +1,6 @@
 """t-tests on a score per participant, for one experiment or for thousands at once."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -43,6 +43,7 @@ def t_test(first: ArrayLike, second: ArrayLike, test: Test, alternative: Alterna
     """
     first, second = np.asarray(first, float), np.asarray(second, float)
     with np.errstate(divide="ignore", invalid="ignore"):
+        df: NDArray[Any]
         if test == "welch":
             (n, mean, variance), (other_n, other_mean, other_variance) = _moments(first), _moments(second)
             share, other_share = variance / n, other_variance / other_n
@@ -51,7 +52,7 @@ def t_test(first: ArrayLike, second: ArrayLike, test: Test, alternative: Alterna
             spread = np.sqrt((variance + other_variance) / 2)
         else:
             people, difference, variance = _moments(first - second)
-            error, df, spread = np.sqrt(variance / people), people.astype(float) - 1, np.sqrt(variance)
+            error, df, spread = np.sqrt(variance / people), people - 1.0, np.sqrt(variance)
         # Equal scores can leave a variance of rounding errors, which would make any difference certain.
         error, spread = (np.where(spread > 1e-12, each, np.nan) for each in (error, spread))
         t = difference / error

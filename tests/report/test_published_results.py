@@ -1,0 +1,70 @@
+"""On the authors' own data, the report gives the papers' numbers and lme4's."""
+
+import json
+
+import pytest
+
+import daxlab
+from daxlab import published
+from tests.reference_data import DATA, needs_reference_data
+
+pytestmark = needs_reference_data
+KACHERGIS = DATA / "kachergis2017"
+
+
+def tables(path):
+    return daxlab.report(daxlab.load_data(path, KACHERGIS / "orders"), fits="none").tables
+
+
+def test_the_betting_table(daxlab, tmp_path):
+    out = tmp_path / "bets.html"
+    printed = json.loads(daxlab("report", DATA / "frank2014/exp1-bets.csv", "--out", out, "--json").stdout)
+    digits = {"prediction": 1, "n": 0, "mean": 1, "sd": 1, "t": 2}
+    assert {
+        row["condition"]: [round(row[key], n) for key, n in digits.items()] for row in printed["bets"]
+    } == {
+        "1v1": [50.0, 194, 50.2, 14.1, 0.21],
+        "1v2": [66.7, 190, 66.8, 23.1, 10.01],
+        "1v3": [75.0, 194, 70.3, 27.7, 10.19],
+        "2v3": [60.0, 189, 56.7, 19.8, 4.65],
+    }
+    assert round(printed["bets_correlation"][0]["r"], 2) == 0.98
+    assert printed["fits"][0]["model"] == "informative-speaker"
+    for row in printed["bets"]:
+        assert row["high"] - row["low"] == pytest.approx(3.92 * row["sd"] / row["n"] ** 0.5, rel=0.1)
+
+
+def test_the_childrens_counts():
+    found = tables(DATA / "frank2014/exp2-4-choices.csv")
+    assert {
+        (row["condition"], row["age_years"]): (row["chose_target"], row["trials"]) for row in found["choices"]
+    } == {(name, age): counts for name, ages in published.CHOICES.items() for age, counts in ages.items()}
+    assert len({row["model"] for row in found["mixed_models"]}) == 3
+
+
+def test_experiment_1_after_the_papers_exclusion():
+    found = tables(KACHERGIS / "exp1-responses.csv")
+    assert [row["participants"] for row in found["exclusions"]] == [3]
+    assert [round(row["mean"], 2) for row in found["accuracy"]] == [0.35, 0.47, 0.39, 0.38, 0.41]
+    [test] = [row for row in found["t_tests"] if row["among"] == "two-subsets"]
+    assert (test["test"], test["df"], round(test["t"], 2)) == ("paired", 29, 3.08)
+    after = [row for row in found["mixed_models"] if row["model"] == "accuracy" and row["published"]]
+    assert [round(row["estimate"], 2) for row in after] == [0.17, -0.28]
+
+
+@pytest.mark.parametrize(
+    ("experiment", "model"), [("exp1", "accuracy before exclusion"), ("exp3", "accuracy")]
+)
+def test_mixed_models_agree_with_lme4(experiment, model):
+    lme4 = json.loads((KACHERGIS / "lme4.json").read_text())[experiment]
+    found = tables(KACHERGIS / f"{experiment}-responses.csv")["mixed_models"]
+    rows = [row for row in found if row["model"] == model]
+    assert [row["estimate"] for row in rows] == pytest.approx(list(lme4["estimate"].values()), abs=0.01)
+    assert [row["se"] for row in rows] == pytest.approx(list(lme4["std_error"].values()), abs=0.01)
+    assert rows[0]["log_likelihood"] == pytest.approx(lme4["log_likelihood"], abs=0.01)
+
+
+def test_a_term_that_the_public_data_lack_is_dropped():
+    found = tables(KACHERGIS / "exp2-responses.csv")
+    assert [row["term"] for row in found["mixed_models"]] == ["intercept", "group size"]
+    assert [row["published"] for row in found["accuracy"]] == [0.34, 0.47, 0.43]
