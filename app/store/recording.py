@@ -71,13 +71,15 @@ def open_page(database: Database, token: str, device: DeviceReport) -> tuple[Run
         return run, steps_done(session, run)
 
 
+_LAST_OF_LOAD = select(func.max(StoredEvent.sequence)).where(
+    StoredEvent.run_id == PageLoad.run_id, StoredEvent.load == PageLoad.number
+)
+# The log is no longer than this, which unlike a count costs the same at the last trial as at the first.
+_MOST_LOGGED = select(func.coalesce(func.sum(_LAST_OF_LOAD.scalar_subquery()), 0) + func.count()).where(
+    PageLoad.run_id == Run.id
+)
 _RUN_STATE = (
-    select(
-        Run.id,
-        Run.status,
-        Run.loads,
-        select(func.count()).where(StoredEvent.run_id == Run.id).scalar_subquery(),
-    )
+    select(Run.id, Run.status, Run.loads, _MOST_LOGGED.scalar_subquery())
     .where(Run.token == bindparam("token"))
     .with_for_update(of=Run)
 )
@@ -87,15 +89,16 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
     """Store all of the events or, if one is refused, none. One that is already stored stays as it is."""
     plans = plans_of(database, token)
     rows = [_checked(plans, event, place) for place, event in enumerate(events)]
+    limit = 1000 + MOST_EVENTS_PER_STEP * sum(plan.step_count for plan in plans)
 
     def write(connection: Connection) -> Receipt:
         if not (state := connection.execute(_RUN_STATE, {"token": token}).first()):
             raise UnknownRunError
-        run_id, status, loads, logged = state
+        run_id, status, loads, most_logged = state
         if (latest := max(event.load for event in events)) > loads:
             raise InputError(f"load: this run has had no page load {latest}")
-        if logged >= (most := 1000 + MOST_EVENTS_PER_STEP * sum(plan.step_count for plan in plans)):
-            raise InputError(f"This run has reached its limit of {most} events.")
+        if most_logged >= limit and _count_events(connection, run_id) >= limit:
+            raise InputError(f"This run has reached its limit of {limit} events.")
         connection.execute(database.insert_if_new(StoredEvent), [{**row, "run_id": run_id} for row in rows])
         passed, failure = _judge_checks(connection, run_id, plans, events)
         if failure or status != "started":
@@ -106,6 +109,10 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
         return Receipt(status != "started", loads, passed)
 
     return database.commit_with_others(write)
+
+
+def _count_events(connection: Connection, run_id: int) -> int:
+    return connection.scalars(select(func.count()).where(StoredEvent.run_id == run_id)).one()
 
 
 def _checked(plans: Sequence[Plan], event: SentEvent, place: int) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """The entry link: consent, then enrolment. Opening it stores nothing about a new visitor."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, Response, abort, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
+from sqlalchemy.exc import SQLAlchemyError
 
 from ..recruiters import Arrival
 from ..store.enrolment import (
@@ -19,6 +21,7 @@ from ..store.enrolment import (
     rejoin,
 )
 from ..store.links import mode_of_link
+from ..store.runs import UnknownRunError, plans_of
 from ..store.studies import current_version, find_study, study_of
 from ..store.tables import Run
 from ..studies import Study
@@ -98,9 +101,23 @@ def _answer_consent(study: Study, applicant: Applicant) -> ResponseReturnValue:
         filled_in = {key: value for key, value in request.form.items() if value}
         applicant = replace(applicant, child=Child.model_validate(filled_in))
     try:
-        return _go_back_to(enrol(database(), study.name, applicant), applicant.arrival)
+        run = enrol(database(), study.name, applicant)
     except (ScreenedOutError, ClosedError) as refusal:
         return _turn_away(study, applicant.arrival, refusal)
+    return _then_draw_plans(make_response(_go_back_to(run, applicant.arrival)), run)
+
+
+def _then_draw_plans(response: Response, run: Run) -> Response:
+    """Drawing takes longer than enrolling, so it is done while the response travels."""
+    store = database()
+
+    @response.call_on_close
+    def draw() -> None:
+        # The player's first request draws them if this could not.
+        with suppress(SQLAlchemyError, UnknownRunError):
+            plans_of(store, run.token)
+
+    return response
 
 
 def _go_back_to(run: Run, arrival: Arrival) -> ResponseReturnValue:

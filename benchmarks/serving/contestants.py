@@ -81,7 +81,15 @@ class Daxlab:
         return self.site.daxlab_serve(STUDY)
 
     async def enrol(self, browser: Connection) -> float:
-        return await Visit(self.database, browser).enrol()
+        seconds = await Visit(self.database, browser).enrol()
+        # Waits for the plan, whose drawing would otherwise fall into the next measurement.
+        await browser.request("GET", "/healthz")
+        return seconds
+
+    async def enrol_and_draw(self, browser: Connection) -> float:
+        """On the same connection the run's page is answered only after the plan is drawn and stored."""
+        visit = Visit(self.database, browser)
+        return await visit.enrol() + (await browser.request("GET", visit.address)).seconds
 
     async def take_part(self, browser: Connection) -> None:
         visit = Visit(self.database, browser)

@@ -39,7 +39,9 @@ async def enrolment_and_saves(empty: Daxlab, full: Daxlab, psiturk: PsiTurk | No
         on = "" if full.database.is_sqlite else ", PostgreSQL"
         after = f"after {full.participants():,} participants{on}"
         enrolments = [partial(each.enrol, browser) for each, browser in browsers.items()]
-        first, late, *peer = await _median_ms(40, *enrolments)
+        drawn, first, late, *peer = await _median_ms(
+            30, partial(full.enrol_and_draw, browsers[full]), *enrolments
+        )
         savers = [await _saver(each, browsers[each]) for each in (empty, full)]
         usual, in_full, in_long = await _median_ms(
             100, *savers, await _saver(empty, browsers[empty], LONG_RUN)
@@ -48,6 +50,15 @@ async def enrolment_and_saves(empty: Daxlab, full: Daxlab, psiturk: PsiTurk | No
     return [
         enrolment(f"the first, {first:.1f} ms", late / first, at_most=1.5),
         *(enrolment(f"psiTurk {theirs:.0f} ms", theirs / late, at_least=20) for theirs in peer),
+        *(
+            Line(
+                "The same, with the plan drawn and the page sent",
+                f"{drawn:.1f} ms",
+                f"psiTurk {theirs:.0f} ms",
+                theirs / drawn,
+            )
+            for theirs in peer
+        ),
         *(
             Line(f"One save {when}", f"{ms:.1f} ms", f"the first, {usual:.1f} ms", ms / usual)
             for when, ms in ((after, in_full), (f"after {LONG_RUN:,} of the same run{on}", in_long))
