@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from ..store.tables import Version
+from ..studies import Study
 from .codebook import codebook
 from .tidy import TidyStudy
 
@@ -20,9 +22,7 @@ class Files(NamedTuple):
 def usual_files(tidy: TidyStudy) -> Files:
     texts = {"codebook.md": codebook(tidy)}
     for version, study in tidy.versions.items():
-        home = f"study/version-{version.number}"
-        texts |= placed(home, version.texts)
-        texts[f"{home}/resolved.json"] = json.dumps(study.model_dump(mode="json"), ensure_ascii=False)
+        texts |= version_files(f"study/version-{version.number}", version, study)
     stored = tidy.stored
     history = {
         "opened_version": stored.opened_version,
@@ -31,6 +31,13 @@ def usual_files(tidy: TidyStudy) -> Files:
     }
     texts["study/history.json"] = json.dumps(history)
     return Files(texts, {name: f"{name}.csv" for name in tidy.chosen})
+
+
+def version_files(home: str, version: Version, study: Study) -> dict[str, str]:
+    """Exports get shared, so they hold nothing that claims payment or credit."""
+    texts = {typed: study.recruiters.hide_secrets(text) for typed, text in version.texts.items()}
+    resolved = json.dumps(study.model_dump(mode="json", exclude={"recruiters"}), ensure_ascii=False)
+    return placed(home, texts) | {f"{home}/resolved.json": resolved}
 
 
 def placed(home: str, texts: Mapping[str, str]) -> dict[str, str]:

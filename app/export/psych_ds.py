@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import Any
 
 from .codebook import codebook, meaning
-from .folder import Files, placed
+from .folder import Files, version_files
 from .tidy import TidyStudy
 
 DESCRIPTION = "dataset_description.json"
@@ -16,13 +16,7 @@ def psych_ds_files(tidy: TidyStudy) -> Files:
     description = json.dumps(_description(tidy), ensure_ascii=False, indent=2)
     texts = {DESCRIPTION: description, "codebook.md": codebook(tidy)}
     for version, study in tidy.versions.items():
-        # The study file and its [recruiters] hold completion codes and the address that grants credit.
-        home, shareable = (
-            f"materials/version-{version.number}",
-            study.model_dump(exclude={"recruiters"}, mode="json"),
-        )
-        texts[f"{home}/resolved.json"] = json.dumps(shareable, ensure_ascii=False)
-        texts |= placed(home, dict(list(version.texts.items())[1:]))
+        texts |= version_files(f"materials/version-{version.number}", version, study)
     stem = f"data/study-{_keyword(tidy.stored.name)}"
     return Files(texts, {name: f"{stem}_task-{_keyword(name)}_data.csv" for name in tidy.chosen})
 

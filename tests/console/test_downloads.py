@@ -32,6 +32,16 @@ def test_a_download_has_ids_only_when_asked(app, owner):
     assert "Psych-DS is for sharing, and never has" in text_of(refused)
 
 
+def test_the_report_is_made_by_commands_and_shown_in_a_sandbox(app, owner):
+    take_part(app, prolific_link(1))
+    page = owner.get(f"{DATA}/report")
+    assert page.headers["Content-Security-Policy"].startswith("sandbox; default-src 'none'")
+    assert "Methods" in page.text
+    assert "person001" not in page.text
+    names = zipfile.ZipFile(io.BytesIO(owner.get(f"{DATA}/report?figures=1").data)).namelist()
+    assert {name.rpartition(".")[2] for name in names} >= {"html", "svg", "pdf"}
+
+
 def test_a_token_reads_one_studys_tables_until_it_is_revoked(app, database, owner):
     take_part(app, prolific_link(1))
     take_part(app, f"/s/tiny?token={sign_link(database, 'tiny', 'test')}")

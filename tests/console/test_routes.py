@@ -17,7 +17,7 @@ NEEDING_A_TOKEN = {"console.signing_in.welcome", "console.downloads.by_token"}
 READ_ONLY = {
     *("watching.progress", "watching.results", "participants.everyone", "participants.one"),
     *("studies.versions", "downloads.overview", "downloads.export", "downloads.one_table"),
-    *("downloads.make_token", "downloads.revoke_token"),
+    *("downloads.make_token", "downloads.revoke_token", "downloads.report"),
 }
 
 
@@ -72,7 +72,7 @@ def test_a_reader_changes_nothing_and_sees_no_ids_or_secrets(app, owner, run):
         with send(reader, method, path) as response:
             if endpoint.removeprefix("console.") not in READ_ONLY:
                 assert response.status_code == 403, path
-            elif method == "GET" and not endpoint.endswith("export"):
+            elif method == "GET" and not endpoint.endswith(("export", "report")):
                 assert response.status_code == 200, path
                 assert not [secret for secret in secrets if secret in response.text], path
     assert reader.get(f"{TINY}/data/export?format=csv&identities=on").status_code == 403

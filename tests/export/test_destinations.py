@@ -14,7 +14,10 @@ from daxlab.web import create_app
 from tests.export.sample import PARTS, PROLIFIC, column, csv_rows, open_study, sheets, take_part
 from tests.support.studies import read_tables
 
-CODES = '[recruiters.prolific]\ncodes.completed = "PAYME123"\n'
+CODES = """[recruiters]
+prolific.codes.completed = "PAYME123"
+sona.credit_url = 'https://sona.example/credit?token=PAYME456'
+"""
 IDS = (b"person0001", b"project0001", b"session0001")
 
 
@@ -101,7 +104,14 @@ def test_psych_ds_names_exactly_its_columns_and_has_no_completion_code(export):
     assert all(re.fullmatch("data/study-tiny_task-[a-z]+_data.csv", name) for name in data)
     columns = {name for content in data.values() for name in content.decode().splitlines()[0].split(",")}
     assert sorted(variable["name"] for variable in description["variableMeasured"]) == sorted(columns)
-    assert b"PAYME123" not in b"".join(files.values())
+
+
+@pytest.mark.parametrize("layout", ["csv", "psych-ds"])
+def test_the_study_file_is_exported_without_what_claims_payment(export, layout):
+    files = unzipped(export("-", "--format", layout).stdout_bytes)
+    (study_file,) = (content for name, content in files.items() if name.endswith("tiny.toml"))
+    assert b'prolific.codes.completed = "HIDDEN"' in study_file
+    assert b"PAYME" not in b"".join(files.values())
 
 
 @pytest.mark.parametrize("layout", ["csv", "psych-ds", "xlsx"])

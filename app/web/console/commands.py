@@ -62,9 +62,17 @@ class Command:
         if sys.platform != "win32":
             lower = os.getpriority(os.PRIO_PROCESS, 0) + NICENESS
             os.setpriority(os.PRIO_PROCESS, self._process.pid, lower)
-        self._timer.start()
+        if not self._timer.ident:
+            self._timer.start()
         assert self._process.stdout
         return self._process.stdout
+
+    def run(self, arguments: Sequence[str]) -> bytes:
+        """Its standard output, once it has succeeded. Another can then run in the same folder."""
+        with self.start(arguments) as output:
+            printed = output.read()
+        self.check()
+        return printed
 
     def _environment(self) -> dict[str, str]:
         url = self._database.engine.url

@@ -1,7 +1,9 @@
-"""A study's data: as a file, by token for R and pandas, and with Prolific's demographics."""
+"""A study's data: as a file or a report, by token for R and pandas, and with Prolific's demographics."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 from flask import Blueprint, Response, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -33,6 +35,9 @@ blueprint = Blueprint("downloads", __name__, url_prefix=f"{STUDY}/data")
 MOST_TOKENS = 20
 CHUNK_BYTES = 1 << 16
 _FILES = {"csv": "{}.zip", "psych-ds": "{}-psych-ds.zip", "xlsx": "{}.xlsx"}
+_REPORT_POLICY = (
+    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+)
 _MEDIA_TYPES = {
     "csv": "text/csv",
     "zip": "application/zip",
@@ -86,15 +91,37 @@ def by_token(table: str) -> Response:
     return one_table(table)
 
 
+@blueprint.get("/report")
+def report() -> ResponseReturnValue:
+    """Made afresh each time, so that no stored copy outlives an exclusion or an erasure."""
+    with_figures = "figures" in request.args
+    with explaining(), ExitStack() as ending:
+        ending.callback(begin_transfer())
+        command = ending.enter_context(closing(Command(database())))
+        command.run(_export_command("export"))
+        (made := command.folder / "report").mkdir()
+        command.run(["report", "export", "--out=report/report.html", *["--no-figures"] * (not with_figures)])
+        if with_figures:
+            packed = Path(shutil.make_archive(str(made), "zip", made))
+            return _attachment(packed.read_bytes(), f"{opened().stored.name}-report.zip")
+        return Response(
+            (made / "report.html").read_bytes(), headers={"Content-Security-Policy": _REPORT_POLICY}
+        )
+    return redirect(url_for(".overview"), 303)
+
+
+def _export_command(out: str) -> list[str]:
+    if not (modes := set(request.args.getlist("include"))) <= {"test", "simulated"}:
+        abort(400, "include should be test or simulated.")
+    return ["export", opened().stored.name, f"--out={out}", *(f"--include={mode}" for mode in sorted(modes))]
+
+
 def _exported(options: Sequence[str], name: str) -> Response:
     """Waits for the first bytes, so that an export that cannot start is a message and not an empty file."""
-    if not set(modes := request.args.getlist("include")) <= {"test", "simulated"}:
-        abort(400, "include should be test or simulated.")
     with ExitStack() as ending:
         ending.callback(begin_transfer())
         command = ending.enter_context(closing(Command(database())))
-        included = [f"--include={mode}" for mode in sorted(set(modes))]
-        output = command.start(["export", opened().stored.name, "--out=-", *included, *options])
+        output = command.start([*_export_command("-"), *options])
         first = output.read(CHUNK_BYTES)
         if len(first) < CHUNK_BYTES:
             command.check()
@@ -110,7 +137,7 @@ def _exported(options: Sequence[str], name: str) -> Response:
         return response
 
 
-def _attachment(content: Iterator[bytes] | str, name: str) -> Response:
+def _attachment(content: Iterator[bytes] | bytes | str, name: str) -> Response:
     response = Response(content, mimetype=_MEDIA_TYPES[name.rpartition(".")[2]])
     response.headers.set("Content-Disposition", "attachment", filename=secure_filename(name))
     return response

@@ -69,8 +69,7 @@ def _follow(
     try:
         with place, closing(command):
             update_job(database, job_id, "running")
-            output = command.start(arguments).read()
-            command.check()
+            output = command.run(arguments)
         update_job(database, job_id, "done", output.decode())
     except InputError as error:
         update_job(database, job_id, "failed", str(error).replace(_UPLOADS, "").replace("\0", ""))
