@@ -72,9 +72,17 @@ def test_rounds_factors_and_three_alternatives(tmp_path, monkeypatch):
     assert "round" in [row["term"] for row in tables["mixed_models"]]
     assert [row["position"] for row in tables["positions"]] == [1, 2]
     assert "only a random 4 of the 8 participants" in " ".join(report.notices)
-    assert all(row["n"] == 4 * 28 and row["held_out_ln_l"] < 0 for row in tables["fits"])
+    assert {row["n"] for row in tables["fits"]} == {4 * 28}
     assert {"rounds", "learners", "trajectories", "items"} <= report.figures.keys()
     assert "2 rounds of training and test" in report.html
+
+
+def test_halves_that_disagree_predict_each_other_badly(tmp_path):
+    (tmp_path / "c.txt").write_text("1 2\n2 3\n1 3\n" * 2)
+    rows = [f"{who},c,{word},{word if who == 'a' else word % 3 + 1}" for who in "ab" for word in (1, 2, 3)]
+    (tmp_path / "r.csv").write_text("\n".join(["participant,condition,word,response", *rows]))
+    fits = daxlab.report(daxlab.load_data(tmp_path / "r.csv", tmp_path)).tables["fits"]
+    assert all(row["held_out_ln_l"] < row["log_likelihood"] - 1 for row in fits)
 
 
 def test_nobody_has_finished(tmp_path):

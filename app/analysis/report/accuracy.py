@@ -40,6 +40,9 @@ def subset_axis(axes: Axes, cells: pl.DataFrame) -> pl.Series:
         return places
     if cells.height <= 6:
         axes.set_xticks(frequencies.to_list())
+    elif frequencies[-1] > 10 * frequencies[0] > 0:
+        axes.set_xscale("log", base=2)
+        axes.xaxis.set_major_formatter("{x:g}")
     axes.margins(x=0.15)
     return frequencies
 

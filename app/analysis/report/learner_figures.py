@@ -12,7 +12,7 @@ from ..statistics.scores import cell_means, correlation
 from .accuracy import subset_axis
 from .drawing import ACCENT, CHANCE, COLOURS, INK, MARKERS, OBSERVED, label, legend, panels
 from .evidence import conditions_of, in_order
-from .parts import Plot
+from .parts import Plot, number
 
 _MODELS = pl.col(r"^model \d+$")
 _MOST_COURSES = 4
@@ -80,5 +80,5 @@ def against_people(items: pl.DataFrame, names: Sequence[str]) -> Plot:
         )
         axes.set(xlim=(0, 1.02), xticks=(0, 0.5, 1))
         if np.isfinite(r := correlation(items[f"model {at}"], items["score"])):
-            axes.text(0.98, 0.04, f"r = {r:.2f}", ha="right")
+            axes.text(0.98, 0.04, f"r = {number(r)}", ha="right")
     return Plot("items", "Each item's accuracy for participants against each learner's.", figure)

@@ -52,23 +52,28 @@ def learners(evidence: Evidence) -> Iterator[Part]:
     people = rows["participant"].n_unique() if table == "responses" else 0
     orders = rows["order"].n_unique()
     # People who share their orders cost no more to fit than one of them.
-    if evidence.fits == "quick" and people > 2 and orders > MOST_ORDERS:
+    if sampled := evidence.fits == "quick" and people > 2 and orders > MOST_ORDERS:
         everyone, people = people, max(2, people * MOST_ORDERS // orders)
         rows = rows.filter(some_participants(rows, people, seed))
         yield Notice(
             f"To be quick, the learners meet only a random {people:,} of the {everyone:,} participants, "
-            "each on their own trial orders. --fits full uses them all."
+            "each on their own trial orders. --fits full uses them all, and adds cross-validation."
         )
     only = Data(data.source, data.orders, *((rows, None) if table == "responses" else (None, rows)))
     fits = fit_models(only, options=FitOptions(seed=seed), progress=evidence.progress)[0].fits
-    fitted = [(find_learner(fit.model), fit.params) for fit in fits]
     results = [fit_row(table, fit) | {"sse": fit.sse} for fit in fits]
-    for done, (result, (learner, _)) in enumerate(zip(results, fitted, strict=True)):
+    # Halves of a small sample would rank the learners by luck.
+    halved = people > 1 and not sampled
+    for done, result in enumerate(results if halved else []):
+        learner = find_learner(result["model"])
         evidence.progress(f"Cross-validating {learner.name}", done, len(fits))
-        result["held_out_ln_l"] = split_half(learner, rows, data.orders, seed) if people > 1 else None
+        result["held_out_ln_l"] = split_half(learner, rows, data.orders, seed)
     held_out = " The held-out score is of each half of the participants under the other half's fit."
-    yield fits_table("Fits to accuracy, with the lowest BIC first." + held_out * (people > 1), results)
+    yield fits_table("Fits to accuracy, with the lowest BIC first." + held_out * halved, results)
     yield from (warning for fit in fits for warning in fit.warnings)
+    # In the order of their names, so that each keeps its colour from one report to the next.
+    fits = sorted(fits, key=lambda fit: fit.model)
+    fitted = [(find_learner(fit.model), fit.params) for fit in fits]
     names, final = [fit.model for fit in fits], last_round(with_subsets(rows))
     predicted = with_predictions(final, data.orders, fitted, seed)
     yield by_frequency(predicted, names)

@@ -84,6 +84,8 @@ def _design(condition: Condition) -> str:
     times = listed([f"{n} on {count(frequency, 'trial')}" for frequency, n in sorted(frequencies.items())])
     if len(frequencies) == 1:
         times = f"each on {count(min(frequencies), 'trial')}"
+    elif len(frequencies) > 4:
+        times = f"each on {min(frequencies)} to {max(frequencies)} trials"
     words, objects = (" or ".join(map(str, sorted({len(trial[side]) for trial in order}))) for side in (0, 1))
     each = f"{words} pairs" if words == objects else f"{words} words and {objects} objects"
     return f"training had {count(len(order), 'trial')} of {each}, for {count(len(pairs), 'word')} ({times})"

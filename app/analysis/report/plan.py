@@ -26,7 +26,8 @@ def planned_analysis(evidence: Evidence) -> Iterator[Part]:
         return
     fixed = versions.get(history.opened_version or 0)
     if not fixed:
-        yield "The study has not opened to live participants, so its plan is not fixed yet."
+        if study.analysis:
+            yield "The study has not opened to live participants, so its plan is not fixed yet."
         yield from _results(evidence, study.analysis, "not fixed")
         return
     day = f" on {history.opened_at:%Y-%m-%d at %H:%M} UTC" if history.opened_at else ""

@@ -8,7 +8,7 @@ from scipy.special import stdtr, stdtrit
 
 from ...planned import Alternative, PlannedAnalysis, Test
 
-Floats = NDArray[np.float64]
+Floats = NDArray[Any]
 
 
 class TTest(NamedTuple):
@@ -43,7 +43,6 @@ def t_test(first: ArrayLike, second: ArrayLike, test: Test, alternative: Alterna
     """
     first, second = np.asarray(first, float), np.asarray(second, float)
     with np.errstate(divide="ignore", invalid="ignore"):
-        df: NDArray[Any]
         if test == "welch":
             (n, mean, variance), (other_n, other_mean, other_variance) = _moments(first), _moments(second)
             share, other_share = variance / n, other_variance / other_n
