@@ -54,13 +54,12 @@ def courses(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:
     for (at, across), axes in np.ndenumerate(grid):
         for place, shade in zip(spread, shades, strict=True):
             own = means.filter(condition=shown[across], frequency=frequencies[place])
-            if own.height:
-                axes.plot(
-                    own["trials_seen"],
-                    own[f"model {at}"],
-                    color=shade,
-                    label=f"frequency {frequencies[place]}",
-                )
+            axes.plot(
+                own["trials_seen"],
+                own[f"model {at}"],
+                color=shade,
+                label=f"frequency {frequencies[place]}",
+            )
         axes.set(ylim=(0, 1.02), yticks=(0, 0.5, 1), title="" if at else label(shown[across]))
         axes.set(
             xlabel="Training trial" * (at == len(names) - 1),

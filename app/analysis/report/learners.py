@@ -65,7 +65,7 @@ def learners(evidence: Evidence) -> Iterator[Part]:
     # Halves of a small sample would rank the learners by luck.
     halved = people > 1 and not sampled
     for done, result in enumerate(results if halved else []):
-        learner = find_learner(result["model"])
+        learner = find_learner(fits[done].model)
         evidence.progress(f"Cross-validating {learner.name}", done, len(fits))
         result["held_out_ln_l"] = split_half(learner, rows, data.orders, seed)
     held_out = " The held-out score is of each half of the participants under the other half's fit."

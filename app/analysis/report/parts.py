@@ -14,7 +14,16 @@ _HEADINGS = {
     **{"se": "SE", "sd": "SD", "bic": "BIC", "log_likelihood": "ln L", "against_mean": "Other mean"},
     **{"low": "95% from", "high": "to", "age_years": "Age", "published_sd": "Paper SD"},
 }
-_DIGITS = {"t": 2, "z": 2, "d": 2, "bic": 1, "log_likelihood": 1, "held_out_ln_l": 1, "published_t": 2}
+_DIGITS = {
+    "t": 2,
+    "z": 2,
+    "d": 2,
+    "bic": 1,
+    "log_likelihood": 1,
+    "held_out_ln_l": 1,
+    "published_t": 2,
+    "published": 2,
+}
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ def t_test(first: ArrayLike, second: ArrayLike, test: Test, alternative: Alterna
     For `one-sample`, `second` is chance: one number, or one for each score.
     """
     first, second = np.asarray(first, float), np.asarray(second, float)
+    df: Floats
     with np.errstate(divide="ignore", invalid="ignore"):
         if test == "welch":
             (n, mean, variance), (other_n, other_mean, other_variance) = _moments(first), _moments(second)
