@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..models.learner import Floats
+from .descent import descend_from_many, suits_descent
 from .emulator import settle
 from .objective import Objective
 from .search import Step, Visited, evolve, scatter, slabs
@@ -79,10 +80,13 @@ def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate
 
 def _estimate_exact(objective: Objective, seed: int, step: Step) -> Estimate:
     dimensions, random, losses = len(objective.parameters), np.random.default_rng(seed), objective.losses(1)
-    # Many different orders average the jagged surface of each one smooth, and then few islands will do.
-    islands = int(np.clip(300_000 / objective.trials / dimensions**2, 3, 24))
-    start = scatter(random, islands, population_size(dimensions), dimensions)
-    visited, _ = evolve(lambda x: losses(x, seed), start, random, 50 * dimensions, 0.002, step)
+    if suits_descent(objective):
+        visited = descend_from_many(objective, random, step)
+    else:
+        # Many different orders average the jagged surface of each one smooth, and then few islands will do.
+        islands = int(np.clip(300_000 / objective.trials / dimensions**2, 3, 24))
+        start = scatter(random, islands, population_size(dimensions), dimensions)
+        visited, _ = evolve(lambda x: losses(x, seed), start, random, 50 * dimensions, 0.002, step)
     point, least = visited.best, visited.losses.min()
     for axis in range(dimensions):
         snapped = point.copy()

@@ -7,9 +7,10 @@ import polars as pl
 
 from ..errors import InputError
 from ..models.learner import Floats
+from .descent import descend, suits_descent
 from .estimate import INTERVAL_DROP, Estimate, coarse_crowd, fine_crowd, population_size
 from .objective import Integers, Objective
-from .search import Step, evolve, refit, scatter
+from .search import Step, Visited, evolve, refit, scatter
 
 FOLDS = 5
 
@@ -63,15 +64,39 @@ def bootstrap(
     def losses(points: Floats) -> Floats:
         return objective.loss(objective.totals(points, tallies, people, seed), sizes)
 
-    best = refit(losses, start, random, rounds, size, step)
+    if suits_descent(objective):
+        best = _descend_each(objective, tallies, start[losses(start).argmin(axis=0)], step)
+    else:
+        best = refit(losses, start, random, rounds, size, step)
     return objective.values_at(best.points), 2 * best.losses + len(found.point) * np.log(sizes)
 
 
-def profile(objective: Objective, found: Estimate, axis: int, seed: int, step: Step) -> Profile:
+def _descend_each(objective: Objective, tallies: Floats, starts: Floats, step: Step) -> Visited:
+    points, losses = starts.copy(), np.empty(len(starts))
+    for done, tally in enumerate(tallies):
+        step(done / len(tallies))
+        way = descend(objective, tally, starts[done])
+        points[done], losses[done] = way.best, way.losses.min()
+    return Visited(points, losses)
+
+
+def _descend_along(objective: Objective, found: Estimate, axis: int, grid: Floats, step: Step) -> Floats:
+    """Outwards from the optimum, each descent starting where the nearest one so far ended."""
+    ends, least, tally = [found.point], np.empty(len(grid)), objective.tally()
+    for done, at in enumerate(np.abs(grid - found.point[axis]).argsort()):
+        step(done / len(grid))
+        start = ends[np.abs(np.array(ends)[:, axis] - grid[at]).argmin()].copy()
+        start[axis] = grid[at]
+        way = descend(objective, tally, start, axis)
+        ends.append(way.best)
+        least[at] = way.losses.min()
+    return least
+
+
+def _evolve_along(
+    objective: Objective, found: Estimate, axis: int, grid: Floats, seed: int, step: Step
+) -> Floats:
     dimensions, random = len(found.point), np.random.default_rng(seed)
-    offsets = np.geomspace(0.01, 0.3, 5) if objective.simulated else np.geomspace(0.001, 0.3, 12)
-    even = np.linspace(0, 1, 5 if objective.simulated else 21)
-    grid = np.unique(np.clip([*even, *(found.point[axis] + [0, *offsets, *-offsets])], 0, 1))
     islands = 1 if objective.simulated or dimensions == 1 else 2
     start = scatter(random, islands * len(grid), population_size(dimensions - 1), dimensions)
     start[::islands, 0] = found.point
@@ -79,7 +104,19 @@ def profile(objective: Objective, found: Estimate, axis: int, seed: int, step: S
     losses = objective.losses(coarse_crowd(objective) * 2)
     generations, tolerance = (4 * dimensions, 0.5) if objective.simulated else (30 * dimensions, 0.01)
     _, champions = evolve(lambda points: losses(points, seed), start, random, generations, tolerance, step)
-    least = champions.losses.reshape(len(grid), islands).min(axis=1)
+    least: Floats = champions.losses.reshape(len(grid), islands).min(axis=1)
+    return least
+
+
+def profile(objective: Objective, found: Estimate, axis: int, seed: int, step: Step) -> Profile:
+    costly = objective.simulated or suits_descent(objective)
+    offsets = np.geomspace(0.01, 0.3, 5) if costly else np.geomspace(0.001, 0.3, 12)
+    even = np.linspace(0, 1, 5 if costly else 21)
+    grid = np.unique(np.clip([*even, *(found.point[axis] + [0, *offsets, *-offsets])], 0, 1))
+    if suits_descent(objective):
+        least = _descend_along(objective, found, axis, grid, step)
+    else:
+        least = _evolve_along(objective, found, axis, grid, seed, step)
     # Near a minimum the root of the rise is a straight line, so that is what to interpolate.
     rise, limit = np.sqrt(least - least.min()), np.sqrt(INTERVAL_DROP)
     inside = np.flatnonzero(rise <= limit)

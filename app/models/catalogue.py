@@ -14,7 +14,7 @@ from . import learners
 from .learner import Learner
 from .plain_rule import own_code_error
 
-DEFAULT_LEARNER = "associative"
+DEFAULT_LEARNER = "guess-weigh-watch"
 PAPER_LEARNERS = ("associative", "incremental", "propose-but-verify")
 
 

@@ -132,6 +132,44 @@ def pursuit(order, gamma, random):
     return m
 
 
+def _unheld_by_others(held):
+    unheld = 1 - 0.9999 * held
+    return unheld.prod(axis=0) / unheld, unheld.prod(axis=0)
+
+
+def _shares(weights):
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def guess_weigh_watch(order, guess, weigh, mismatch, clarity, foothold, crowding, load, overlap, repetition):
+    answers = []
+    for eagerness, doubt in ((guess, 0), (weigh, mismatch), (-np.inf, 0)):
+        held, trials = _indexed(order)
+        together, heard, seen = held.copy(), np.zeros(held.shape[0]), np.zeros(held.shape[1])
+        for words, objects in trials:
+            cells = words[:, None], objects
+            heard[words] += 1
+            seen[objects] += 1
+            together[cells] += 1
+            held[words] *= np.isin(np.arange(len(seen)), objects)
+            available, free = _unheld_by_others(held)
+            apart = np.add.outer(heard, seen) - 2 * together
+            candidates = _shares((available * np.exp(-doubt * apart))[cells])
+            odds = np.exp(
+                eagerness
+                + clarity * ((candidates**2).sum(axis=1) - 0.5)
+                + foothold * (1 - free[objects]).mean()
+                - crowding * np.log(len(words))
+                - load * np.log(np.count_nonzero(seen) / 18)
+            )
+            held[cells] += ((1 - held[words].sum(axis=1)) * odds / (1 + odds))[:, None] * candidates
+        either = np.add.outer(heard, seen) - together
+        familiar = np.exp(overlap * together / either + repetition * together)
+        undecided = 1 - held.sum(axis=1, keepdims=True)
+        answers.append(held + undecided * _shares(familiar * _unheld_by_others(held)[0]))
+    return np.mean(answers, axis=0)
+
+
 def choice_probabilities(name, order, values, people=None):
     """Rows are words and columns objects, both in ascending order. `people` is for a simulated learner."""
     learn = globals()[name.replace("-", "_")]
