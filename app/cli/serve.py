@@ -6,8 +6,11 @@ import click
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any.")
 @click.option("--workers", type=click.IntRange(1, 64), default=2, show_default=True, help="Server processes.")
+@click.option("--draft", is_flag=True, help="Start new studies as drafts, for test runs only.")
 @click.option("--no-test-links", is_flag=True, help="Print no signed links, for output that goes to a log.")
-def command(studies: tuple[str, ...], host: str, port: int, workers: int, no_test_links: bool) -> None:
+def command(
+    studies: tuple[str, ...], host: str, port: int, workers: int, draft: bool, no_test_links: bool
+) -> None:
     """Serve studies to participants.
 
     Each STUDY is a study file or a bundled name; with none, the demo. Studies that were served from the
@@ -36,7 +39,7 @@ def command(studies: tuple[str, ...], host: str, port: int, workers: int, no_tes
     base = public_url() or local
     click.echo(f"Data: {database.place}")
     for each in loaded:
-        name, version = each.study.name, add_study(database, each)
+        name, version = each.study.name, add_study(database, each, "draft" if draft else "open")
         with database.reading() as session:
             stored = find_study(session, name)
             owners = [member for member, role in members_of(session, stored.id).items() if role == "owner"]
@@ -44,6 +47,8 @@ def command(studies: tuple[str, ...], host: str, port: int, workers: int, no_tes
         click.echo(f"  Take part: {base}/s/{name}")
         if not no_test_links:
             click.echo(f"  Test run:  {base}/s/{name}?token={sign_link(database, name, 'test')}")
+        if stored.status != "open":
+            click.echo(f"  It admits nobody new until you open it: daxlab study {name} --status open")
         if owners:
             click.echo(f"  Owned by:  {', '.join(owners)}")
         if each.study.placeholders:
