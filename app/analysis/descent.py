@@ -1,7 +1,7 @@
 """Following a loss's slope, for an exact model with too many parameters to evolve quickly."""
 
 import numpy as np
-from scipy.optimize import Bounds, least_squares, minimize
+from scipy.optimize import least_squares, minimize
 
 from ..models.learner import Floats
 from .objective import Objective
@@ -53,9 +53,13 @@ def descend(objective: Objective, tally: Floats, start: Floats, fixed_axis: int 
     if objective.squared:
         least_squares(errors, start[free], error_slopes, bounds=(0, 1), ftol=1e-6, max_nfev=100)
     else:
-        options = {"maxfun": 300, "maxcor": 20, "ftol": 1e-8}
         minimize(
-            total_and_slope, start[free], method="L-BFGS-B", jac=True, bounds=Bounds(0, 1), options=options
+            total_and_slope,
+            start[free],
+            method="L-BFGS-B",
+            jac=True,
+            bounds=[(0, 1)] * int(free.sum()),
+            options={"maxfun": 300, "maxcor": 20, "ftol": 1e-8},
         )
     return Visited(np.array(points), objective.loss(np.array(totals), rows))
 

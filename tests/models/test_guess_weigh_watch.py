@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from daxlab.analysis import likelihoods, uncertainty
+from daxlab.analysis.data import load_data
+from daxlab.analysis.descent import descend
+from daxlab.analysis.estimate import estimate
+from daxlab.models import DEFAULT_LEARNER, find_learner, predict_accuracy
+from daxlab.orders import Trial
+from tests.analysis.exports import write_export
+from tests.models.samples import RAGGED, random_order
+from tests.models.test_learners import all_choices
+from tests.reference_data import DATA, needs_reference_data
+
+LEARNER = find_learner("guess-weigh-watch")
+DEFAULTS = LEARNER.values({})[None]
+
+
+def ignore(share):
+    pass
+
+
+def test_it_does_not_know_that_a_word_names_the_object_with_its_number():
+    reversed_objects = tuple(Trial(each.words, tuple(8 - shown for shown in each.objects)) for each in RAGGED)
+    assert all_choices(LEARNER, reversed_objects, DEFAULTS)[..., ::-1] == pytest.approx(
+        all_choices(LEARNER, RAGGED, DEFAULTS), abs=1e-12
+    )
+
+
+def test_a_known_companion_gives_away_a_new_pair():
+    pair, known = (Trial((1, 2), (1, 2)),) * 3, (Trial((1,), (1,)),) * 3
+    assert predict_accuracy(LEARNER, {}, pair) == pytest.approx([0.5, 0.5])
+    assert predict_accuracy(LEARNER, {}, known + pair)[1] > 0.75
+
+
+def test_enough_training_teaches_everyone():
+    assert min(predict_accuracy(LEARNER, {}, random_order(18, 900, 3))) > 0.99
+
+
+def test_an_object_that_hundreds_of_words_hold_can_still_be_learned():
+    crowded = [Trial((word,), (shown,)) for shown in (1, 2) for word in range(1, 300)]
+    order = (*crowded, *[Trial((1,), (1,))] * 5)
+    eager = {"guess": 4, "weigh": 2, "overlap": 0, "repetition": 0}
+    assert predict_accuracy(LEARNER, eager, order, [(1, [1, 2])]) == pytest.approx([(1 + 1 + 0.5) / 3])
+
+
+def test_intervals_by_descent_surround_the_optimum(tmp_path):
+    data = load_data(write_export(tmp_path, LEARNER, {}, 30))
+    objective = likelihoods.of_responses(LEARNER, data.responses, data.orders, "choice", False)
+    found, axis = estimate(objective, 0, ignore), 7
+    best = objective.values_at(found.point[None])[0, axis]
+    low, high = uncertainty.profile(objective, found, axis, 0, ignore).interval
+    assert low < best < high
+    edge = found.point.copy()
+    edge[axis] = high / LEARNER.parameters[axis].high
+    rise = descend(objective, objective.tally(), edge, axis).losses.min() - found.visited.losses.min()
+    assert rise == pytest.approx(1.92, abs=0.4)
+    values, _ = uncertainty.bootstrap(objective, found, "participant", 20, 0, ignore)
+    assert np.ptp(np.quantile(values[:, axis], [0.025, 0.975])) == pytest.approx(high - low, rel=0.6)
+
+
+@needs_reference_data
+def test_the_default_learner_is_the_best_fit_to_the_benchmark():
+    data = load_data(DATA / "benchmark" / "items.csv", DATA / "benchmark" / "orders")
+    objective = likelihoods.of_items(find_learner(DEFAULT_LEARNER), data.items, data.orders)
+    assert objective.terms(objective.predict(DEFAULTS, 1, 0), DEFAULTS).sum() == pytest.approx(
+        10.105, abs=0.005
+    )
+    found = estimate(objective, 0, ignore)
+    assert objective.values_at(found.point[None]) == pytest.approx(DEFAULTS, rel=0.03)
