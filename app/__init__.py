@@ -9,7 +9,19 @@ from typing import TYPE_CHECKING
 from .errors import InputError
 
 if TYPE_CHECKING:
-    from .api import design, export_study, fit, load_data, load_study, predict, report, simulate
+    from .api import (
+        design,
+        export_study,
+        fit,
+        load_data,
+        load_study,
+        optimize,
+        power,
+        predict,
+        recover,
+        report,
+        simulate,
+    )
 else:
     # Hidden from type checkers, which would otherwise accept any misspelt name.
     def __getattr__(name: str) -> object:
@@ -28,7 +40,10 @@ __all__ = [
     "fit",
     "load_data",
     "load_study",
+    "optimize",
+    "power",
     "predict",
+    "recover",
     "report",
     "simulate",
 ]

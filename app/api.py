@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from os import PathLike, fspath
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     from .models import Learner
     from .models.predictions import Offers
     from .orders import Order
+    from .planning.optimizing import Optimization
+    from .planning.power import Power
+    from .planning.recovery import Recovery
     from .store.database import Database
     from .studies import Study
 
@@ -32,6 +36,7 @@ class Simulated(NamedTuple):
     study: str
     learner: str
     participants: int
+    seed: int
 
 
 def load_study(study: Place) -> Study:
@@ -88,16 +93,17 @@ def simulate(
     study: Place,
     participants: int = 20,
     *,
-    seed: int = 0,
+    seed: int | None = None,
     model: str | Learner | None = None,
     params: Mapping[str, float] | None = None,
+    differences: bool = False,
     url: str | None = None,
     token: str | None = None,
     at_once: int = 1,
     progress: Progress | None = None,
 ) -> Simulated:
     """Add model participants to the database that the environment names, or through the server at `url`."""
-    from .simulation import ModelMind, simulate_into_store, simulate_over_http
+    from .simulation import REALISTIC, ModelMind, simulate_into_store, simulate_over_http
     from .store.database import open_database
     from .store.links import sign_link
     from .studies import study_name
@@ -106,7 +112,8 @@ def simulate(
         raise InputError("participants and at_once must be at least 1.")
     name, learner = study_name(fspath(study)), _learner(model)
     learner.values(params or {})  # Refuses a bad parameter before anyone is enrolled.
-    minds = ModelMind.many(participants, seed, learner, params or {})
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    minds = ModelMind.many(participants, seed, learner, params or {}, REALISTIC if differences else None)
     finishing: Iterator[object]
     with ExitStack() as stack:
         if url and token:
@@ -123,7 +130,7 @@ def simulate(
         for done, _ in enumerate(finishing, 1):
             if progress:
                 progress("Simulating", done, participants)
-    return Simulated(name, learner.name, participants)
+    return Simulated(name, learner.name, participants, seed)
 
 
 def _version_id(database: Database, study: str) -> int:
@@ -240,3 +247,118 @@ def report(
     if out is not None:
         built.save(Path(out))
     return built
+
+
+def power(
+    study: Place,
+    *,
+    model: str | Learner | None = None,
+    params: Mapping[str, float] | None = None,
+    effect: float | None = None,
+    participants: Sequence[int] = (),
+    target: float = 0.8,
+    hourly_rate: float | None = None,
+    lost: float = 0.0,
+    person_sd: float | None = None,
+    block_sd: float | None = None,
+    experiments: int = 4000,
+    out: Place | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Power:
+    """The planned test's power by sample size. `effect=0` is no true effect. `out` gets the figure."""
+    from .planning import figures
+    from .planning.power import estimate_power
+    from .simulation import Differences
+
+    path = None if out is None else figures.figure_path(Path(out), "power.png")
+    found = estimate_power(
+        load_study(study),
+        model=model,
+        params=params,
+        effect=effect,
+        participants=participants,
+        target=target,
+        hourly_rate=hourly_rate,
+        lost=lost,
+        experiments=experiments,
+        differences=Differences.given(person_sd, block_sd),
+        seed=seed,
+        progress=progress or _quietly,
+    )
+    if path:
+        figures.save(figures.power_figure(found), path)
+    return found
+
+
+def recover(
+    study: Place,
+    *models: str | Learner,
+    params: Mapping[str, float] | None = None,
+    participants: int | None = None,
+    data_sets: int = 50,
+    likelihood: Likelihood = "accuracy",
+    person_sd: float | None = None,
+    block_sd: float | None = None,
+    out: Place | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Recovery:
+    """Whether the study tells learners apart. The folder `out` gets `confusion.png` and `parameters.png`."""
+    from .planning import figures
+    from .planning.recovery import recover_learners
+    from .simulation import Differences
+
+    found = recover_learners(
+        load_study(study),
+        models=models,
+        params=params,
+        participants=participants,
+        data_sets=data_sets,
+        likelihood=likelihood,
+        differences=Differences.given(person_sd, block_sd),
+        seed=seed,
+        progress=progress or _quietly,
+    )
+    if out is not None:
+        figures.save(figures.confusion_figure(found), Path(out, "confusion.png"))
+        figures.save(figures.parameters_figure(found), Path(out, "parameters.png"))
+    return found
+
+
+def optimize(
+    study: Place,
+    *models: str | Learner,
+    params: Mapping[str, float] | None = None,
+    conditions: Sequence[str] = (),
+    candidates: int | None = None,
+    out: Place | None = None,
+    overwrite: bool = False,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Optimization:
+    """The orders that teach one learner most, or best tell two apart. `out` gets `<condition>.txt`."""
+    from .orders import write_order
+    from .planning.optimizing import open_conditions, optimize_orders
+
+    loaded = load_study(study)
+    paths = {} if out is None else {n: Path(out, f"{n}.txt") for n in open_conditions(loaded, conditions)}
+    if not overwrite and (taken := [path for path in paths.values() if path.exists()]):
+        raise InputError(f"{taken[0]} exists. Choose another folder, or add --overwrite.")
+    found = optimize_orders(
+        loaded,
+        models=models,
+        params=params,
+        conditions=conditions,
+        candidates=candidates,
+        seed=seed,
+        progress=progress or _quietly,
+    )
+    for each in found.conditions if paths else ():
+        paths[each.condition].parent.mkdir(parents=True, exist_ok=True)
+        write_order(each.order, paths[each.condition])
+    return found
+
+
+def _quietly(label: str, done: float, total: float) -> None:
+    """Progress that nobody watches."""

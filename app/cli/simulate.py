@@ -1,6 +1,6 @@
 import click
 
-from ._options import param_option, seed_option
+from ._options import param_option
 
 
 @click.command()
@@ -8,11 +8,17 @@ from ._options import param_option, seed_option
 @click.option(
     "--participants", type=click.IntRange(1, 1_000_000), default=20, show_default=True, help="How many."
 )
-@seed_option
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**63 - 1),
+    metavar="N",
+    help="The same seed gives the same participants. Without it, a random one, which is printed.",
+)
 @click.option(
     "--model", metavar="LEARNER", help="A learner's name or a .py file. Without it, the best predictor."
 )
 @param_option
+@click.option("--differences", is_flag=True, help="Let them differ in ability as much as real people do.")
 @click.option("--url", metavar="BASE", help="Take part over HTTP, at this running server.")
 @click.option("--token", help="A simulation token for --url, if the server's database is not this one.")
 @click.option(
@@ -21,9 +27,10 @@ from ._options import param_option, seed_option
 def command(
     study: str,
     participants: int,
-    seed: int,
+    seed: int | None,
     model: str | None,
     params: dict[str, float],
+    differences: bool,
     url: str | None,
     token: str | None,
     at_once: int,
@@ -45,10 +52,11 @@ def command(
             seed=seed,
             model=model,
             params=params,
+            differences=differences,
             url=url,
             token=token,
             at_once=at_once,
             progress=progress,
         )
     people = count(participants, "simulated participant")
-    click.echo(f"{people} finished {done.study}, learning as {done.learner}.")
+    click.echo(f"{people} finished {done.study}, learning as {done.learner}. The seed was {done.seed}.")

@@ -1,6 +1,6 @@
 """What a learner does at test: its accuracy, its course over training, and one person's responses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -46,23 +46,32 @@ def simulate_responses(
     questions: Offers,
     seed: int,
     ability: float = 0.0,
+    personal: Callable[[float, float], float] | None = None,
 ) -> list[int]:
-    """The objects that one simulated person picks. `ability` is added to the log odds of a right answer.
+    """The objects that one simulated person picks. `ability` is added to the log odds of a right answer,
+    or `personal(mean, chance)` gives their own accuracy on a question.
 
     A person whose learner holds all-or-none guesses has odds of 0 or infinity, which no ability would
-    move, so with an ability each answer is drawn from the learner's mean over people instead.
+    move, so with either each answer is drawn from the learner's mean over people instead.
     """
     asked = [Question(len(order), word, offered, offered) for word, offered in _checked(questions)]
     random = np.random.default_rng(seed % 2**64)
     schedule, values = pack([Lesson(order, asked)]), learner.values(params)[None]
     chances = learner.rule.probabilities(
-        schedule, values, 256 if ability else 1, int(random.integers(2**63))
+        schedule, values, 256 if ability or personal else 1, int(random.integers(2**63))
     )[0]
     if ability:
         chances *= np.exp([ability * (shown == word) for _, word, offered, _ in asked for shown in offered])
     responses, first = [], 0
     for question, point in zip(asked, random.random(len(asked)), strict=True):
-        ends = chances[first : first + len(question.offered)].cumsum()
+        own = chances[first : first + len(question.offered)]
+        if personal and question.word in question.offered:
+            right = question.offered.index(question.word)
+            if 0 < (mean := own[right]) < 1:
+                accuracy = personal(mean, 1 / len(own))
+                own *= (1 - accuracy) / (1 - mean)
+                own[right] = accuracy
+        ends = own.cumsum()
         responses.append(question.offered[ends.searchsorted(point * ends[-1], side="right")])
         first += len(question.offered)
     return responses

@@ -1,7 +1,8 @@
 """Model participants, who take part straight into the store or over HTTP."""
 
+from .differences import REALISTIC, Differences
 from .into_store import simulate_into_store
 from .minds import ModelMind
 from .over_http import simulate_over_http
 
-__all__ = ["ModelMind", "simulate_into_store", "simulate_over_http"]
+__all__ = ["REALISTIC", "Differences", "ModelMind", "simulate_into_store", "simulate_over_http"]

@@ -107,3 +107,17 @@ class Job(Base):
     output: Mapped[str] = mapped_column(default="")
     created_at: Mapped[int] = mapped_column(BigInteger, default=now)
     seen_at: Mapped[int] = mapped_column(BigInteger, default=now)
+
+
+class Forecast(Base):
+    """What `daxlab forecast` printed for a version, or why it failed. It holds for one release."""
+
+    __tablename__ = "forecasts"
+
+    version_id: Mapped[int] = mapped_column(
+        ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True, autoincrement=False
+    )
+    release: Mapped[str]
+    state: Mapped[JobState] = mapped_column(Text)
+    output: Mapped[str]
+    begun_at: Mapped[int] = mapped_column(BigInteger)

@@ -133,6 +133,18 @@ def upgrade() -> None:
         sa.UniqueConstraint("study_id", "number", name=op.f("uq_versions_study_id_number")),
     )
     op.create_table(
+        "forecasts",
+        sa.Column("version_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("release", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("output", sa.Text(), nullable=False),
+        sa.Column("begun_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["versions.id"], name=op.f("fk_forecasts_version_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("version_id", name=op.f("pk_forecasts")),
+    )
+    op.create_table(
         "payments",
         sa.Column("study_id", sa.Integer(), nullable=False),
         sa.Column("identity", sa.Text(), nullable=False),

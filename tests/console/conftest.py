@@ -5,6 +5,7 @@ from daxlab.store import accounts
 from daxlab.store.database import open_database
 from daxlab.store.studies import add_study
 from daxlab.web import create_app
+from daxlab.web.console import forecasts
 from tests.console.researcher import STUDY, Researcher
 from tests.support.studies import study_from
 
@@ -15,6 +16,13 @@ def _cheap_passwords(monkeypatch):
     monkeypatch.setattr(
         accounts, "generate_password_hash", lambda text: generate_password_hash(text, "pbkdf2:sha256:1")
     )
+
+
+@pytest.fixture(autouse=True)
+def _no_forecasts(request, monkeypatch):
+    """Each takes a process of its own, so only the tests of predicted results let one start."""
+    if not request.module.__name__.endswith("test_predicted_results"):
+        monkeypatch.setattr(forecasts, "_compute", lambda database, version, command, *_: command.close())
 
 
 @pytest.fixture

@@ -52,7 +52,7 @@ def test_the_plots_numbers_are_those_of_the_export(app, database, owner):
     assert "From 5 live runs. Left out: 2" in text_of(page)
     shares = [float(row["accuracy"]) for row in tables["participants"] if row["participant"] in kept]
     mean, error = fmean(shares), stdev(shares) / 5**0.5
-    assert rows_of(page, ACCURACY) == [["small", "2", "5", f"{mean:.2f}", f"{error:.3f}", "\N{EN DASH}"]]
+    assert rows_of(page, ACCURACY) == [["small", "2", "5", f"{mean:.2f}", f"{error:.3f}", *"\N{EN DASH}" * 2]]
     assert float(re.search(r'class="mean" cx="[\d.]+" cy="([\d.]+)', page.text)[1]) == pytest.approx(
         320 - 300 * mean, abs=0.1
     )

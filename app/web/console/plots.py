@@ -1,10 +1,11 @@
-"""What the results page plots: a study's means beside the published ones. The template draws them."""
+"""What the results page plots: a study's means beside the predicted and the published ones."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from ... import published
+from ...store.forecasts import Predicted
 from ...store.results import Mean
 from ...studies import Study
 from ...tasks.betting import Betting
@@ -19,20 +20,22 @@ class Point(NamedTuple):
     level: float | None
     mean: Mean | None
     published: float | None
+    predicted: float | None = None
 
 
 class Plot(NamedTuple):
     measure: str
     source: str
     points: list[Point]
+    model: str | None
 
     def by_condition(self) -> dict[str, list[Point]]:
         conditions = dict.fromkeys(point.condition for point in self.points)
         return {name: [point for point in self.points if point.condition == name] for name in conditions}
 
 
-def plots_of(study: Study, means: Sequence[Mean]) -> list[Plot]:
-    """With no data yet, a plot still has the published values of the study's conditions."""
+def plots_of(study: Study, means: Sequence[Mean], predicted: Sequence[Predicted]) -> list[Plot]:
+    """With no data yet, a plot still has the predicted and published values of the study's conditions."""
     plots = []
     for measure, kind, source in (
         ("accuracy", WordLearning, published.KACHERGIS),
@@ -40,24 +43,30 @@ def plots_of(study: Study, means: Sequence[Mean]) -> list[Plot]:
         ("choice", Pointing, published.FRANK),
     ):
         own = [mean for mean in means if mean.measure == measure]
+        expected = [each for each in predicted if each.measure == measure]
         planned = [name for block in study.block if isinstance(block, kind) for name in block.conditions]
-        conditions = dict.fromkeys([*planned, *(mean.condition for mean in own)])
-        if points := [point for name in conditions for point in _points(measure, name, own)]:
-            plots.append(Plot(measure, source, points))
+        conditions = dict.fromkeys(
+            [*planned, *(mean.condition for mean in own), *(each.condition for each in expected)]
+        )
+        if points := [point for name in conditions for point in _points(measure, name, own, expected)]:
+            plots.append(Plot(measure, source, points, expected[0].model if expected else None))
     return plots
 
 
-def _points(measure: str, condition: str, means: Sequence[Mean]) -> Iterator[Point]:
+def _points(
+    measure: str, condition: str, means: Sequence[Mean], predicted: Sequence[Predicted]
+) -> Iterator[Point]:
     own = {mean.level: mean for mean in means if mean.condition == condition}
     if measure == "bet":
         paper = published.BETS.get(condition)
         yield Point(condition, _predicted_bet(condition), own.get(None), paper.mean if paper else None)
         return
     papers = _published_shares(measure, condition)
-    for level in sorted({level for level in own if level is not None} | papers.keys()):
-        yield Point(condition, level, own.get(level), papers.get(level))
-    if None in own:
-        yield Point(condition, None, own[None], None)
+    expected = {each.level: each.value for each in predicted if each.condition == condition}
+    for level in sorted({level for level in (*own, *expected) if level is not None} | papers.keys()):
+        yield Point(condition, level, own.get(level), papers.get(level), expected.get(level))
+    if None in own or None in expected:
+        yield Point(condition, None, own.get(None), None, expected.get(None))
 
 
 def _predicted_bet(condition: str) -> float:

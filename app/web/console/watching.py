@@ -6,6 +6,7 @@ from flask import Blueprint, render_template, request
 from sqlalchemy import select
 
 from ...store.drop_outs import stopping_places
+from ...store.forecasts import predicted_means
 from ...store.progress import count_by_cell, count_by_mode
 from ...store.results import mean_scores
 from ...store.studies import current_version
@@ -13,6 +14,7 @@ from ...store.tables import Version
 from ...studies import Cell
 from ..context import database
 from .access import STUDY, opened
+from .forecasts import forecast_of
 from .plots import plots_of
 
 blueprint = Blueprint("watching", __name__, url_prefix=STUDY)
@@ -72,4 +74,6 @@ def results() -> str:
         )
         modes = count_by_mode(session, stored.id)
     shown = {"modes": modes, "people": people, "designs": designs, "design": design}
-    return render_template("console/results.html", plots=plots_of(opened().study, means), **shown)
+    forecast = forecast_of(stored.name, designs[design][-1])
+    plots = plots_of(opened().study, means, predicted_means(forecast))
+    return render_template("console/results.html", plots=plots, forecast=forecast, **shown)

@@ -1,0 +1,106 @@
+"""`daxlab power`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ._columns import print_columns
+from ._options import json_option, param_option, seed_option
+from ._planning import block_sd_option, person_sd_option, print_json, stages
+
+if TYPE_CHECKING:
+    from ..planning.power import Power
+
+
+@click.command()
+@click.argument("study")
+@click.option(
+    "--model", metavar="LEARNER", help="A learner's name or a .py file. Without it, the best predictor."
+)
+@param_option
+@click.option(
+    "--effect",
+    type=float,
+    metavar="SIZE",
+    help="The true difference, in the measure's units, in place of the model's. 0 is no true effect.",
+)
+@click.option(
+    "--participants",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="A sample size to try; repeat for more. Without it, a range up to ample power.",
+)
+@click.option("--target", type=float, default=0.8, show_default=True, help="The power to find a sample for.")
+@click.option(
+    "--hourly-rate", type=float, metavar="AMOUNT", help="Pay for an hour, with any fees, for the cost."
+)
+@click.option(
+    "--lost",
+    type=float,
+    default=0.0,
+    metavar="SHARE",
+    help="The share who are paid but excluded by rules that no model predicts, such as attention checks.",
+)
+@person_sd_option
+@block_sd_option
+@click.option(
+    "--experiments",
+    type=click.IntRange(100, 100_000),
+    default=4000,
+    show_default=True,
+    help="How many to simulate.",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    help="Write the figure to this .png, .svg or .pdf file, or as power.png in this folder.",
+)
+@seed_option
+@json_option
+def command(study: str, out: Path | None, as_json: bool, **options: Any) -> None:
+    """Estimate the power of a study's planned analysis.
+
+    Simulates whole experiments, with people who differ as much as real ones, and tests each as planned.
+    """
+    from ..api import power
+
+    with stages() as progress:
+        found = power(study, out=out, progress=progress, **options)
+    (print_json if as_json else _print)(found)
+    if out:
+        click.echo(f"Wrote the figure to {out}.", err=True)
+
+
+def _print(power: "Power") -> None:
+    plan, (first, second), digits = power.analysis, power.means, 1 if power.analysis.measure == "bet" else 3
+    error = f" ± {power.effect_error:.{digits}f}" if round(power.effect_error, digits) else ""
+    click.echo(
+        f"Planned test: {plan.compare} against {plan.against or 'chance'} "
+        f"({plan.test}, {plan.alternative}, alpha {plan.alpha:g}).\n"
+        f"True {plan.measure} with {power.model}: {first:.{digits}f} against {second:.{digits}f}, "
+        f"a difference of {power.effect:.{digits}f}{error}.\n"
+        f"{power.experiments:,} experiments; {power.minutes:g} minutes a person; "
+        f"{power.excluded:.1%} excluded.\n"
+    )
+    costed = power.samples[0].cost is not None
+    header = ["participants", "power" if power.effect else "false positives", "MC error", "recruited"]
+    rows = [
+        [f"{n:,}", f"{share:.1%}", f"± {spread:.1%}", f"{recruited:,}"]
+        + [f"{cost or 0:,.2f}"] * costed
+        + ["planned" * (n == plan.participants)]
+        for n, share, spread, recruited, cost in power.samples
+    ]
+    print_columns([*header, *["cost"] * costed, ""], rows, numeric=range(4 + costed))
+    goal = f"{100 * power.target:g}% power"
+    if needed := power.needed:
+        low, high = (each or "more" for each in power.needed_range)
+        cost = f", at a cost of {needed.cost:,.2f}" if costed else ""
+        click.echo(
+            f"\n{goal} takes {needed.participants:,} participants (95% MC range {low} to {high}){cost}."
+        )
+    elif power.effect:
+        click.echo(f"\n{goal} is not reached with {power.curve[-1].participants:,} participants.")
+    for note in power.notes:
+        click.echo(f"Note: {note}")

@@ -1,0 +1,1 @@
+"""What a study will find, before anyone is paid: predicted results, power, recovery and better orders."""

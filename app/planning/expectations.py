@@ -1,0 +1,119 @@
+"""Each scored trial of imagined participants, with the mean score that the models expect on it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..analysis.fitting import Progress
+from ..errors import InputError
+from ..models import DEFAULT_LEARNER, Learner, find_learner, informative_speaker
+from ..models.schedule import pack
+from ..orders import Trial, order_statistics
+from ..planned import Measure
+from ..studies import Study
+from ..tasks.betting.plan import BettingPlan
+from ..tasks.pointing import FILLERS, PointingPlan
+from ..tasks.word_learning.plan import LearningPlan
+from .people import Person, lesson_of, recruits, rounds_of
+
+SCALES: dict[Measure, int] = {"accuracy": 1, "bet": 100, "choice": 1}
+_BATCH = 50
+_CROWD = 64
+
+
+class Scored(NamedTuple):
+    """`columns` are as in the export. `mean` and `chance` are shares, for bets too."""
+
+    measure: Measure
+    block: int
+    columns: dict[str, Any]
+    mean: float
+    chance: float
+
+
+@dataclass(frozen=True)
+class Models:
+    """A learner for word tests, and the informative speaker for bets and children's choices."""
+
+    learner: Learner
+    params: Mapping[str, float]
+    speaker: Mapping[str, float]
+
+    @classmethod
+    def chosen(cls, model: str | Learner | None, params: Mapping[str, float], measure: Measure) -> "Models":
+        """`model` and `params` are for the task that `measure` comes from."""
+        if measure == "accuracy":
+            learner = model if isinstance(model, Learner) else find_learner(model or DEFAULT_LEARNER)
+            learner.values(params)
+            return cls(learner, params, {})
+        if model not in (None, informative_speaker.NAME):
+            raise InputError(f"A {measure} is predicted by {informative_speaker.NAME}. Leave out --model.")
+        learner = find_learner(DEFAULT_LEARNER)
+        Learner(informative_speaker.NAME, informative_speaker.PARAMETERS, learner.rule).values(params)
+        return cls(learner, {}, params)
+
+    def name(self, measure: Measure) -> str:
+        return self.learner.name if measure == "accuracy" else informative_speaker.NAME
+
+    def belief(self, extension: int, other_extension: int) -> float:
+        return informative_speaker.meaning_probabilities([extension, other_extension], **self.speaker)[0]
+
+
+def expected_trials(
+    study: Study, models: Models, steps: int, most: int, seed: int, progress: Progress
+) -> list[list[Scored]]:
+    """The trials of each of up to `most` people: as many as do about so many steps between them."""
+    first = list(islice(recruits(study, seed), 12))
+    each = np.mean([sum(plan.step_count for plan in person.plans) for person in first])
+    rule = models.learner.rule
+    crowd = _CROWD if rule.cost == 1 else 8
+    slowness = max(1, rule.cost * (crowd if rule.simulated else 1) / 1000)
+    kinds = len(list(study.arms())) * (len(study.children.ages) if study.children else 1)
+    least = kinds * max(len(getattr(block, "conditions", "1")) for block in study.block)
+    people = max(24, 2 * least, min(most, int(steps / each / slowness)))
+    coming, trials = recruits(study, seed), list[list[Scored]]()
+    while len(trials) < people:
+        progress("Drawing participants' plans", len(trials), people)
+        batch = list(islice(coming, min(_BATCH, people - len(trials))))
+        trials += _of_batch(batch, models, crowd, seed + len(trials))
+    return trials
+
+
+def _of_batch(people: Sequence[Person], models: Models, crowd: int, seed: int) -> list[list[Scored]]:
+    accuracies: Iterator[float] = iter(())
+    if lessons := [lesson_of(plan.steps) for person in people for plan in person.learning]:
+        values = models.learner.values(models.params)[None]
+        accuracies = iter(models.learner.rule.probabilities(pack(lessons), values, crowd, seed)[0].tolist())
+    return [list(_of_person(person, models, accuracies)) for person in people]
+
+
+def _of_person(person: Person, models: Models, accuracies: Iterator[float]) -> Iterator[Scored]:
+    for block, plan in enumerate(person.plans):
+        shared = {**person.levels, **plan.levels, "age_years": person.age_years}
+        if isinstance(plan, LearningPlan):
+            for columns, choices in _word_tests(plan):
+                yield Scored("accuracy", block, shared | columns, next(accuracies), 1 / choices)
+        elif isinstance(plan, BettingPlan):
+            for scene in plan.scenes:
+                belief = models.belief(scene.target.extension, scene.other.extension)
+                yield Scored("bet", block, shared | {"condition": scene.condition}, belief, 0.5)
+        elif isinstance(plan, PointingPlan):
+            belief = models.belief(
+                *{"salience": (1, 1), "disambiguation": (2, 1)}.get(plan.condition, (1, 2))
+            )
+            choice = Scored("choice", block, shared | {"condition": plan.condition}, belief, 0.5)
+            yield from (choice for toys in plan.trials if toys.item not in FILLERS)
+
+
+def _word_tests(plan: LearningPlan) -> Iterator[tuple[dict[str, Any], int]]:
+    for number, steps in rounds_of(plan):
+        order = tuple(Trial(step.words, step.objects) for step in steps if step.type == "training")
+        pairs = order_statistics(order)
+        for step in steps:
+            if step.type == "test":
+                pair = pairs[step.words[0]]
+                columns = {"round": number, "frequency": pair.frequency, "group_size": pair.group_size}
+                yield columns | {"condition": plan.condition}, len(step.objects)

@@ -1,0 +1,26 @@
+"""The means that the default models expect of a study."""
+
+from collections import defaultdict
+from statistics import fmean
+
+from ..analysis.fitting import Progress
+from ..planned import Measure
+from ..store.forecasts import Predicted
+from ..studies import Study
+from .expectations import SCALES, Models, expected_trials
+
+_LEVELS = {"accuracy": "frequency", "choice": "age_years"}
+
+
+def forecast(study: Study, seed: int, progress: Progress) -> list[Predicted]:
+    """Means over imagined participants, in the cells that the console plots."""
+    models = Models.chosen(None, {}, "accuracy")
+    cells: dict[tuple[Measure, str, int | None], list[float]] = defaultdict(list)
+    for trials in expected_trials(study, models, 40_000, 200, seed, progress):
+        for measure, _, columns, mean, _ in trials:
+            cells[measure, columns["condition"], columns.get(_LEVELS.get(measure, ""))].append(mean)
+    conditions = [name for block in study.block for name in getattr(block, "conditions", ())]
+    return [
+        Predicted(*key, SCALES[key[0]] * fmean(cells[key]), models.name(key[0]))
+        for key in sorted(cells, key=lambda key: (conditions.index(key[1]), key[0], key[2] or 0))
+    ]

@@ -1,0 +1,199 @@
+"""Searching a condition's valid orders for a better one, and checking it on fresh simulations."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from statistics import median
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..analysis.fitting import Progress
+from ..analysis.search import Step
+from ..errors import InputError
+from ..models import DEFAULT_LEARNER, Learner
+from ..orders import Order, check_order, fresh_order, neighbouring_order
+from ..simulation import REALISTIC
+from ..studies import Study
+from ..tasks.base import Draw
+from ..tasks.word_learning import WordLearning
+from ..tasks.word_learning.settings import Condition
+from ..tasks.word_learning.steps import testing_steps, training_steps
+from ..wording import suggestion
+from .contest import Contest, Entrant, entrants
+from .merits import CROWD, Disagreement, Learning
+from .people import lesson_of
+from .power import least_size
+
+RELIABILITY = 0.8
+SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 1024, 2048)
+RANDOM_ORDERS = 3
+_BATCH = 8
+_REFRESH_EVERY = 12
+_USUAL_CANDIDATES = 24_000
+_MOST_CANDIDATES_EACH = 12_000
+
+
+class Optimized(NamedTuple):
+    """`value` is accuracy, or the participants who tell the learners apart: None if `SIZES` has too few.
+
+    `random` is the same for each of a few random orders.
+    """
+
+    condition: str
+    order: Order
+    candidates: int
+    value: float | None
+    random: list[float | None]
+
+    @property
+    def usual(self) -> float | None:
+        middle = median(math.inf if each is None else each for each in self.random)
+        return middle if middle < math.inf else None
+
+
+@dataclass(frozen=True)
+class Optimization:
+    study: str
+    goal: Literal["learning", "disagreement"]
+    models: list[str]
+    conditions: list[Optimized]
+
+
+def open_conditions(study: Study, names: Sequence[str] = ()) -> dict[str, Condition]:
+    """The conditions whose orders are generated, or those of them that are named."""
+    every: dict[str, Condition] = {}
+    for number, block in enumerate(study.block, 1):
+        for name, condition in block.conditions.items() if isinstance(block, WordLearning) else ():
+            every[f"{name}.block-{number}" if name in every else name] = condition
+    if not every:
+        raise InputError(f"{study.name} has no word-learning block, and so no trial orders.")
+    for name in names:
+        if name not in every:
+            raise InputError(f"{study.name} has no condition '{name}'. {suggestion(name, every)}")
+    chosen = {name: every[name] for name in names} or {n: c for n, c in every.items() if not c.order_file}
+    if fixed := [name for name, condition in (chosen or every).items() if condition.order_file]:
+        raise InputError(
+            f"'{fixed[0]}' has an order file, which does not say what else would be valid. "
+            "Describe the condition with keys such as `pairs` and `frequency` instead."
+        )
+    return chosen
+
+
+def optimize_orders(
+    study: Study,
+    *,
+    models: Sequence[str | Learner],
+    params: Mapping[str, float] | None,
+    conditions: Sequence[str],
+    candidates: int | None,
+    seed: int,
+    progress: Progress,
+) -> Optimization:
+    """For one learner, the order that it learns most from. For two, the one that best tells them apart."""
+    if len(models) > 2:
+        raise InputError("Give one learner to find the most learning, or two to tell them apart.")
+    field, chosen = entrants(models or [DEFAULT_LEARNER], params or {}), open_conditions(study, conditions)
+    results = []
+    for done, (name, condition) in enumerate(chosen.items()):
+
+        def report(doing: str, start: float, share: float, name: str = name, done: int = done) -> None:
+            progress(f"{doing} {name}", done + start + share / 2, len(chosen))
+
+        random = np.random.default_rng([seed, done])
+        merit = Disagreement(condition, field, random) if field[1:] else Learning(condition, field[0])
+        budget = candidates or _affordable(condition, field, merit.sets, len(chosen))
+        order = _search(condition, merit, budget, random, partial(report, "Searching", 0))
+        if faults := check_order(order, condition):
+            raise RuntimeError(f"The search left the design: {faults[0]}")
+        values = []
+        for at, each in enumerate([order, *_random_orders(condition, RANDOM_ORDERS, random)]):
+            report("Checking", 0.5, at / (1 + RANDOM_ORDERS))
+            values.append(_measured(condition, each, field, random))
+        results.append(Optimized(name, order, budget, values[0], values[1:]))
+    names = [entrant.learner.name for entrant in field]
+    return Optimization(study.name, "disagreement" if field[1:] else "learning", names, results)
+
+
+def _random_orders(condition: Condition, how_many: int, random: np.random.Generator) -> Iterator[Order]:
+    seeds = random.integers(2**48, size=how_many).tolist()
+    return (fresh_order(condition, seed, condition.known_order) for seed in seeds)
+
+
+def _affordable(condition: Condition, field: Sequence[Entrant], sets: int, conditions: int) -> int:
+    """Counted in work, never by the clock, so that a seed gives the same order at any load."""
+    rules = [entrant.learner.rule for entrant in field]
+    runs = sum(rule.cost * (min(CROWD, 8000 // rule.cost) if rule.simulated else 1) for rule in rules)
+    cells = sum(len(trial.words) * len(trial.objects) for trial in condition.known_order)
+    size = max(1, cells * (condition.rounds or 1) / 400) * (1.5 if condition.test.choices else 1)
+    each = min(_USUAL_CANDIDATES / conditions, _MOST_CANDIDATES_EACH)
+    return max(10 * _BATCH, int(each / size / (1 + runs * sets / 1000)))
+
+
+def _search(
+    condition: Condition,
+    merit: Learning | Disagreement,
+    candidates: int,
+    random: np.random.Generator,
+    step: Step,
+) -> Order:
+    """Moves to the best of a few neighbours, even if it is worse by a margin that shrinks to nothing."""
+    starts = list(_random_orders(condition, _BATCH, random))
+    merit.refresh(starts[0], random)
+    order, moves, value = starts[merit(starts).argmax()], -(-candidates // _BATCH), 0.0
+    for move in range(moves):
+        if move % _REFRESH_EVERY == 0:
+            step(move / moves)
+            merit.refresh(order, random)
+            value = merit([order])[0]
+        seeds = random.integers(2**48, size=_BATCH).tolist()
+        neighbours = [neighbouring_order(condition, seed, order, 1 + seed % 2) for seed in seeds]
+        values = merit(neighbours)
+        if values.max() >= value * (1 - 0.01 * max(0, 1 - 1.25 * move / moves)):
+            order, value = neighbours[values.argmax()], values.max()
+    return order
+
+
+def _measured(
+    condition: Condition, order: Order, field: Sequence[Entrant], random: np.random.Generator
+) -> float | None:
+    if field[1:]:
+        return participants_needed(condition, order, field, random)
+    merit = Learning(condition, field[0])
+    values = []
+    for _ in range(8):
+        merit.refresh(order, random)
+        values.append(merit([order])[0])
+    return float(np.mean(values))
+
+
+def participants_needed(
+    condition: Condition,
+    order: Order,
+    field: Sequence[Entrant],
+    random: np.random.Generator,
+    experiments: int = 60,
+) -> int | None:
+    """How many realistic people, doing this block alone, let BIC pick whichever learner is true.
+
+    Both learners are refitted to each simulated experiment.
+    """
+    draw, people = Draw(Random(int(random.integers(2**48))), {}), []
+    for _ in range(1 if condition.test.choices is None else 6):
+        steps = []
+        for number in range(1, (condition.rounds or 1) + 1):
+            steps += [
+                *training_steps(order, number, 0, draw),
+                *testing_steps(order, number, condition.test, draw),
+            ]
+        people.append([lesson_of(steps, every_object=True)])
+    contest, seed = Contest(people, "accuracy"), int(random.integers(2**48))
+    truths = [contest.chances(entrant, entrant.centre[None], seed)[0] for entrant in field]
+    counts = [contest.data_set(each, SIZES, REALISTIC, random) for each in truths for _ in range(experiments)]
+    first, second = (
+        contest.fit(each, np.vstack(counts), 2e6, seed + 1, lambda _: None).bic for each in field
+    )
+    lead = (second - first).reshape(2, experiments, len(SIZES))
+    return least_size(SIZES, np.minimum((lead[0] > 0).mean(axis=0), (lead[1] < 0).mean(axis=0)), RELIABILITY)

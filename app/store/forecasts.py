@@ -1,0 +1,73 @@
+"""Each version's predicted results, which one worker has computed and any can show."""
+
+from importlib.metadata import version as installed
+from typing import NamedTuple
+
+from pydantic_core import from_json
+from sqlalchemy import select, update
+
+from ..errors import InputError
+from ..studies import Study
+from .accounts import lock_accounts
+from .console_tables import Forecast, JobState
+from .database import Database
+from .studies import find_study, study_of
+from .tables import Version, now
+
+# After this long, one that failed, or went down with its server, is tried again.
+RETRY_MS = 10 * 60_000
+_RELEASE = installed("daxlab")
+
+
+class Predicted(NamedTuple):
+    """`level` is a pair's frequency or a child's age."""
+
+    measure: str
+    condition: str
+    level: int | None
+    value: float
+    model: str
+
+
+def stored_study(database: Database, name: str, number: int) -> Study:
+    with database.reading() as session:
+        found = session.scalar(
+            select(Version.id).filter_by(study_id=find_study(session, name).id, number=number)
+        )
+    if found is None:
+        raise InputError(f"{name} has no version {number}.")
+    return study_of(database, found)
+
+
+def _stands(forecast: Forecast) -> bool:
+    return forecast.release == _RELEASE and (forecast.state == "done" or forecast.begun_at > now() - RETRY_MS)
+
+
+def find_or_claim(database: Database, version_id: int) -> Forecast | None:
+    """None tells exactly one caller to compute it."""
+    with database.reading() as session:
+        if (found := session.get(Forecast, version_id)) and _stands(found):
+            return found
+    with database.writing() as session:
+        lock_accounts(session)
+        if (found := session.get(Forecast, version_id)) and _stands(found):
+            return found
+        session.merge(
+            Forecast(version_id=version_id, release=_RELEASE, state="running", output="", begun_at=now())
+        )
+    return None
+
+
+def save_forecast(database: Database, version_id: int, state: JobState, output: str) -> None:
+    with database.transaction() as connection:
+        connection.execute(
+            update(Forecast).filter_by(version_id=version_id).values(state=state, output=output)
+        )
+
+
+def predicted_means(forecast: Forecast) -> list[Predicted]:
+    return (
+        [Predicted(**mean) for mean in from_json(forecast.output)["means"]]
+        if forecast.state == "done"
+        else []
+    )
