@@ -267,11 +267,14 @@ def power(
     progress: Progress | None = None,
 ) -> Power:
     """The planned test's power by sample size. `effect=0` is no true effect. `out` gets the figure."""
-    from .planning import figures
     from .planning.power import estimate_power
     from .simulation import Differences
 
-    path = None if out is None else figures.figure_path(Path(out), "power.png")
+    path = None if out is None else Path(out)
+    if path and (path.is_dir() or not path.suffix):
+        path /= "power.png"
+    if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"A figure cannot be {path.name}. Name a .png, .svg or .pdf file, or a folder.")
     found = estimate_power(
         load_study(study),
         model=model,
@@ -287,6 +290,8 @@ def power(
         progress=progress or _quietly,
     )
     if path:
+        from .planning import figures
+
         figures.save(figures.power_figure(found), path)
     return found
 
@@ -305,7 +310,6 @@ def recover(
     progress: Progress | None = None,
 ) -> Recovery:
     """Whether the study tells learners apart. The folder `out` gets `confusion.png` and `parameters.png`."""
-    from .planning import figures
     from .planning.recovery import recover_learners
     from .simulation import Differences
 
@@ -321,6 +325,8 @@ def recover(
         progress=progress or _quietly,
     )
     if out is not None:
+        from .planning import figures
+
         figures.save(figures.confusion_figure(found), Path(out, "confusion.png"))
         figures.save(figures.parameters_figure(found), Path(out, "parameters.png"))
     return found

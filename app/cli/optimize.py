@@ -60,7 +60,8 @@ def command(study: str, models: tuple[str, ...], out: Path | None, as_json: bool
 
 
 def _print(found: "Optimization") -> None:
-    from ..planning.optimizing import RELIABILITY, SIZES
+    from ..planning.merits import RELIABILITY
+    from ..planning.optimizing import SIZES
 
     def shown(value: float | None) -> str:
         if value is None:

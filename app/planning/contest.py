@@ -90,8 +90,8 @@ class Contest:
     def _crowd(self, learner: Learner, compiled: int) -> int:
         return compiled if learner.rule.cost == 1 else compiled // 32
 
-    def chances(self, entrant: Entrant, points: Floats, seed: int) -> Floats:
-        crowd = self._crowd(entrant.learner, 2048)
+    def chances(self, entrant: Entrant, points: Floats, seed: int, people: int = 2048) -> Floats:
+        crowd = self._crowd(entrant.learner, people)
         return entrant.learner.rule.probabilities(self.schedule, entrant.values(points), crowd, seed)
 
     def data_set(

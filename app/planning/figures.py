@@ -8,21 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from ..analysis.report.drawing import ACCENT, CHANCE, QUIET, label, styled
-from ..errors import InputError
 from .power import Power
 from .recovery import Recovery
 
 _ACROSS = 4
-
-
-def figure_path(out: Path, usual_name: str) -> Path:
-    """`out` names a figure, or a folder for it."""
-    path = out / usual_name if out.is_dir() or not out.suffix else out
-    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(
-            f"A figure cannot be written as {path.name}. Name a .png, .svg or .pdf file, or a folder."
-        )
-    return path
 
 
 @styled()

@@ -1,7 +1,9 @@
 """What makes one trial order better than another: more learning, or more disagreement between learners."""
 
+import math
 from collections.abc import Sequence
 from random import Random
+from statistics import NormalDist
 
 import numpy as np
 
@@ -19,6 +21,9 @@ _FOIL_DRAWS = 6
 _NEARBY = 0.04
 _VARIANTS = 8
 _RIVALS = 24
+_USUAL_RESPONSES = 300
+_LEAST_LEAD = 0.1
+RELIABILITY = 0.8
 
 
 class Tests:
@@ -75,9 +80,9 @@ class Learning:
 
 
 class Disagreement:
-    """Roughly, the true learner's lead in ln L over the other's best imitation of it, per response.
+    """Roughly, 1 over the responses that it takes to tell two learners apart, whichever is true.
 
-    The imitator may take any parameters, and overall accuracy is left out, since people differ in that
+    The other may take any parameters, and overall accuracy is left out, since people differ in that
     anyway. The truth is tried at several nearby parameters, so that no quirk of one set is exploited.
     """
 
@@ -86,6 +91,8 @@ class Disagreement:
     def __init__(self, condition: Condition, field: Sequence[Entrant], random: np.random.Generator) -> None:
         self.tests, self.field = Tests(condition), field
         self.truths = [np.vstack([each.centre, each.near(random, _VARIANTS - 1, _NEARBY)]) for each in field]
+        spare = len(field[0].centre) - len(field[1].centre)
+        self.leads = _lead_needed(spare), _lead_needed(-spare)
         self.rivals = [each.near(random, _RIVALS, 0.2) for each in field]
 
     def _patterns(self, side: int, points: Floats, schedule: Schedule) -> Floats:
@@ -114,11 +121,21 @@ class Disagreement:
         schedule = self.tests.schedule(orders)
         both = [self._patterns(at, np.vstack([self.truths[at], self.rivals[at]]), schedule) for at in (0, 1)]
         gaps = [_distances(both[1 - at][_VARIANTS:], both[at][:_VARIANTS]).min(axis=0) for at in (0, 1)]
-        # A harmonic mean, since the participants needed are in inverse proportion.
-        merits: Floats = 1 / np.mean(1 / (np.concatenate(gaps) + 1e-12), axis=0)
+        responses = [(lead / (gap + 1e-12)).mean(axis=0) for lead, gap in zip(self.leads, gaps, strict=True)]
+        merits: Floats = 1 / (responses[0] + responses[1])
         return merits
 
 
+def _lead_needed(spare: int) -> float:
+    """The expected lead in ln L at which a true learner with so many more parameters reliably wins by BIC.
+
+    A lead of x varies with an SD of sqrt(2x). The simpler learner needs next to none.
+    """
+    penalty, z = spare * (math.log(_USUAL_RESPONSES) - 1) / 2, NormalDist().inv_cdf(RELIABILITY)
+    return (z + math.sqrt(z * z + 2 * penalty)) ** 2 / 2 if penalty >= 0 else _LEAST_LEAD
+
+
 def _distances(rivals: Floats, truths: Floats) -> Floats:
+    """What each truth gains in ln L over each rival, per response, on each order."""
     distances: Floats = np.square(rivals[:, None] - truths).mean(axis=3) / 2
     return distances

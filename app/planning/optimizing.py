@@ -23,12 +23,11 @@ from ..tasks.word_learning.settings import Condition
 from ..tasks.word_learning.steps import testing_steps, training_steps
 from ..wording import suggestion
 from .contest import Contest, Entrant, entrants
-from .merits import CROWD, Disagreement, Learning
+from .merits import CROWD, RELIABILITY, Disagreement, Learning
 from .people import lesson_of
 from .power import least_size
 
-RELIABILITY = 0.8
-SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 1024, 2048)
+SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024)
 RANDOM_ORDERS = 3
 _BATCH = 8
 _REFRESH_EVERY = 12
@@ -174,7 +173,7 @@ def participants_needed(
     order: Order,
     field: Sequence[Entrant],
     random: np.random.Generator,
-    experiments: int = 60,
+    experiments: int = 100,
 ) -> int | None:
     """How many realistic people, doing this block alone, let BIC pick whichever learner is true.
 

@@ -18,7 +18,7 @@ from .expectations import SCALES, Scored
 
 # In Frank & Goodman's Experiment 1, 37 of 804 bets were dropped, 17 of them from five people.
 DROPPED_BETS = 37 / 804
-_DROPPING_CONCENTRATION = 2.0
+_DROPPING_CONCENTRATION = 1.6
 _MOST_REPLACEMENTS = 200
 
 
@@ -61,7 +61,7 @@ class Population:
         if effect is not None:
             self._set_effect(effect / self.scale)
         self.reach, self.logit = differences.curve(self.mean, self.chance)
-        self._balance(people)
+        self._balance([[trial for trial in trials if any(roles(trial)[:2])] for trials in people])
 
     def expected(self) -> tuple[float, float, float]:
         """The two sides' true means, as shares, and the error that so few plans leave in their difference."""
@@ -92,8 +92,9 @@ class Population:
     def _balance(self, people: Sequence[Sequence[Scored]]) -> None:
         """People are interchangeable if they bring the same conditions to the test at the same age."""
         kinds: dict[object, int] = {}
+        incidental = ("round", "frequency", "group_size")
         keys = (
-            frozenset(tuple(item for item in t.columns.items() if item[0] != "group_size") for t in trials)
+            frozenset(item for trial in trials for item in trial.columns.items() if item[0] not in incidental)
             for trials in people
         )
         self.kind = np.array([kinds.setdefault(key, len(kinds)) for key in keys])

@@ -103,7 +103,7 @@ def recover_learners(
 
 def _distinct_people(study: Study, size: int, seed: int) -> list[Person]:
     """The first few recruits, who have the conditions in the same shares as the whole sample."""
-    people = list(islice(recruits(study, seed), min(size, max(120, 2 * len(list(study.arms()))))))
+    people = list(islice(recruits(study, seed), min(size, max(60, 2 * len(list(study.arms()))))))
     tallies = [Counter(plan.condition for plan in person.learning) for person in people]
     if not (names := sorted(set().union(*tallies))):
         raise InputError(f"None of the first {size} participants has a word-learning block. Ask for more.")
@@ -122,11 +122,11 @@ def _plausible(
 ) -> tuple[Floats, Floats]:
     """Parameters near the centre, preferring those that leave accuracy near it too, and their predictions."""
     points = np.vstack([entrant.centre, entrant.near(random, 3 * how_many, _REACH)])
-    chances = contest.chances(entrant, points, int(random.integers(2**63)))
-    accuracy = chances[:, contest.right].mean(axis=1)
+    seed = int(random.integers(2**63))
+    accuracy = contest.chances(entrant, points, seed, people=64)[:, contest.right].mean(axis=1)
     beyond = np.maximum(np.abs(accuracy[1:] - accuracy[0]), _ACCURACY_WITHIN)
     chosen = 1 + beyond.argsort(kind="stable")[:how_many]
-    return points[chosen], chances[chosen]
+    return points[chosen], contest.chances(entrant, points[chosen], seed)
 
 
 def _recovered(entrant: Entrant, true: Floats, fitted: Floats) -> list[Recovered]:

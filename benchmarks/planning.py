@@ -1,0 +1,164 @@
+"""The figures in docs/planning.md.
+
+    python benchmarks/planning.py null orders speed
+    python benchmarks/planning.py differences resampling --data FOLDER
+
+FOLDER has the public data of Kachergis, Yu & Shiffrin (2017): exp1-responses.csv to exp3-responses.csv,
+and orders/.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy import optimize, special, stats
+
+import daxlab
+from daxlab.models import find_learner
+from daxlab.orders import Order, check_order, fresh_order, write_order
+from daxlab.planning.optimizing import open_conditions
+from daxlab.simulation import REALISTIC, Differences, ModelMind
+from daxlab.studies import bundled_studies
+
+RIVALS = ("associative", "incremental")
+SIZES = (10, 15, 20, 30, 60)
+
+
+def differences(data: Path) -> None:
+    """Maximum likelihood, given the observed mean of each three pairs in each condition."""
+    rows = pl.concat(
+        pl.read_csv(data / f"exp{n}-responses.csv").select("participant", "condition", "word", "correct", n=n)
+        for n in (1, 2, 3)
+    ).with_columns(
+        pl.format("{} {}", "n", "participant").alias("participant"), three=(pl.col("word") - 1) // 3
+    )
+    cells = (
+        rows.with_columns(mean=pl.col("correct").mean().over("condition", "three"))
+        .group_by("participant", "condition", "three")
+        .agg(pl.col("correct").sum(), pl.len(), pl.col("mean").first())
+        .sort("participant", "condition")
+    )
+    blocks = np.flatnonzero(
+        cells.select(pl.struct("participant", "condition").is_first_distinct()).to_series()
+    )
+    people = np.flatnonzero(cells["participant"][blocks].is_first_distinct())
+    right, asked, mean = (cells[name].to_numpy()[:, None, None] for name in ("correct", "len", "mean"))
+    nodes = np.linspace(-4.5, 4.5, 31)
+    weights = special.log_softmax(-(nodes**2) / 2)
+
+    def loss(sds: np.ndarray) -> float:
+        own = Differences(*abs(sds)).personal(
+            mean, np.array(1 / 18), sds[0] * nodes[:, None] + sds[1] * nodes
+        )
+        terms = right * np.log(own) + (asked - right) * np.log1p(-own)
+        by_block = special.logsumexp(np.add.reduceat(terms, blocks) + weights, axis=2)
+        return float(-special.logsumexp(np.add.reduceat(by_block, people) + weights, axis=1).sum())
+
+    best = optimize.minimize(loss, [1.3, 0.8], method="Nelder-Mead", options={"xatol": 0.01, "fatol": 0.02})
+    print(f"{len(people)} people, {len(blocks)} blocks: person SD {best.x[0]:.2f}, block SD {best.x[1]:.2f}")
+
+
+def null(_: Path) -> None:
+    for study in bundled_studies():
+        found = daxlab.power(study, effect=0, participants=(20, 60, 200), experiments=10_000)
+        print(study, *(f"{each.participants}: {each.power:.1%}" for each in found.samples), sep="  ")
+
+
+def resampling(data: Path) -> None:
+    rare = pl.read_csv(data / "exp3-responses.csv").filter(pl.col("word") <= 6)
+    means = rare.pivot("condition", index="participant", values="correct", aggregate_function="mean")
+    gains = (means["high-cd"] - means["low-cd"]).drop_nulls().to_numpy()
+    random = np.random.default_rng(0)
+
+    def rejections(people: np.ndarray, size: int, experiments: int) -> float:
+        return float(
+            np.mean(stats.ttest_1samp(random.choice(people, (experiments, size)), 0, axis=1).pvalue < 0.05)
+        )
+
+    shares = (f"{rejections(gains, size, 20_000):.0%}" for size in SIZES)
+    print(f"{len(gains)} real people: difference {gains.mean():.3f}, SD {gains.std(ddof=1):.3f}", *shares)
+    others = [rejections(random.choice(gains, len(gains)), 20, 1000) for _ in range(400)]
+    print("  at 20, 95% of bootstrap samples of those people give", np.quantile(others, [0.025, 0.975]))
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(data / "orders", Path(folder, "orders"))
+        original = Path(folder, "original.toml")
+        original.write_text(
+            'title = "Original orders"\nconsent = "None."\n[[block]]\nkind = "word-learning"\n'
+            + "".join(
+                f'conditions.{name}.order_file = "orders/{name}.txt"\n' for name in ("high-cd", "low-cd")
+            )
+            + '[analysis]\ncompare = { condition = "high-cd", frequency = 3 }\n'
+            'against = { condition = "low-cd", frequency = 3 }\n'
+        )
+        for study, model, effect in (
+            ("kachergis2017-exp3", None, None),
+            (original, None, None),
+            (original, "associative", None),
+            (original, None, gains.mean()),
+        ):
+            found = daxlab.power(study, model=model, effect=effect, participants=SIZES)
+            shares = (f"{each.power:.0%}" for each in found.samples)
+            print(found.study, found.model, np.round(found.means, 3), f"{found.effect:.3f}", *shares)
+
+
+def _picked_by_fit(order: Order, truth: str, people: int, seed: int) -> bool:
+    """By way of `simulate`'s participants and `fit`'s own search, which the optimizer uses neither of."""
+    words = sorted({word for trial in order for word in trial.words})
+    minds = ModelMind.many(people, seed, find_learner(truth), {}, REALISTIC)
+    rows = [
+        (f"p{person}", "only", word, response)
+        for person, mind in enumerate(minds)
+        for word, response in zip(words, mind.choose(order, [(word, words) for word in words]), strict=True)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        write_order(order, Path(folder, "only.txt"))
+        table = pl.DataFrame(rows, ["participant", "condition", "word", "response"], orient="row")
+        table.write_csv(Path(folder, "responses.csv"))
+        fits = daxlab.fit(daxlab.load_data(Path(folder, "responses.csv"), folder), *RIVALS)[0].fits
+    return fits[0].model == truth
+
+
+def orders(_: Path) -> None:
+    conditions = open_conditions(daxlab.load_study("kachergis2017-exp3"))
+    found = {each.condition: each for each in daxlab.optimize("kachergis2017-exp3", *RIVALS).conditions}
+    for name, each in found.items():
+        print(name, "faults:", check_order(each.order, conditions[name]), each.value, "against", each.random)
+    design, runs = conditions["high-cd"], 25
+    for kind, people in (("optimized", 4), ("random", 8)):
+        tried = [
+            found["high-cd"].order if kind == "optimized" else fresh_order(design, seed, design.known_order)
+            for seed in range(runs)
+        ]
+        for truth in RIVALS:
+            wins = sum(_picked_by_fit(order, truth, people, seed) for seed, order in enumerate(tried))
+            print(f"high-cd, {kind}, {people} people: fit picks the true {truth} in {wins} of {runs}")
+
+
+def speed(_: Path) -> None:
+    rivals = [word for name in RIVALS for word in ("--model", name)]
+    for study in bundled_studies():
+        learning = [["recover"], ["optimize"], ["optimize", *rivals]] * (not study.startswith("frank"))
+        for words in (["power"], *learning):
+            before, started = os.times(), time.perf_counter()
+            subprocess.run([sys.executable, "-m", "daxlab", *words, study], check=True, capture_output=True)
+            cpu, wall = sum(os.times()[2:4]) - sum(before[2:4]), time.perf_counter() - started
+            print(study, *words, f"{cpu:.0f} s of CPU, {wall:.0f} s by the clock", flush=True)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (differences, null, resampling, orders, speed)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("--data", type=Path, metavar="FOLDER")
+    arguments = parser.parse_args()
+    if not arguments.data and {"differences", "resampling"} & set(arguments.parts):
+        parser.error("differences and resampling need --data.")
+    for name in arguments.parts:
+        parts[name](arguments.data)
