@@ -18,6 +18,10 @@ class SettingError(ValueError):
         self.keys = keys
 
 
+class UnknownKeyError(SettingError):
+    pass
+
+
 @contextmanager
 def under(*keys: str | int) -> Iterator[None]:
     """Blame these keys of the study file for whatever input is refused inside."""
@@ -41,5 +45,5 @@ class Settings(BaseModel):
             for key in table:
                 if key not in cls.model_fields:
                     known = [name for name, field in cls.model_fields.items() if field.description]
-                    raise SettingError(f"There is no such key. {suggestion(key, known)}", key)
+                    raise UnknownKeyError(f"There is no such key. {suggestion(key, known)}", key)
         return table

@@ -14,7 +14,8 @@ from .folders import MOST_FILES
 MOST_SENTENCE_CHARACTERS = 2000
 NAME = re.compile(r"""[^\W_][^\x00-\x1f<>:"/\\|?*,;]{0,49}""")
 BULLET = re.compile(r"^(?:\d+[.)]|[-*•])\s+")
-WORD_WITH_IPA = re.compile(r"(.+?)\s+/([^/]+)/")
+WORD_WITH_IPA = re.compile(r'(.+?)[\s,;"]+/([^/]+)/')
+HEADER = re.compile(r'(pseudo|non)?words?([\s,;"]+(ipa|pronunciations?))?:?', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,12 @@ class Script:
 
 def read_word_list(path: Path) -> Script:
     """A word a line, optionally followed by its /IPA/."""
-    words, pronunciations = [], {}
+    words: list[tuple[str, str]] = []
+    pronunciations = {}
     for number, line in enumerate(normalize("NFC", read_text(path, 1)).splitlines(), 1):
         # A spreadsheet leaves quotes, and separators for its empty columns.
         word = BULLET.sub("", line.replace("\N{NO-BREAK SPACE}", " ").strip(' \t,;"'))
-        if not word or word.startswith("#"):
+        if not word or word.startswith("#") or (not words and HEADER.fullmatch(word)):
             continue
         if with_ipa := WORD_WITH_IPA.fullmatch(word):
             word = with_ipa[1]

@@ -33,7 +33,7 @@ def trial_lines(text: str, source: str) -> Lines:
         if len(lines) == MOST_TRIALS or number > 5 * MOST_TRIALS:
             raise InputError(f"{source}, line {number}: an order has at most {MOST_TRIALS:,} trials.")
         if not lines and _is_heading(line):
-            header = line
+            header = line if any(map(str.isalpha, line)) else header  # a rule under the header is not one
         else:
             lines[number] = line
     if not lines:
@@ -73,6 +73,9 @@ def _under_header(header: str, lines: Lines, source: str) -> Lines:
     # Spaces also part the words of a title, such as 'Trials of the first block'.
     is_table = sum(map(bool, names)) > 1 and (all_known or separator != " ")
 
+    if is_table and "condition" in names:
+        _refuse_two_conditions(rows, names.index("condition"), source)
+
     numbered = len(names) > 1 and bool(_TRIAL_NAME.fullmatch(names[0]))
     if numbered and (slip := _first_miscount(rows)):
         if is_table and names[0]:
@@ -87,6 +90,16 @@ def _under_header(header: str, lines: Lines, source: str) -> Lines:
         return {number: " ".join(cells[1:]) for number, cells in rows.items()} if numbered else lines
     sides = [words] if words == objects else [words, objects]
     return {number: _pick(cells, sides, names, f"{source}, line {number}") for number, cells in rows.items()}
+
+
+def _refuse_two_conditions(rows: dict[int, list[str]], column: int, source: str) -> None:
+    named = [(line, cells[column].lower()) for line, cells in rows.items() if any(cells[column : column + 1])]
+    for (_, before), (line, now) in pairwise(named):
+        if now != before:
+            raise InputError(
+                f"{source}, line {line}: a second condition starts here. Give each condition a file of "
+                "its own, or delete that column if this is all one order."
+            )
 
 
 def _pick(cells: list[str], sides: list[list[int]], names: list[str], place: str) -> str:

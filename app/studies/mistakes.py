@@ -1,13 +1,16 @@
 """Telling a researcher where their study file is wrong."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from pydantic import ValidationError
 
-from ..settings import SettingError
+from ..settings import SettingError, Settings, UnknownKeyError
+from ..tasks import KINDS
+from ..tasks.base import Block
+from .study import Study
 
 MOST_SHOWN = 8
 MOST_LINES_TRIED = 200
@@ -39,8 +42,29 @@ def mistakes_in(error: ValidationError) -> list[Mistake]:
         if isinstance(cause, SettingError):
             keys += cause.keys
         message = str(cause) if cause else _ADVICE.get(each["type"], f"{each['msg']}.")
+        if isinstance(cause, UnknownKeyError):
+            message += _where_it_belongs(cause.keys[-1])
         mistakes.append(Mistake(keys, message.replace("Input should", "This should")))
     return mistakes
+
+
+def _where_it_belongs(key: str | int) -> str:
+    """TOML gives a key to the table above it, so one that is added at the end of a file goes astray."""
+    places = dict.fromkeys(
+        f"under {'.'.join(path)}" if path else "at the top of the file, before any [table]"
+        for path, table in _tables(Study, ())
+        if key in table.model_fields
+    )
+    return f" A key of this name goes {', or '.join(places)}." if places else ""
+
+
+def _tables(annotation: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], type[Settings]]]:
+    for inner in KINDS.values() if annotation is Block else get_args(annotation):
+        yield from _tables(inner, path)
+    if type(annotation) is type(Settings) and issubclass(annotation, Settings):
+        yield path, annotation
+        for name, field in annotation.model_fields.items():
+            yield from _tables(field.annotation, (*path, name))
 
 
 def describe(mistakes: Sequence[Mistake], path: Path, source: str) -> str:

@@ -127,6 +127,8 @@ def test_what_cannot_be_said_is_refused(text, message):
         "bosa\rñandú\rel\u00a0gato\r",
         '"bosa",,\nñandú;\nel gato\t\n,,\n',
         "# My words\n1. bosa\n2) ñandú\n- el gato",
+        "Word\nbosa\nñandú\nel gato",
+        '"word","IPA"\n"bosa","/bosa/"\nñandú;/ɲandu/\nel gato,',
     ],
 )
 def test_a_list_is_read_as_people_save_it(tmp_path, text):

@@ -27,6 +27,7 @@ UNEQUAL = (Trial((4, 7), (4, 7, 16)), Trial((2, 1), (1, 2, 9)))
         "Trials,,\n4,7,16\n2,11,1\n3,5,6\n",
         "pairs\n4 7 16\n2 11 1\n3 5 6\n",
         "Trial;Pair 1;Pair 2;Pair 3\n1;4;7;16\n2;2;11;1\n3;3;5;6\n",
+        "condition,pair1,pair2,pair3\n-,-,-,-\nlow,4,7,16\nLow,2,11,1\n,3,5,6\n",
         "trial pairs\n1 4 7 16\n2 2 11 1\n3 3 5 6\n",
         "trial a b c\n1 4 7 16\n2 2 11 1\n3 3 5 6\n",
         "block,trial,pairs\n1,1,4 7 16\n1,2,2 11 1\n1,3,3 5 6\n",
@@ -56,6 +57,7 @@ def test_reads_words_apart_from_objects(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("condition,pair1,pair2\nlow,1,2\nlow,3,4\nhigh,1,3", "line 4: a second condition starts here"),
         ("Title only\n", "holds no trials"),
         ("1 2 x3\n4 5 6", "line 1: 'x3'"),
         ("l 2 3\n4 5 6", "line 1: 'l'"),

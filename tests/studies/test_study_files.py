@@ -66,6 +66,17 @@ def test_a_stored_study_reads_back_the_same(name):
         (BETS + "conditions = ['1/2']", "block[1].conditions[1]: This should be '1v1'"),
         ("recruiters.sona.credit_url = 'javascript:go()'\n" + BETS, "Paste the whole address"),
         ("debrief = “Thanks”\n" + BETS, "(at line 3, column 11). Use straight quotes"),
+        ("debrief =\u00a0'x'\n" + BETS, "one is a no-break space"),
+        (learning('objects = "C:\\Users\\me"'), "write / for each backslash"),
+        (learning("same_order = TRUE"), "Write true or false in lower case."),
+        (learning("objects = pictures"), "Put text in quotes."),
+        (learning("timing.gap_ms = 2 s"), "Give a number with no unit."),
+        (BETS + "[bonus]\nmost = 1,50", "Write a number as 0.5"),
+        (learning("timing.gap_ms = 2"), "timing.gap_ms: This is in milliseconds. Write 2000 for 2 s"),
+        (learning("conditions.b.timing.lead_ms = 1"), "lead_ms: This is in milliseconds."),
+        (BETS + "target_sample = 60", "A key of this name goes at the top of the file"),
+        (learning("gap_ms = 500"), "goes under block.conditions.timing, or under block.timing."),
+        ("debrief = 'My debrief.docx'\n" + BETS, "line 3, debrief: 'My debrief.docx' cannot be shown."),
         ("a = " + "[" * 5000, "nests its lists or tables too deeply"),
     ],
     ids=lambda value: value[:30],
@@ -82,10 +93,17 @@ def test_an_unknown_study_gets_a_suggestion():
         load_study("frank2014exp1")
 
 
-def test_a_file_saved_on_windows_is_the_same_study(tmp_path):
+def test_a_text_named_without_its_ending_is_not_shown_as_its_name(tmp_path):
+    (tmp_path / "thanks.md").write_text("Thank you")
+    with pytest.raises(InputError, match=r"whole name, 'thanks\.md'"):
+        load_study(str(write_study(tmp_path, "debrief = 'thanks'\n", READING)))
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r"])
+def test_a_file_saved_elsewhere_is_the_same_study(tmp_path, line_end):
     path = write_study(tmp_path, 'debrief = """\nOne\n\nTwo"""\n', READING)
     clean = load_study(str(path)).study
-    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", line_end))
     assert load_study(str(path)).study == clean
 
 

@@ -25,6 +25,16 @@ from ...wording import suggestion
 
 BUNDLED = "bundled:"
 MOST_TEXT_MEGABYTES = 2
+_DOCUMENT = re.compile(r"(?!.*://).*\.(docx?|odt|pages|pdf|rtf|html?|markdown)", re.IGNORECASE)
+_TOML_SLIPS = {
+    "= *[“”„\u2018]": "Use straight quotes, not curly ones.",
+    "\u00a0": "Retype this line's spaces: one is a no-break space, as copied from a web page.",
+    r'= *"[^"]*\\': "In a folder's name, write / for each backslash.",
+    r"= *(True|TRUE|False|FALSE)\b": "Write true or false in lower case.",
+    r"= *(\d+,\d|\.\d)": "Write a number as 0.5 or 2000, with no comma.",
+    r"= *\d[\d.]* *[a-z%]|= *[$£€]": "Give a number with no unit.",
+    r"= *(?!true|false)[^\W\d]": "Put text in quotes.",
+}
 
 
 class Media(NamedTuple):
@@ -67,7 +77,7 @@ class Shelf:
         return [self.keep(stimulus) for stimulus in stimuli]
 
     def text(self, typed: str) -> str:
-        self.texts[typed] = read_text(self.path(typed), MOST_TEXT_MEGABYTES).replace("\r\n", "\n")
+        self.texts[typed] = re.sub(r"\r\n?", "\n", read_text(self.path(typed), MOST_TEXT_MEGABYTES))
         return self.texts[typed]
 
     def toml(self, typed: str) -> dict[str, Any]:
@@ -75,7 +85,9 @@ class Shelf:
         try:
             return tomllib.loads(source)
         except tomllib.TOMLDecodeError as error:
-            hint = " Use straight quotes, not curly ones." if re.search("= *[“”„]", source) else ""
+            place = re.search(r"at line (\d+)", str(error))
+            line = source.split("\n")[int(place[1]) - 1][:500] if place else ""
+            hint = next((f" {fix}" for slip, fix in _TOML_SLIPS.items() if re.search(slip, line)), "")
             raise InputError(f"{self.paths[typed]} is not valid TOML: {error}.{hint}") from None
         except RecursionError:
             raise InputError(f"{self.paths[typed]} nests its lists or tables too deeply.") from None
@@ -83,6 +95,11 @@ class Shelf:
     def markdown(self, typed: str) -> str:
         """HTML in which the author's own tags are text, and pictures are served like any stimulus."""
         is_file = typed.lower().endswith((".md", ".txt")) and "\n" not in typed
+        # Participants would be shown the file's name in place of its text.
+        if _DOCUMENT.fullmatch(typed):
+            raise InputError(f"'{typed}' cannot be shown. Save its text as a .md or .txt file.")
+        if re.fullmatch(r"[\w.-]{1,64}", typed) and (self.folder / f"{typed}.md").exists():
+            raise InputError(f"Give the file's whole name, '{typed}.md'.")
         parser = MarkdownIt("js-default")
         tokens = parser.parse(self.text(typed) if is_file else typed)
         for token in (child for line in tokens for child in line.children or ()):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from ...orders import Design, Order
 from ...settings import Settings
@@ -20,6 +20,13 @@ class Timing(Settings):
     """Silence after each word's slot, the last included."""
     blank_ms: int = Field(default=0, ge=0, le=60_000)
     """An empty screen between trials."""
+
+    @field_validator("lead_ms", "gap_ms", "blank_ms")
+    @classmethod
+    def _refuse_seconds(cls, ms: int, info: ValidationInfo) -> int:
+        if info.context is not None and 0 < ms <= 10:
+            raise ValueError(f"This is in milliseconds. Write {ms * 1000} for {ms} s, or 0 for none.")
+        return ms
 
     def word_onsets_ms(self, words: int) -> list[int]:
         return [self.lead_ms + place * (self.word_ms + self.gap_ms) for place in range(words)]
