@@ -20,15 +20,23 @@ def command(study: str, status: Literal["draft", "open", "paused", "closed"] | N
     from ..store.lookup import prolific_codes
     from ..store.progress import count_kept
     from ..store.studies import current_version, find_study, set_status, study_of
-    from ..studies import study_name
+    from ..studies import load_study, study_name
+    from ..studies.loading import BUNDLED_FOLDER, find_study_file
 
     database, name = open_database(create=False), study_name(study)
     entry = f"{public_address(url)}/s/{name}"
+    with database.reading() as session:
+        served = study_of(database, current_version(session, find_study(session, name)).id)
+    own_file = (path := find_study_file(study)) and path.parent != BUNDLED_FOLDER
+    if status == "open" and own_file and load_study(study).study.model_dump() != served.model_dump():
+        raise click.ClickException(
+            f"{path} or its files have changed since it was served, so participants would get the old "
+            "version. Serve or upload it again first. To open the old version, use the console."
+        )
     if status:
         set_status(database, name, status)
     with database.reading() as session:
         stored = find_study(session, name)
-        served = study_of(database, current_version(session, stored).id)
         kept = count_kept(session, stored.id)
     click.echo(
         f"{name}, version {stored.version_number}, {stored.status}; {kept:,} finished and not excluded"

@@ -3,14 +3,16 @@
 from functools import lru_cache
 from hashlib import sha256
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
 from ..studies import LoadedStudy, Study
 from ..wording import suggestion
 from .database import Database
-from .tables import StoredStimulus, StoredStudy, StudyStatus, Version, now
+from .tables import Run, StoredStimulus, StoredStudy, StudyStatus, Version, now
+
+TRY_OUT = "took part while the consent had placeholder text"
 
 
 class UnknownStudyError(InputError):
@@ -32,9 +34,27 @@ def offer_version(database: Database, session: Session, loaded: LoadedStudy, sta
     stored, version = _store_version(database, session, loaded)
     if not stored.offered:
         stored.status, stored.offered = status, True
+    elif not loaded.study.placeholders and _is_unfinished(current_version(session, stored)):
+        _set_try_outs_aside(session, stored)
     stored.version_number = version.number
     _note_opening(stored)
     return version
+
+
+def _is_unfinished(version: Version) -> bool:
+    return bool(Study.model_validate_json(version.definition).placeholders)
+
+
+def _set_try_outs_aside(session: Session, stored: StoredStudy) -> None:
+    """Whoever agreed to placeholder text was trying the study out: not a participant, and no real opening."""
+    versions = session.scalars(select(Version).filter_by(study_id=stored.id))
+    unfinished = {version.number: version.id for version in versions if _is_unfinished(version)}
+    live = update(Run).filter_by(study_id=stored.id, mode="live", exclusion="")
+    session.execute(
+        live.where(Run.version_id.in_(unfinished.values())).values(exclusion=TRY_OUT, place_until=0)
+    )
+    if stored.opened_version in unfinished:
+        stored.opened_version = stored.opened_at = None
 
 
 def _note_opening(stored: StoredStudy) -> None:

@@ -34,7 +34,10 @@ def planned_analysis(evidence: Evidence) -> Iterator[Part]:
     opening = (
         f"Version {history.opened_version} opened the study{day}, which fixed the plan and the exclusions."
     )
-    live = _live_versions(evidence)
+    # Live runs from before the opening were try-outs, and matter only if they are analysed.
+    live = {
+        n for n in _live_versions(evidence) if n >= (history.opened_version or 0) or n in evidence.versions
+    }
     later = {
         n: versions[n] for n in sorted(versions) if n in {*live, *evidence.versions, history.current_version}
     }

@@ -1,0 +1,42 @@
+"""From trying a study out to opening it."""
+
+import pytest
+
+import daxlab as api
+from daxlab.store.progress import count_kept
+from daxlab.store.studies import TRY_OUT, add_study, find_study
+from daxlab.studies import load_study
+from tests.support.studies import BETS, READING, exported, write_study
+from tests.support.visitor import Visitor
+
+
+def test_try_outs_under_a_placeholder_consent_are_set_aside(database, client, tmp_path):
+    def serve(consent, condition):
+        path = tmp_path / "tiny.toml"
+        path.write_text(
+            f'title = "A"\nconsent = "{consent}"\nanalysis.compare.condition = "{condition}"\n{BETS}'
+        )
+        add_study(database, load_study(str(path)))
+
+    serve("Run by [[you]]", "1v1")
+    Visitor(client).enrol().finish()
+    serve("Run by us", "1v3")
+    Visitor(client).enrol().finish()
+    serve("Run by us all", "1v3")
+    assert [row["exclusion_reason"] for row in exported()["participants"]] == [TRY_OUT, ""]
+    with database.reading() as session:
+        stored = find_study(session, "tiny")
+        assert (stored.opened_version, count_kept(session, stored.id)) == (2, 1)
+    api.export_study("tiny", tmp_path / "data")
+    assert "Neither has changed since." in api.report(tmp_path / "data", fits="none").html
+
+
+@pytest.mark.parametrize("either_database", ["sqlite"])
+def test_an_edited_file_is_not_opened_as_its_old_version(database, daxlab, tmp_path):
+    path = write_study(tmp_path, READING)
+    add_study(database, load_study(str(path)), "draft")
+    write_study(tmp_path, "target_sample = 60", READING)
+    assert "would get the old version" in daxlab("study", path, "--status", "open", fails=True).output
+    assert "version 1, draft" in daxlab("study", path).output
+    add_study(database, load_study(str(path)))
+    assert "version 2, open" in daxlab("study", path, "--status", "open").output
