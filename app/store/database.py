@@ -100,11 +100,19 @@ class Database:
         with self.transaction() as connection:
             return work(connection)
 
+    def write_with_others(self, work: Callable[[Session], Result]) -> Result:
+        """`commit_with_others` for work on a session."""
+
+        def in_session(connection: Connection) -> Result:
+            with session_on(connection) as session:
+                return work(session)
+
+        return self.commit_with_others(in_session)
+
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        with self.transaction() as connection, Session(connection, expire_on_commit=False) as session:
+        with self.transaction() as connection, session_on(connection) as session:
             yield session
-            session.flush()
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -127,6 +135,14 @@ class Database:
 
     def keyed_hash(self, *parts: str) -> bytes:
         return hmac.digest(self.secret.encode(), "\0".join(parts).encode(), "sha256")
+
+
+@contextmanager
+def session_on(connection: Connection) -> Iterator[Session]:
+    """A session whose changes become part of the connection's transaction."""
+    with Session(connection, expire_on_commit=False) as session:
+        yield session
+        session.flush()
 
 
 @cache

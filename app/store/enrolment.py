@@ -90,12 +90,13 @@ def enrol(database: Database, name: str, applicant: Applicant, version_id: int |
     """The applicant's run: the one they already have, or a new one, whose seed and cell fix its plan."""
     seed = secrets.randbits(48) if applicant.seed is None else applicant.seed
     identity, child = applicant.identity(database), applicant.child
-    with database.writing() as session:
+
+    def write(session: Session) -> Run:
         stored = find_study(session, name, lock=True)
         if run := earlier_run(session, stored, identity, applicant.mode):
             return run
-        version_id = version_id or current_version(session, stored).id
-        study = study_of(database, version_id)
+        version = version_id or current_version(session, stored).id
+        study = study_of(database, version)
         check_admission(session, stored, study, identity, applicant.mode)
         if study.children and (child is None or child.age_years not in study.children.ages):
             raise ScreenedOutError
@@ -105,7 +106,7 @@ def enrol(database: Database, name: str, applicant: Applicant, version_id: int |
             token=secrets.token_urlsafe(24),
             participant=f"p{readable_code(secrets.token_bytes(10)).lower()}",
             study_id=stored.id,
-            version_id=version_id,
+            version_id=version,
             mode=applicant.mode,
             recruiter=applicant.arrival.recruiter,
             identity=identity,
@@ -117,7 +118,9 @@ def enrol(database: Database, name: str, applicant: Applicant, version_id: int |
             **(child.model_dump() if child else {}),
         )
         session.add(run)
-    return run
+        return run
+
+    return database.write_with_others(write)
 
 
 def rejoin(database: Database, run: Run, arrival: Arrival) -> None:

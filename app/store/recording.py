@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from ..errors import InputError
 from ..tasks.base import Plan
-from .database import Database
+from .database import Database, session_on
 from .endings import conclude, steps_done
 from .runs import UnknownRunError, find_run, plans_of
 from .tables import PageLoad, Run, RunStatus, StoredEvent, now
@@ -61,7 +61,8 @@ def describe_invalid(error: ValidationError) -> str:
 
 def open_page(database: Database, token: str, device: DeviceReport) -> tuple[Run, dict[int, set[int]]]:
     """Start a new page load, which displaces any other. Returns the run and each block's completed steps."""
-    with database.writing() as session:
+
+    def write(session: Session) -> tuple[Run, dict[int, set[int]]]:
         run = find_run(session, token, lock=True)
         if run.status == "started":
             if run.loads >= MOST_PAGE_LOADS:
@@ -69,6 +70,8 @@ def open_page(database: Database, token: str, device: DeviceReport) -> tuple[Run
             run.loads += 1
             session.add(PageLoad(run_id=run.id, number=run.loads, device=device.model_dump()))
         return run, steps_done(session, run)
+
+    return database.write_with_others(write)
 
 
 _LAST_OF_LOAD = select(func.max(StoredEvent.sequence)).where(
@@ -103,9 +106,8 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
         passed, failure = _judge_checks(connection, run_id, plans, events)
         if failure or status != "started":
             # A late event, from a displaced tab's outbox, can change what an ended run comes to.
-            with Session(connection) as session:
+            with session_on(connection) as session:
                 status = conclude(database, session, find_run(session, token), failure or status)
-                session.flush()
         return Receipt(status != "started", loads, passed)
 
     return database.commit_with_others(write)

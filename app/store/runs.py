@@ -35,6 +35,6 @@ def plans_of(database: Database, token: str) -> list[Plan]:
             return read_plans(stored.plans)
     plans = draw_plans(study_of(database, run.version_id), json.loads(run.cell), run.seed)
     row = {"run_id": run.id, "plans": write_plans(plans)}
-    with database.transaction() as connection:
-        inserted = connection.scalar(database.insert_if_new(StoredPlans).returning(StoredPlans.run_id), row)
+    insert = database.insert_if_new(StoredPlans).returning(StoredPlans.run_id)
+    inserted = database.commit_with_others(lambda connection: connection.scalar(insert, row))
     return plans if inserted else plans_of(database, token)

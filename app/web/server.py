@@ -1,14 +1,18 @@
 """Running the application: under gunicorn, or waitress on Windows."""
 
 import gc
+import os
+import signal
 import socket
 import sys
+from typing import Any
 
 from flask import Flask
 
 from ..errors import InputError
 
-THREADS_PER_WORKER = 8
+# Threads mostly wait for the disk, and those that wait together share a commit.
+THREADS_PER_WORKER = 16
 MOST_CONNECTIONS_PER_WORKER = 4000
 GUNICORN_SETTINGS = {
     "worker_class": "gthread",
@@ -28,11 +32,14 @@ def listen(host: str, port: int) -> socket.socket:
     """Binding first gives a clear error, and the real port where 0 was asked for."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         raise InputError(
             f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host."
         ) from None
+    # gunicorn sets this too late for whoever connects while it starts: each reply to them would wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def allow_many_connections() -> None:
@@ -43,6 +50,12 @@ def allow_many_connections() -> None:
     wanted = 2 * MOST_CONNECTIONS_PER_WORKER
     if 0 <= soft < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < wanted else wanted, hard))
+
+
+def _leave_quietly(_: Any, worker: Any) -> None:
+    """Ctrl+C stops a worker by itself, and gunicorn's own signal would then kill it on its way out."""
+    if worker.pid == os.getpid():
+        signal.signal(signal.SIGQUIT, signal.SIG_IGN)
 
 
 def run_server(app: Flask, listener: socket.socket, workers: int) -> None:
@@ -60,6 +73,7 @@ def run_server(app: Flask, listener: socket.socket, workers: int) -> None:
         def load_config(self) -> None:
             for key, value in settings.items():
                 self.cfg.set(key, value)
+            self.cfg.set("worker_exit", _leave_quietly)
 
         def load(self) -> Flask:
             return app
@@ -67,4 +81,6 @@ def run_server(app: Flask, listener: socket.socket, workers: int) -> None:
     allow_many_connections()
     # What is loaded by now stays for good, so no collection need pause a worker to look through it.
     gc.freeze()
+    # A thread that holds the database's lock must not wait 5 ms at each query for one that draws a plan.
+    sys.setswitchinterval(0.0005)
     Server().run()

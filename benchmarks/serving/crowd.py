@@ -81,7 +81,6 @@ class Crowd:
                 due += script().steps[step].seconds
                 await asyncio.sleep(min(due, self.ends) - monotonic())
                 if due > self.ends:
-                    await asyncio.sleep(0.01)
                     return
                 await visit.save(step, step + 1)
                 self.saves.append(monotonic() - due)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
@@ -11,7 +10,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-from daxlab.web.server import GUNICORN_SETTINGS
+from daxlab.web.server import GUNICORN_SETTINGS, listen
 
 WORKERS = 2
 HERE = Path(__file__).parent
@@ -72,7 +71,7 @@ class Site(NamedTuple):
     def under_gunicorn(self, app: str) -> Iterator[Server]:
         settings = self.folder / "gunicorn.conf.py"
         settings.write_text("".join(f"{key} = {value!r}\n" for key, value in GUNICORN_SETTINGS.items()))
-        with socket.create_server(("127.0.0.1", 0), backlog=2048) as listener:
+        with listen("127.0.0.1", 0) as listener:
             port, fd = listener.getsockname()[1], listener.fileno()
             arguments = ("-m", "gunicorn", f"--bind=fd://{fd}", f"--workers={WORKERS}", app)
             process = self.start(*arguments, pass_fds=[fd])

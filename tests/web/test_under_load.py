@@ -1,6 +1,7 @@
 """What keeps requests cheap in a crowd must not change their outcome."""
 
 import resource
+import socket
 from contextlib import ExitStack, closing
 
 from sqlalchemy import select
@@ -8,6 +9,7 @@ from sqlalchemy import select
 from daxlab.simulation.over_http import Browser
 from daxlab.store.studies import add_study
 from daxlab.store.tables import StoredPlans
+from daxlab.web.server import listen
 from tests.support.studies import BETS, study_from, write_study
 from tests.support.visitor import Visitor
 
@@ -36,6 +38,15 @@ def test_the_limit_counts_events_over_page_loads_whatever_their_numbers(client, 
     other = Visitor(client, "/s/tiny?PROLIFIC_PID=other").enrol()
     for sequence in (2**31 - 1, 2**30, 0):
         other.save(other.events[0] | {"sequence": sequence})
+
+
+def test_whoever_connects_while_the_server_starts_gets_replies_without_delay():
+    with (
+        listen("127.0.0.1", 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as early,
+    ):
+        assert early.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_shells_limit_on_open_files_does_not_limit_participants(serve, tmp_path):
