@@ -91,6 +91,10 @@ def load_data(
 
 
 def _tables(path: Path, readers: dict[str, Callable[..., Table]]) -> dict[str, Table]:
+    if path.suffix.lower() == ".toml":
+        raise InputError(
+            f"{path} is a study, not its data. Write those with: daxlab export {path} --out data"
+        )
     is_workbook = path.suffix.lower() == ".xlsx"
     if readers.keys() & LAYOUTS.keys() and (not is_workbook or readers.keys() & {"participants", "training"}):
         return {kind: readers[kind](layout) for kind, layout in LAYOUTS.items() if kind in readers}

@@ -8,7 +8,7 @@ import polars as pl
 
 from ..errors import InputError
 from ..models.schedule import objects_of, words_of
-from ..orders import Order, Trial, read_order
+from ..orders import Order, Trial, order_statistics, read_order
 from ..tables import Table, read_table
 from ..wording import suggestion
 
@@ -40,7 +40,24 @@ def from_order_files(table: Table, folder: Path | None) -> Seen:
         if (condition, times) not in seen:
             order = read_order(files[condition]) * times
             seen[condition, times] = order, len(order)
+    if table.has("word_name", "age_of_exposure"):
+        _check_own_orders(table, keys, {key: order for key, (order, _) in seen.items()})
     return [seen[key] for key in keys]
+
+
+def _check_own_orders(
+    table: Table, keys: list[tuple[str, int]], orders: dict[tuple[str, int], Order]
+) -> None:
+    """An exported table says when each word first came, which shows if these were the real orders."""
+    pairs = {key: order_statistics(order) for key, order in orders.items()}
+    ages = table.integers("age_of_exposure", required=False)
+    for row, (key, word, age) in enumerate(zip(keys, table.integers("word"), ages, strict=True)):
+        if age and word in pairs[key] and pairs[key][word].age_of_exposure != age:
+            table.fail(
+                row,
+                f"this participant saw another trial order than {key[0]}.txt. Leave out --orders and give "
+                "the whole export, whose training.csv has each person's own.",
+            )
 
 
 def from_training(table: Table, training: Table) -> Seen:

@@ -21,6 +21,8 @@ from .tidy import TidyStudy
 Layout = Literal["csv", "psych-ds", "xlsx"]
 _FILES = {"csv": usual_files, "psych-ds": psych_ds_files}
 _TABLE_FILES = [f"{table}.csv" for table in (PARTICIPANTS.name, IDENTITIES.name, *TABLES)]
+# Recruiters' ids are as private outside the database as in it.
+_OWNER_ONLY = 0o600
 
 
 def export_study(
@@ -94,6 +96,8 @@ def _to_file(tidy: TidyStudy, out: Path, kind: str, layout: Layout) -> Counter[s
         unfinished = Path(scratch, out.name)
         with unfinished.open("wb") as stream:
             counts = _to_stream(tidy, stream, kind, layout, Path(scratch))
+        if IDENTITIES.name in counts:
+            unfinished.chmod(_OWNER_ONLY)
         unfinished.replace(out)
     return counts
 
@@ -110,6 +114,8 @@ def _to_folder(tidy: TidyStudy, out: Path, layout: Layout) -> Counter[str]:
         for path in list(filter(Path.is_file, Path(scratch).rglob("*"))):
             target = out / path.relative_to(scratch)
             target.parent.mkdir(parents=True, exist_ok=True)
+            if path.name == f"{IDENTITIES.name}.csv":
+                path.chmod(_OWNER_ONLY)
             path.replace(target)
     return counts
 

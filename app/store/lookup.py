@@ -29,7 +29,9 @@ def prolific_codes(database: Database, study: Study) -> dict[Outcome, str]:
 
 
 def look_up(database: Database, session: Session, study_id: int, typed: str) -> list[Found]:
-    identities = [Applicant(Arrival(name, typed, {})).identity(database) for name in Recruiters.model_fields]
+    # Someone who writes through Prolific, as to ask for erasure, has their id as an address.
+    person = typed.lower().removesuffix("@email.prolific.com")
+    identities = [Applicant(Arrival(name, person, {})).identity(database) for name in Recruiters.model_fields]
     # The study is checked afterwards, so that each of these uses its own index.
     matches = (Run.code == typed.upper(), Run.participant == typed.lower(), Run.identity.in_(identities))
     runs = [run for match in matches for run in session.scalars(select(Run).where(match))]

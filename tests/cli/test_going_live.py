@@ -1,12 +1,14 @@
-"""From trying a study out to opening it."""
+"""From trying a study out to opening it and analysing it."""
 
 import pytest
 
 import daxlab as api
+from daxlab.errors import InputError
+from daxlab.orders import write_order
 from daxlab.store.progress import count_kept
 from daxlab.store.studies import TRY_OUT, add_study, find_study
 from daxlab.studies import load_study
-from tests.support.studies import BETS, READING, exported, write_study
+from tests.support.studies import BETS, READING, exported, learning, write_study
 from tests.support.visitor import Visitor
 
 
@@ -40,3 +42,27 @@ def test_an_edited_file_is_not_opened_as_its_old_version(database, daxlab, tmp_p
     assert "version 1, draft" in daxlab("study", path).output
     add_study(database, load_study(str(path)))
     assert "version 2, open" in daxlab("study", path, "--status", "open").output
+
+
+@pytest.mark.parametrize("either_database", ["sqlite"])
+def test_responses_are_not_fitted_to_orders_that_nobody_saw(database, client, tmp_path):
+    path = write_study(tmp_path, learning("same_order = true\nrounds = 2"))
+    add_study(database, load_study(str(path)))
+    Visitor(client).enrol().finish()
+    api.export_study("tiny", table := tmp_path / "mine.csv", table="responses")
+    order = api.design(path)["small"]
+    write_order(order, tmp_path / "small.txt")
+    assert api.load_data(table, tmp_path).orders == (order, order * 2)
+    write_order(order[::-1], tmp_path / "small.txt")
+    with pytest.raises(InputError, match=r"saw another trial order than small\.txt"):
+        api.load_data(table, tmp_path)
+    with pytest.raises(InputError, match="is a study, not its data"):
+        api.load_data(path)
+
+
+@pytest.mark.parametrize("either_database", ["sqlite"])
+def test_exported_ids_are_for_their_owner_only(database, tmp_path):
+    add_study(database, load_study(str(write_study(tmp_path, READING))))
+    for out, file in [("data", "data/identities.csv"), ("data.zip",) * 2, ("data.xlsx",) * 2]:
+        api.export_study("tiny", tmp_path / out, identities=True)
+        assert (tmp_path / file).stat().st_mode & 0o777 == 0o600

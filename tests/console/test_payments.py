@@ -100,3 +100,10 @@ def test_looking_up_codes_as_people_paste_them(app, database, owner):
     ]
     assert rows[5][0] == f"{run.code} pasted more than once"
     assert "Paste from 1 to 200" in owner.post(f"{PAYMENTS}/look-up", codes="a " * 201).text
+
+
+def test_finding_someone_who_wrote_to_be_erased(app, owner):
+    run = take_part(app, prolific_link(1))
+    action = re.search(r'action="([^"]*look-up[^"]*)"', owner.get(f"{TINY}/participants").text)[1]
+    [row] = rows_of(owner.post(action, codes="person001@email.prolific.com"), "What was found")
+    assert row[1] == run.participant

@@ -19,6 +19,7 @@ from ...studies import Summary
 from ..context import database
 from .access import STUDY, chosen, opened
 from .display import STATES
+from .payments import MOST_LOOKED_UP
 
 blueprint = Blueprint("participants", __name__, url_prefix=f"{STUDY}/participants")
 
@@ -44,9 +45,8 @@ def everyone() -> str:
         modes = count_by_mode(session, study_id)
     rows = [(run, state, run.summary and Summary.model_validate_json(run.summary)) for run, state in runs]
     paging = {"total": total, "page": page, "pages": ceil(total / RUNS_PER_PAGE)}
-    return render_template(
-        "console/participants.html", modes=modes, rows=rows, show=show, search=search, **paging
-    )
+    shown = {"modes": modes, "rows": rows, "show": show, "search": search, "most_looked_up": MOST_LOOKED_UP}
+    return render_template("console/participants.html", **shown, **paging)
 
 
 def _find(participant: str) -> tuple[Run, str]:
