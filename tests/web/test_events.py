@@ -150,6 +150,27 @@ def test_a_replayed_trial_is_exported_as_seen(visitor):
     assert {(row["frequency"], row["excluded"]) for row in tables["responses"]} == {("2", "0")}
 
 
+def test_a_trial_that_stalled_before_its_pictures_is_exported_and_analysed_without_them(
+    visitor, daxlab, tmp_path
+):
+    unshown = {"shown_ms": None, "interruption": "stalled"}
+    visitor.save(changed(visitor.events[0], unshown | {"words_ms": []}))
+    visitor.save(changed(visitor.events[1], unshown | {"words_ms": [2000]}))
+    visitor.load_page().events[0]["data"]["words_ms"][0] = -8.5
+    visitor.finish()
+    rows = exported()["training"]
+    seen = [(len(row["words"].split()), row["objects"], row["observed_onset_ms"]) for row in rows[:2]]
+    assert seen == [(0, "", ""), (1, "", "")]
+    assert rows[2]["observed_word_onsets_ms"] == "-8.5 5000.0"
+    daxlab("export", "tiny", "--out", tmp_path / "data")
+    assert (
+        json.loads(daxlab("fit", tmp_path / "data", "--model", "associative", "--json").stdout)["fits"][0][
+            "n"
+        ]
+        == 6
+    )
+
+
 @pytest.mark.parametrize(("repeats", "reason"), [(3, ""), (4, "4 training trials were repeated")])
 def test_too_many_repeats_mark_that_block_alone(client, database, repeats, reason):
     visitor = take_part_in(client, database, learning(conditions="ab"))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from statistics import fmean
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -20,8 +20,8 @@ SECONDS_PER_STEP = {"training": 0, "attention": 2, "test": 3.5, "confidence": 2}
 
 class Watched(Answer):
     planned_ms: Milliseconds
-    shown_ms: Milliseconds
-    words_ms: list[Milliseconds]
+    shown_ms: Milliseconds | None
+    words_ms: list[Annotated[float, Field(ge=-1e11, le=1e11)]]
     latency_ms: Milliseconds
     interruption: Literal["hidden", "stalled", "left"] | None = None
 
@@ -100,6 +100,8 @@ class LearningPlan(Plan):
                 unheard = len(planned.words) - len(watched.words_ms)
                 if unheard < 0 or (unheard and not watched.interruption):
                     raise ValueError(f"words_ms: this trial has {len(planned.words)} words")
+                if watched.shown_ms is None and not watched.interruption:
+                    raise ValueError("shown_ms: only an interrupted trial can go unshown")
                 return watched, not watched.interruption
             case "test":
                 chose = Chose.model_validate(data)

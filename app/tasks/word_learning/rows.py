@@ -22,10 +22,10 @@ class TrainingRow(NamedTuple):
     round: RoundNumber
     trial: Annotated[int, "The trial's place in the order, from 1. A replayed trial has a row each time."]
     words: Annotated[str, "Pair numbers of the words that began to play, in spoken order."]
-    objects: Annotated[str, "Pair numbers of the objects, in reading order on the screen."]
+    objects: Annotated[str, "Pair numbers of the objects that appeared, in reading order on the screen."]
     page_load: Annotated[int, "Which load of the page showed the trial. Each load has its own audio clock."]
     planned_onset_ms: Annotated[float, "When the objects were due, on the audio clock."]
-    observed_onset_ms: Annotated[float, "The frame on which they appeared, on the audio clock as heard."]
+    observed_onset_ms: Annotated[float | None, "When they appeared, on that clock as heard, if they did."]
     planned_word_onsets_ms: Annotated[str, "When each word was due, after the objects."]
     observed_word_onsets_ms: Annotated[str, "When each word left the device, after the objects appeared."]
     latency_ms: Annotated[float, "The browser's estimate of the delay in its sound output."]
@@ -105,7 +105,7 @@ class BlockRows:
                 step.round,
                 step.trial,
                 _spaced(step.words[: len(data["words_ms"])]),
-                _spaced(step.objects),
+                "" if data["shown_ms"] is None else _spaced(step.objects),
                 load,
                 data["planned_ms"],
                 data["shown_ms"],

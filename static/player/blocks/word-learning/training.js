@@ -72,22 +72,19 @@ class Trial {
     }
   }
 
-  /**
-   * @param {Frame} frame
-   * @param {Interruption} [interruption]
-   */
-  record(frame, interruption) {
+  /** @param {Interruption} [interruption] */
+  record(interruption) {
     this.noteWords(interruption ? this.block.sound.context.currentTime : this.end);
-    if (!this.shown && this.heardAt.length === 0) return;
-    const shown = this.shown ?? frame;
+    const { shown, block } = this;
+    const startedAt = shown?.appearsAt ?? block.sound.clock.pageTimeOf(this.start);
     const data = {
       planned_ms: tenths(this.start * 1000),
-      shown_ms: tenths(shown.heard * 1000),
-      words_ms: this.heardAt.map((at) => tenths(at - shown.appearsAt)),
-      latency_ms: tenths(this.block.sound.clock.latencyMs()),
+      shown_ms: shown ? tenths(shown.heard * 1000) : null,
+      words_ms: this.heardAt.map((at) => Math.round((at - startedAt) * 10) / 10),
+      latency_ms: tenths(block.sound.clock.latencyMs()),
       interruption,
     };
-    this.block.record(this.index, data, !interruption);
+    block.record(this.index, data, !interruption);
   }
 }
 
@@ -142,10 +139,12 @@ async function playStretch({ sound }, trials) {
     }
     const interruption = frame.interruption ?? (advance(trials, frame, stage) ? undefined : "stalled");
     const over = interruption || trials.length === 0;
-    while (unsaved[0] && (over || frame.heard > unsaved[0].end + SETTLING)) unsaved.shift()?.record(frame);
+    while (unsaved[0] && (over || frame.heard > unsaved[0].end + SETTLING)) unsaved.shift()?.record();
     if (interruption) {
       sound.silence();
-      for (const trial of trials) trial.record(frame, interruption);
+      const begun = (/** @type {Trial} */ trial) =>
+        trial.scheduled && trial.onsets[0] <= sound.context.currentTime;
+      for (const trial of trials) if (trial === trials[0] || begun(trial)) trial.record(interruption);
     }
     if (over) break;
   }
