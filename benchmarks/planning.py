@@ -142,14 +142,14 @@ def orders(_: Path) -> None:
 
 
 def speed(_: Path) -> None:
+    """On the largest bundled study."""
     rivals = [word for name in RIVALS for word in ("--model", name)]
-    for study in bundled_studies():
-        learning = [["recover"], ["optimize"], ["optimize", *rivals]] * (not study.startswith("frank"))
-        for words in (["power"], *learning):
-            before, started = os.times(), time.perf_counter()
-            subprocess.run([sys.executable, "-m", "daxlab", *words, study], check=True, capture_output=True)
-            cpu, wall = sum(os.times()[2:4]) - sum(before[2:4]), time.perf_counter() - started
-            print(study, *words, f"{cpu:.0f} s of CPU, {wall:.0f} s by the clock", flush=True)
+    for words in (["recover"], ["optimize", *rivals], ["power"], ["optimize"]):
+        command = [sys.executable, "-m", "daxlab", *words, "kachergis2017-exp3"]
+        before, started = os.times(), time.perf_counter()
+        subprocess.run(command, check=True)
+        cpu, wall = sum(os.times()[2:4]) - sum(before[2:4]), time.perf_counter() - started
+        print(*words, f"{cpu:.0f} s of CPU, {wall:.0f} s by the clock", flush=True)
 
 
 if __name__ == "__main__":

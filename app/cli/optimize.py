@@ -1,5 +1,6 @@
 """`daxlab optimize`."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -86,3 +87,9 @@ def _print(found: "Optimization") -> None:
         for each in found.conditions
     ]
     print_columns(["condition", "optimized", "random", "median of", "orders tried"], rows, numeric=(1, 2, 4))
+    for each in found.conditions:
+        value, usual = each.value or math.inf, each.usual or math.inf
+        if value <= usual if found.goal == "learning" else value >= usual:
+            click.echo(
+                f"Note: {each.condition} did no better than a random order. Its design may leave little room."
+            )

@@ -195,4 +195,7 @@ def participants_needed(
         contest.fit(each, np.vstack(counts), 2e6, seed + 1, lambda _: None).bic for each in field
     )
     lead = (second - first).reshape(2, experiments, len(SIZES))
-    return least_size(SIZES, np.minimum((lead[0] > 0).mean(axis=0), (lead[1] < 0).mean(axis=0)), RELIABILITY)
+    shares = np.minimum((lead[0] > 0).mean(axis=0), (lead[1] < 0).mean(axis=0))
+    # Three sizes in a row settle it. Far beyond them, a simulated learner's own noise can lose it contests.
+    settled = next((end for end in range(3, len(SIZES)) if shares[end - 3 : end].min() >= RELIABILITY), None)
+    return least_size(SIZES[:settled], shares[:settled], RELIABILITY)

@@ -56,10 +56,13 @@ class Population:
             padded[: len(row)] = row or 0
         self.first, self.second, self.screened = (table[..., column] > 0 for column in range(3))
         self.block, self.mean, self.chance = table[..., 3].astype(np.intp), table[..., 4], table[..., 5]
-        if np.isnan(self.expected()[2]):
+        first, second, error = self.expected()
+        if np.isnan(error):
             raise InputError(f"None of {len(people)} imagined participants had the planned test's trials.")
-        if effect is not None:
-            self._set_effect(effect / self.scale)
+        # Between like designs, what is left is an accident of these plans, which large samples would find.
+        self.effect = 0.0 if effect is None and abs(first - second) <= 3 * error + 1e-9 else effect
+        if self.effect is not None:
+            self._set_effect(self.effect / self.scale)
         self.reach, self.logit = differences.curve(self.mean, self.chance)
         self._balance([[trial for trial in trials if any(roles(trial)[:2])] for trials in people])
 

@@ -79,6 +79,8 @@ def estimate_power(
     people = expected_trials(study, models, 200_000, 1200, seed, progress)
     population = Population(people, plan, study.exclude.at_chance, differences, effect)
     first, second, error = (population.scale * each for each in population.expected())
+    notes = _notes(study, plan, lost, first - second if effect is None else None)
+    effect = population.effect
     largest = 0 if participants or effect == 0 else _far_enough(population, plan, target, random)
     largest = max(largest, *participants or (plan.participants or 0, 100 if effect == 0 else 20))
     shown = sorted(set(participants)) or _round_sizes(largest, plan.participants)
@@ -108,7 +110,7 @@ def estimate_power(
         target,
         sample(needed) if needed else None,
         (low, high),
-        _notes(study, plan, lost, first - second if effect is None else None),
+        notes,
     )
 
 
@@ -199,10 +201,16 @@ def _notes(study: Study, plan: PlannedAnalysis, lost: float, predicted: float | 
         notes.append("No simulated response is quicker than least_rt_ms.")
     if study.exclude.at_chance and plan.measure == "accuracy" and not plan.against:
         notes.append("Excluding people at chance biases a test against chance. --effect 0 shows by how much.")
-    if predicted is not None and predicted * {"two-sided": 0, "greater": 1, "less": -1}[plan.alternative] < 0:
-        notes.append("The model predicts the opposite of the one-sided hypothesis.")
-    if predicted is not None and plan.against and plan.measure == "accuracy":
+    if predicted is None:
+        return notes
+    if abs(predicted) < 1e-9:
         notes.append(
-            "Learners see trial orders and choices, not timing, stimuli or texts. --effect sets a difference."
+            "The model predicts no difference here. For power, give the one you expect with --effect."
+        )
+    elif predicted * {"two-sided": 0, "greater": 1, "less": -1}[plan.alternative] < 0:
+        notes.append("The model predicts the opposite of the one-sided hypothesis.")
+    if plan.against and plan.measure == "accuracy":
+        notes.append(
+            "Learners see only trial orders and choices, and are blind to timing, stimuli and texts."
         )
     return notes

@@ -59,7 +59,7 @@ def test_its_files_teach_more_load_in_a_study_and_are_not_overwritten(daxlab, tm
 def test_rounds_and_drawn_foils_are_allowed_for(daxlab, tmp_path):
     words = ("--model", "incremental", "--condition", "many")
     printed = daxlab("optimize", write_study(tmp_path, studies.BETWEEN), *QUICK, *words).stdout
-    assert [line.split()[0] for line in printed.splitlines()[-2:]] == ["condition", "many"]
+    assert [line.split()[0] for line in printed.splitlines()[3:5]] == ["condition", "many"]
 
 
 @pytest.mark.parametrize(

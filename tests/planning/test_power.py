@@ -40,6 +40,12 @@ def test_with_no_effect_it_rejects_at_the_nominal_rate_even_far_past_the_number_
     assert found.needed is None
 
 
+def test_like_conditions_differ_by_nothing_whatever_orders_were_drawn(tmp_path):
+    found = package.power(write_study(tmp_path, studies.TWO_OF_THREE), model="associative", experiments=100)
+    assert (found.effect, found.means[0]) == (0, pytest.approx(found.means[1]))
+    assert "predicts no difference" in found.notes[0]
+
+
 def test_scores_and_exclusions_are_those_of_participants_who_act_out_their_plans():
     parts = ("[exclude]\nat_chance = true\n", studies.FREQUENCIES)
     study, gains, excluded = study_from(*parts).study, [], 0
