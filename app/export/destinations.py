@@ -1,8 +1,11 @@
 """Where an export goes: a folder, a file or a stream. One that fails half way leaves nothing behind."""
 
+import csv
 import shutil
+import zipfile
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Literal
@@ -11,6 +14,7 @@ from ..errors import InputError
 from ..store.database import Database
 from ..store.tables import Mode
 from ..tasks import TABLES
+from ..wording import count
 from .codebook import heading
 from .folder import usual_files
 from .packing import write_folder, write_zip
@@ -51,6 +55,7 @@ def export_study(
         try:
             if not isinstance(out, Path):
                 return _to_stream(tidy, out, kind, layout)
+            _keep_data_from_elsewhere(tidy, out)
             return _to_folder(tidy, out, layout) if kind == "folder" else _to_file(tidy, out, kind, layout)
         except BrokenPipeError:
             raise
@@ -72,6 +77,23 @@ def _kind_of_destination(out: Path | IO[bytes], layout: Layout | None, table: st
     if kind == ".csv" and not table:
         raise InputError(f"{out} can hold one table. Name it with --table, or give --out a folder or a .zip.")
     return kind
+
+
+def _keep_data_from_elsewhere(tidy: TidyStudy, out: Path) -> None:
+    """A download from the server must outlive an export from the computer that the study was piloted on."""
+    with ExitStack() as opened:
+        is_zip = zipfile.is_zipfile(out)
+        home = zipfile.Path(opened.enter_context(zipfile.ZipFile(out))) if is_zip else out
+        if not (earlier := home / f"{PARTICIPANTS.name}.csv").is_file():
+            return
+        rows = csv.DictReader(opened.enter_context(earlier.open(encoding="utf-8-sig", errors="replace")))
+        own = (row for row in rows if (row.get("study"), row.get("mode")) == (tidy.stored.name, "live"))
+        strangers = tidy.strangers({row.get("participant", "") for row in own})
+    if strangers:
+        raise InputError(
+            f"{out} holds the data of {count(strangers, 'participant')} that this database lacks, and they "
+            "would be lost. Choose another name, or export where the study was served."
+        )
 
 
 def _to_stream(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import IO, Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
@@ -15,7 +15,7 @@ from ..store.database import Database
 from ..store.records import read_records
 from ..store.rendered import Stretch, read_rendered, stretches
 from ..store.studies import find_study, study_of
-from ..store.tables import Mode, Run, Version
+from ..store.tables import Erased, Mode, Run, Version
 from ..studies import Summary
 from ..tasks.base import Column, Row, Table
 from ..wording import suggestion
@@ -120,3 +120,9 @@ class TidyStudy:
                 reason = "; ".join(filter(None, (*reasons, own_reason)))
                 factors = [levels.get(factor.name) for factor in self._factors]
                 yield name, rows, (*factors, int(bool(reason)), reason)
+
+    def strangers(self, participants: set[str]) -> int:
+        """How many of these pseudonyms this database lacks, beyond those who may have been erased from it."""
+        known = self._session.scalars(select(Run.participant).filter_by(study_id=self.stored.id))
+        erased = select(func.count()).where(Erased.study_id == self.stored.id)
+        return max(0, len(participants.difference(known)) - self._session.scalars(erased).one())

@@ -5,6 +5,8 @@ import pytest
 import daxlab as api
 from daxlab.errors import InputError
 from daxlab.orders import write_order
+from daxlab.store.database import open_database
+from daxlab.store.endings import erase
 from daxlab.store.progress import count_kept
 from daxlab.store.studies import TRY_OUT, add_study, find_study
 from daxlab.studies import load_study
@@ -66,3 +68,20 @@ def test_exported_ids_are_for_their_owner_only(database, tmp_path):
     for out, file in [("data", "data/identities.csv"), ("data.zip",) * 2, ("data.xlsx",) * 2]:
         api.export_study("tiny", tmp_path / out, identities=True)
         assert (tmp_path / file).stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("either_database", ["sqlite"])
+@pytest.mark.parametrize("out", ["data", "data.zip"])
+def test_the_servers_data_survive_an_export_from_the_pilot(database, client, tmp_path, monkeypatch, out):
+    study = load_study(str(write_study(tmp_path, READING)))
+    add_study(database, study)
+    leaver, _ = Visitor(client).enrol(), Visitor(client).enrol()
+    api.export_study("tiny", tmp_path / out)
+    erase(database, leaver.token)
+    assert api.export_study("tiny", tmp_path / out)["participants"] == 1
+
+    monkeypatch.setenv("DAXLAB_HOME", str(tmp_path / "laptop"))
+    add_study(laptop := open_database(), study)
+    laptop.engine.dispose()
+    with pytest.raises(InputError, match="1 participant that this database lacks"):
+        api.export_study("tiny", tmp_path / out)
