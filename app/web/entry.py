@@ -33,6 +33,7 @@ blueprint = Blueprint("entry", __name__)
 
 ENROLMENTS = Throttle("new participants", 1200)
 # A recruiter's id may be guessable, and leads back to a run.
+LOOK_UPS = Throttle("links with an id", 3000)
 RETURNS = Throttle("returns to earlier runs", 60)
 
 
@@ -54,6 +55,8 @@ def enter(name: str) -> ResponseReturnValue:
         stored = find_study(session, name)
         study = study_of(database(), current_version(session, stored).id)
         applicant = _applicant(study)
+        if applicant.arrival.person:
+            LOOK_UPS.count()
         identity = applicant.identity(database())
         try:
             if not (run := earlier_run(session, stored, identity, applicant.mode)):

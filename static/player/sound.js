@@ -38,7 +38,8 @@ export class Sound {
       // Suspending lets the next click's resume() restart a frozen clock.
       this.context.suspend().catch(() => {});
       const choices = [say("try_again"), say("leave")];
-      if (await notice("no-sound", say("sound_blocked_title"), [say("sound_blocked")], choices)) await this.giveUp();
+      if (await notice("no-sound", say("sound_blocked_title"), [say("sound_blocked")], choices))
+        await this.giveUp();
     }
   }
 

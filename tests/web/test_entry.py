@@ -264,6 +264,12 @@ def test_enrolments_from_one_address_are_limited(client, monkeypatch):
     assert [Visitor(client).answer_consent().status_code for _ in range(3)] == [303, 303, 429]
 
 
+def test_guessing_ids_is_limited_even_when_every_guess_misses(client, monkeypatch):
+    monkeypatch.setattr("daxlab.web.throttle.monotonic", lambda: 0)
+    monkeypatch.setattr("daxlab.web.entry.LOOK_UPS", Throttle("links with an id", 2))
+    assert [client.get(f"/s/tiny?survey_code={code}").status_code for code in (10, 11, 12)] == [200, 200, 429]
+
+
 def test_policies_and_caching(client, database):
     add_study(database, bundled("frank2014-exp1"))
     visitor = Visitor(client, "/s/frank2014-exp1").enrol()
