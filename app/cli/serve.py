@@ -44,7 +44,10 @@ def command(
             stored = find_study(session, name)
             owners = [member for member, role in members_of(session, stored.id).items() if role == "owner"]
         click.echo(f"\n{name}, version {version.number}, {stored.status}")
-        click.echo(f"  Take part: {base}/s/{name}")
+        if each.study.recruiters.link.admit:
+            click.echo(f"  Take part: {base}/s/{name}")
+        else:
+            click.echo(f"  Recruiters' links: daxlab study {name} --url {base}")
         if not no_test_links:
             click.echo(f"  Test run:  {base}/s/{name}?token={sign_link(database, name, 'test')}")
         if stored.status != "open":

@@ -28,7 +28,9 @@ def test_the_tutorial(daxlab, serve, tmp_path, monkeypatch):
             continue
         for _, command, *arguments in map(shlex.split, code.splitlines()):
             if command == "serve":
-                assert "bootstrap, version 1, draft" in serve(*arguments).output
+                printed = serve(*arguments).output
+                assert "bootstrap, version 1, draft" in printed
+                assert "Take part" not in printed
                 continue
             daxlab(command, *arguments)
             if command == "study":
