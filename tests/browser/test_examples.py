@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_three_trial_sizes_between_participants(daxlab):
-    daxlab("simulate", ROOT / "examples/yu-smith.toml", "--participants", 6)
+    daxlab("simulate", ROOT / "examples/yu-smith.toml", "--participants", 6, "--seed", 0)
     tables = exported("yu-smith")
     shapes = Counter((row["condition"], len(row["words"].split())) for row in tables["training"])
     assert shapes == {("2x2", 2): 2 * 54, ("3x3", 3): 2 * 36, ("4x4", 4): 2 * 27}

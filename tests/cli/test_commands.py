@@ -126,7 +126,7 @@ def test_a_simulated_experiment_recovers_its_learner(daxlab, serve):
         "--param",
         "alpha=0.95",
     ]
-    daxlab("simulate", study, "--participants", 16, "--at-once", 4, *generating, "--url", serve(study).url)
+    daxlab("simulate", study, "--participants", 16, "--seed", 0, *generating, "--url", serve(study).url)
     daxlab("export", study, "--out", "data", "--include", "simulated")
     rivals = [
         word for name in ("associative", "incremental", "propose-but-verify") for word in ("--model", name)

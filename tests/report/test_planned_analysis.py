@@ -87,7 +87,7 @@ def test_the_report_runs_the_fixed_plan_and_names_what_changed(database, tmp_pat
         return daxlab.report(tmp_path, fits="none")
 
     add_study(database, planned('compare.condition = "1v3"\nagainst.condition = "1v1"', BETS))
-    daxlab.simulate("tiny", 6)
+    daxlab.simulate("tiny", 6, seed=0)
     first = report()
     assert first.sections[0].title == "Planned analysis"
     assert "Neither has changed since." in first.html
