@@ -24,17 +24,19 @@ chromium: .venv/installed-for-tests
 	else $(BIN)/playwright install chromium; fi
 
 # Pins the dependencies that pyproject.toml declares. Needs uv.
+PIN := uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \
+  --custom-compile-command "make requirements"
 requirements:
-	uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \
-	  --custom-compile-command "make requirements" --output-file requirements.txt
+	$(PIN) --output-file requirements.txt
+	$(PIN) --extra dev --constraints requirements.txt --output-file tests/requirements.txt
 
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile --requirement requirements.txt --editable .
 	touch $@
 
-.venv/installed-for-tests: .venv/installed
-	$(BIN)/pip install --quiet --no-compile --requirement requirements.txt --editable '.[dev]'
+.venv/installed-for-tests: .venv/installed tests/requirements.txt
+	$(BIN)/pip install --quiet --no-compile --requirement tests/requirements.txt
 	touch $@
 
 node_modules: package.json package-lock.json

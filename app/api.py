@@ -350,7 +350,7 @@ def optimize(
     loaded = load_study(study)
     paths = {} if out is None else {n: Path(out, f"{n}.txt") for n in open_conditions(loaded, conditions)}
     if not overwrite and (taken := [path for path in paths.values() if path.exists()]):
-        raise InputError(f"{taken[0]} exists. Choose another folder, or add --overwrite.")
+        raise InputError(f"{taken[0]} exists. Choose another folder, or add --force.")
     found = optimize_orders(
         loaded,
         models=models,

@@ -15,8 +15,8 @@ from tests.support.server import Server
 
 
 def lacking(what):
-    """What may be missing on a laptop must be there in CI."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+    """What may be missing on a laptop must be there under `.ci/run`, which installs it."""
+    (pytest.fail if os.environ.get("DAXLAB_TEST_EVERYTHING") else pytest.skip)(what)
 
 
 @pytest.fixture(autouse=True)
@@ -99,7 +99,9 @@ def browser(playwright):
     try:
         launched = playwright.chromium.launch(**CHROMIUM)
     except PlaywrightError as error:
-        lacking(f"Chromium cannot start, which `make test` would arrange: {error}")
+        (pytest.fail if os.environ.get("CI") else lacking)(
+            f"Chromium cannot start, which `make test` would arrange: {error}"
+        )
     yield launched
     launched.close()
 

@@ -54,9 +54,10 @@ class Fit:
 
     @property
     def warnings(self) -> list[str]:
-        notes = [
-            f"{name} is not identified: most of its range fits about as well." for name in self.not_identified
-        ]
+        notes = []
+        if loose := ", ".join(self.not_identified):
+            verb, whose = ("is", "its range") if len(self.not_identified) == 1 else ("are", "each range")
+            notes.append(f"{loose} {verb} not identified: most of {whose} fits about as well.")
         notes += [
             f"{name} sits on a bound, at {self.params[name]:.4g}."
             for name in self.on_bound

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     help="Orders to try for each condition. Without it, as many as suit a run of under a minute.",
 )
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="A folder for CONDITION.txt.")
-@click.option("--overwrite", is_flag=True, help="Replace order files that are already there.")
+@click.option("--force", "overwrite", is_flag=True, help="Replace order files that are already there.")
 @seed_option
 @json_option
 def command(study: str, models: tuple[str, ...], out: Path | None, as_json: bool, **options: Any) -> None:
