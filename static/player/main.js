@@ -24,8 +24,7 @@ async function preload(files) {
     } catch (error) {
       console.warn(error);
       const choices = [say("try_again"), say("leave")];
-      const advice = navigator.onLine ? say("device_unsuitable") : say("offline");
-      if (await notice("not-loaded", say("loading_failed"), [advice], choices)) await giveUp();
+      if (await notice("not-loaded", say("loading_failed"), [say("loading_advice")], choices)) await giveUp();
     }
   }
 }
