@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import math
+from pathlib import Path
 
 import click
 
@@ -42,4 +43,10 @@ seed_option = click.option(
 )
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output."
+)
+data_argument = click.argument("data", type=click.Path(exists=True, path_type=Path))
+orders_option = click.option(
+    "--orders",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder with <condition>.txt for each condition, where DATA has no training.csv.",
 )

@@ -7,19 +7,15 @@ from typing import Any
 
 import click
 
-from ._options import json_option, seed_option
+from ._options import data_argument, json_option, orders_option, seed_option
 from ._progress import announce_compiling, progress_bar
 
 _UNIT = click.Choice(["participant", "condition"], case_sensitive=False)
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--orders",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder with <condition>.txt for each condition, where DATA has no training.csv.",
-)
+@data_argument
+@orders_option
 @click.option(
     "--model", "models", multiple=True, help="A learner's name, a .py file, or 'all'; repeat for more."
 )

@@ -7,17 +7,13 @@ from typing import Literal
 import click
 
 from ..errors import InputError
-from ._options import json_option, seed_option
+from ._options import data_argument, json_option, orders_option, seed_option
 from ._progress import announce_compiling, progress_bar
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--orders",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder with <condition>.txt for each condition, where DATA has no training.csv.",
-)
+@data_argument
+@orders_option
 @click.option(
     "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The HTML page to write."
 )
