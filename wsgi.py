@@ -17,4 +17,4 @@ if not has_accounts(database):
     # No link is printed here, because a server's output is usually kept in a log.
     app.logger.warning("The console has no account yet. `daxlab accounts add NAME` prints a one-time link.")
 # With --preload the workers are forked from here, and must not share its connections.
-database.engine.dispose()
+database.close()

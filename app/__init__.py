@@ -1,49 +1,47 @@
 """An experiment server and model fitter for word-learning research.
 
-The names below are loaded on first use, so that `import daxlab` is instant.
+The functions are loaded on first use, so that `import daxlab` is instant.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .errors import InputError
+from .errors import InputError as InputError
+
+_MODULE_OF = {
+    "design": "designing",
+    "export_study": "exporting",
+    "fit": "fitting",
+    "load_data": "loading",
+    "load_study": "designing",
+    "optimize": "planning",
+    "power": "planning",
+    "predict": "predicting",
+    "recover": "planning",
+    "report": "reporting",
+    "simulate": "simulating",
+}
 
 if TYPE_CHECKING:
-    from .api import (
-        design,
-        export_study,
-        fit,
-        load_data,
-        load_study,
-        optimize,
-        power,
-        predict,
-        recover,
-        report,
-        simulate,
-    )
+    from .api.designing import design as design
+    from .api.designing import load_study as load_study
+    from .api.exporting import export_study as export_study
+    from .api.fitting import fit as fit
+    from .api.loading import load_data as load_data
+    from .api.planning import optimize as optimize
+    from .api.planning import power as power
+    from .api.planning import recover as recover
+    from .api.predicting import predict as predict
+    from .api.reporting import report as report
+    from .api.simulating import simulate as simulate
 else:
     # Hidden from type checkers, which would otherwise accept any misspelt name.
+    __all__ = ["InputError", *_MODULE_OF]
+
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        if name not in _MODULE_OF:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(".api", __name__), name)
+        return getattr(import_module(f".api.{_MODULE_OF[name]}", __name__), name)
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
-
-
-__all__ = [
-    "InputError",
-    "design",
-    "export_study",
-    "fit",
-    "load_data",
-    "load_study",
-    "optimize",
-    "power",
-    "predict",
-    "recover",
-    "report",
-    "simulate",
-]
+        return sorted({*globals(), *_MODULE_OF})

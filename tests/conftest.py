@@ -52,7 +52,7 @@ def either_database(request):
 def database(either_database):
     opened = open_database()
     yield opened
-    opened.engine.dispose()
+    opened.close()
 
 
 @pytest.fixture

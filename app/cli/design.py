@@ -18,7 +18,7 @@ def command(study: str, seed: int | None, out: Path | None) -> None:
 
     With --out, write each order as CONDITION.txt, its heat map as CONDITION.png, and pair-statistics.csv.
     """
-    from ..api import design
+    from ..api.designing import design
 
     _print_statistics(design(study, seed=seed, out=out))
     if out:

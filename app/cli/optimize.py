@@ -44,7 +44,7 @@ def command(study: str, models: tuple[str, ...], out: Path | None, as_json: bool
     Every order keeps its condition's constraints. With two learners, set a parameter as --param
     LEARNER.NAME=VALUE.
     """
-    from ..api import optimize
+    from ..api.planning import optimize
 
     with stages() as progress:
         found = optimize(study, *models, out=out, progress=progress, **options)

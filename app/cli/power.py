@@ -64,7 +64,7 @@ def command(study: str, out: Path | None, as_json: bool, **options: Any) -> None
 
     Simulates whole experiments, with people who differ as much as real ones, and tests each as planned.
     """
-    from ..api import power
+    from ..api.planning import power
 
     with stages() as progress:
         found = power(study, out=out, progress=progress, **options)

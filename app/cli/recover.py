@@ -59,7 +59,7 @@ def command(study: str, models: tuple[str, ...], out: Path | None, as_json: bool
     Each learner generates experiments at parameters around its defaults, or around --param
     LEARNER.NAME=VALUE, and every learner is fitted to each.
     """
-    from ..api import recover
+    from ..api.planning import recover
 
     with stages() as progress:
         found = recover(study, *models, out=out, progress=progress, **options)

@@ -66,5 +66,5 @@ def command(
     app = create_app(database)
     click.echo(f"\nServing at {local}. Press Ctrl+C to stop.")
     # The workers are forked from here, and must not share this process's connections.
-    database.engine.dispose()
+    database.close()
     run_server(app, listener, workers)

@@ -39,7 +39,7 @@ def command(
 
     Their runs are marked as simulated, and are exported only with --include simulated.
     """
-    from ..api import simulate
+    from ..api.simulating import simulate
     from ..wording import count
     from ._progress import announce_compiling, progress_bar
 

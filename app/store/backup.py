@@ -71,7 +71,7 @@ def restore(file: Path) -> Contents:
                     _copy(source.connection(), target, tables)
                     return _contents(target, str(database.place))
             finally:
-                database.engine.dispose()
+                database.close()
 
 
 @contextmanager
@@ -96,7 +96,7 @@ def _opened(path: Path) -> Iterator[Database]:
         database.set_up()
         yield database
     finally:
-        database.engine.dispose()
+        database.close()
 
 
 def _tables(backup: Connection) -> list[Table]:

@@ -71,6 +71,10 @@ class Database:
         if self.is_sqlite:
             event.listen(self.engine, "connect", _make_durable)
 
+    def close(self) -> None:
+        """Drop the connections. Later work opens new ones."""
+        self.engine.dispose()
+
     def set_up(self) -> None:
         with self.transaction() as connection:
             migrate(connection)

@@ -40,4 +40,4 @@ def offer(_shared_server, _own_data_folder, monkeypatch, tmp_path):
         return Offered(server.url, tmp_path.name, sign_link(database, tmp_path.name, "test"))
 
     yield add
-    database.engine.dispose()
+    database.close()

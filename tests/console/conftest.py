@@ -30,7 +30,7 @@ def sqlite():
     """For tests that start commands, which take too long to repeat on both databases."""
     opened = open_database()
     yield opened
-    opened.engine.dispose()
+    opened.close()
 
 
 @pytest.fixture

@@ -136,7 +136,7 @@ def test_a_bad_file_restores_nothing(daxlab, tmp_path, move_to, into):
     open_study(database, COMMENTS)
     take_part(create_app(database).test_client())
     backup.back_up(database, file)
-    database.engine.dispose()
+    database.close()
     whole = file.read_bytes()
     move_to(into)
 

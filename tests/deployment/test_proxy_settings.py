@@ -31,7 +31,7 @@ def ask(monkeypatch):
         return app.test_client().get(path, "http://localhost/", headers=CLAIMS)
 
     yield get
-    database.engine.dispose()
+    database.close()
 
 
 def test_no_forwarding_header_is_believed_by_default(ask):

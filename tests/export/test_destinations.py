@@ -35,7 +35,7 @@ def export(daxlab, tmp_path, monkeypatch):
     run.database, run.token = database, take_part(client, PROLIFIC).token
     take_part(client)
     yield run
-    database.engine.dispose()
+    database.close()
 
 
 def unzipped(content):

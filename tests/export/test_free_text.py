@@ -75,7 +75,7 @@ def test_any_text_comes_back(typed):
     visitor.events[0]["data"]["answers"] = {f"q{n}": text for n, text in enumerate(typed)}
     visitor.finish()
     assert_come_back(database, typed, name)
-    database.engine.dispose()
+    database.close()
 
 
 def test_a_negative_number_stays_a_number(database, client):

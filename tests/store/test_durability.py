@@ -107,7 +107,7 @@ def test_a_full_database_is_a_retryable_error():
     assert visitor.post("finish").status_code == 409
 
     event.remove(database.engine, "checkout", fill)
-    database.engine.dispose()
+    database.close()
     visitor.finish()
     assert [row["answer"] for row in exported()["answers"]] == ["é" * 5000]
 
@@ -129,7 +129,7 @@ def test_a_database_that_is_down_is_a_retryable_error(postgres):
         connection.exec_driver_sql(f"ALTER DATABASE {url.database} ALLOW_CONNECTIONS true")
     visitor.finish()
     assert len(exported()["answers"]) == 1
-    database.engine.dispose()
+    database.close()
 
 
 def test_two_servers_start_at_once_and_serve_one_participant_in_turn(either_database, serve, tmp_path):
@@ -148,7 +148,7 @@ def test_two_servers_start_at_once_and_serve_one_participant_in_turn(either_data
     tables = exported()
     assert [(row["status"], row["version"]) for row in tables["participants"]] == [("finished", "1")]
     assert len(tables["bets"]) == 4
-    database.engine.dispose()
+    database.close()
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])

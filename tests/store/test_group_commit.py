@@ -83,4 +83,4 @@ def test_many_threads_each_get_their_own_result(either_database):
     with ThreadPoolExecutor(12) as pool:
         results = list(pool.map(database.commit_with_others, map(adding, range(2, 200))))
     assert results == sorted(stored(database)) == list(range(2, 200))
-    database.engine.dispose()
+    database.close()

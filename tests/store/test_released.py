@@ -90,7 +90,7 @@ def keep_todays_format():
     export_study(database, "tiny", data_folder() / "export", identities=True)
     for table in (data_folder() / "export").glob("*.csv"):
         (kept / table.name).write_bytes(table.read_bytes())
-    database.engine.dispose()
+    database.close()
     with closing(sqlite3.connect(database.place, isolation_level=None)) as connection:
         # The stimuli are megabytes that no migration needs to read.
         connection.executescript("UPDATE stimuli SET content = substr(content, 1, 16); VACUUM;")

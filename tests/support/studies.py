@@ -60,5 +60,5 @@ def exported(name="tiny", modes=("live", "test", "simulated"), **options):
     database = open_database()
     with TemporaryDirectory() as folder:
         export_study(database, name, Path(folder), modes, **options)
-        database.engine.dispose()
+        database.close()
         return read_tables(folder)

@@ -17,7 +17,7 @@ def attach_tap(page):
     database = open_database()
     with database.writing() as session:
         session.merge(StoredStimulus(digest="tap-worklet", media_type="text/javascript", content=worklet))
-    database.engine.dispose()
+    database.close()
     page.add_init_script(path=HERE / "tap.js")
 
 

@@ -1,0 +1,38 @@
+"""Fitting learners to data."""
+
+from ..analysis.data import Data
+from ..analysis.fit_result import Comparison, FitOptions, Unit
+from ..analysis.fitting import Progress, fit_models
+from ..analysis.likelihoods import Likelihood
+from ..models import Learner
+from . import Place
+from .loading import as_data
+
+
+def fit(
+    data: Data | Place,
+    *models: str | Learner,
+    likelihood: Likelihood = "accuracy",
+    hierarchical: bool = False,
+    by: Unit | None = None,
+    cv: bool = False,
+    cv_over: Unit | None = None,
+    bootstrap: int = 0,
+    profile: bool = False,
+    people: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> list[Comparison]:
+    """A comparison for each table of the data, with its best fit first."""
+    options = FitOptions(
+        likelihood=likelihood,
+        hierarchical=hierarchical,
+        by=by,
+        cv=cv,
+        cv_over=cv_over,
+        bootstrap=bootstrap,
+        profile=profile,
+        people=people,
+        seed=seed,
+    )
+    return fit_models(as_data(data), models, options, progress)

@@ -1,0 +1,20 @@
+"""Reading an export or a table for analysis."""
+
+from os import PathLike
+from pathlib import Path
+
+from ..analysis import data as analysis
+from ..analysis.data import Data
+from . import Place
+
+
+def load_data(
+    path: Place, orders: Place | None = None, *, version: int | None = None, pool_designs: bool = False
+) -> Data:
+    """An export or one table, as Polars data frames without the excluded rows."""
+    folder, number = None if orders is None else Path(orders), None if version is None else str(version)
+    return analysis.load_data(Path(path), folder, number, pool_designs)
+
+
+def as_data(data: Data | Place) -> Data:
+    return load_data(data) if isinstance(data, str | PathLike) else data
