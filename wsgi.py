@@ -3,7 +3,7 @@
 It serves the studies that are already in the database, or the demo if there are none.
 """
 
-from daxlab.store.accounts import has_accounts
+from daxlab.store.console.accounts import has_accounts
 from daxlab.store.database import open_database
 from daxlab.store.studies import add_study, study_names
 from daxlab.studies import load_study

@@ -12,7 +12,7 @@ from statistics import median
 from sqlalchemy import insert, literal, select
 
 from daxlab.recruiters import Arrival
-from daxlab.store.accounts import add_account
+from daxlab.store.console.accounts import add_account
 from daxlab.store.database import Database, open_database
 from daxlab.store.endings import finish
 from daxlab.store.enrolment import Applicant, enrol

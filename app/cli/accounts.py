@@ -15,7 +15,7 @@ def command() -> None:
 @url_option
 def add(name: str, url: str | None) -> None:
     """Make an account, and print the one-time link at which its password is chosen."""
-    from ..store.accounts import add_account
+    from ..store.console.accounts import add_account
     from ..store.database import open_database
 
     _print_link(name, public_address(url), add_account(open_database(), name))
@@ -26,14 +26,14 @@ def add(name: str, url: str | None) -> None:
 @url_option
 def reset(name: str, url: str | None) -> None:
     """End an account's password, sign-ins and download tokens, and print a new one-time link."""
-    from ..store.accounts import reset_account
+    from ..store.console.accounts import reset_account
     from ..store.database import open_database
 
     _print_link(name, public_address(url), reset_account(open_database(create=False), name))
 
 
 def _print_link(name: str, address: str, secret: str) -> None:
-    from ..store.passes import DAYS_VALID
+    from ..store.console.passes import DAYS_VALID
 
     click.echo(
         f"{name} chooses a password at this link. It works once, within {DAYS_VALID['invitation']} days:"
@@ -44,8 +44,8 @@ def _print_link(name: str, address: str, secret: str) -> None:
 @command.command("list")
 def list_all() -> None:
     """Show each account with its studies."""
+    from ..store.console.members import list_accounts
     from ..store.database import open_database
-    from ..store.members import list_accounts
     from ._columns import print_columns
 
     rows = [
@@ -74,7 +74,7 @@ def list_all() -> None:
 )
 def grant(name: str, study: str, role: Literal["owner", "read-only", "none"]) -> None:
     """Let an account see a study."""
-    from ..store import members
+    from ..store.console import members
     from ..store.database import open_database
     from ..studies import study_name
 
@@ -87,8 +87,8 @@ def grant(name: str, study: str, role: Literal["owner", "read-only", "none"]) ->
 @click.argument("name")
 def remove(name: str) -> None:
     """Delete an account. Its studies and their data stay."""
+    from ..store.console.members import remove_account
     from ..store.database import open_database
-    from ..store.members import remove_account
 
     remove_account(open_database(create=False), name)
     click.echo(f"Removed {name}.")

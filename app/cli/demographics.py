@@ -14,8 +14,8 @@ def command(study: str, file: Path, out: Path | None) -> None:
 
     The table is kept under daxlab's pseudonyms, without Prolific's ids, and the console offers it.
     """
+    from ..store.console.demographics import KEY, demographic_lines, join_demographics
     from ..store.database import open_database
-    from ..store.demographics import KEY, demographic_lines, join_demographics
     from ..store.studies import find_study
     from ..studies import study_name
     from ..tables import read_table

@@ -21,7 +21,7 @@ def command(study: str, version: int | None, seed: int, as_json: bool) -> None:
     """Predict a study's mean results, as the console shows them."""
     from ..planning.forecast import forecast
     from ..store.database import open_database
-    from ..store.forecasts import stored_study
+    from ..store.studies import stored_study
     from ..studies import load_study
 
     loaded = stored_study(open_database(create=False), study, version) if version else load_study(study).study

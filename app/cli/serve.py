@@ -16,10 +16,10 @@ def command(
     Each STUDY is a study file or a bundled name; with none, the demo. Studies that were served from the
     same database before stay available.
     """
-    from ..store.accounts import has_accounts, invite_first_account
+    from ..store.console.accounts import has_accounts, invite_first_account
+    from ..store.console.members import members_of
     from ..store.database import open_database
     from ..store.links import sign_link
-    from ..store.members import members_of
     from ..store.studies import add_study, find_study
     from ..studies import load_study
     from ..web import create_app

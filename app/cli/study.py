@@ -15,10 +15,10 @@ from ._address import public_address, url_option
 @url_option
 def command(study: str, status: Literal["draft", "open", "paused", "closed"] | None, url: str | None) -> None:
     """Print a served study's links, or set its status."""
+    from ..store.console.lookup import prolific_codes
+    from ..store.console.progress import count_kept
     from ..store.database import open_database
     from ..store.links import sign_link
-    from ..store.lookup import prolific_codes
-    from ..store.progress import count_kept
     from ..store.studies import current_version, find_study, set_status, study_of
     from ..studies import load_study, study_name
     from ..studies.loading import BUNDLED_FOLDER, find_study_file

@@ -12,8 +12,8 @@ def command(file: Path, account: str, version_of: str | None) -> None:
 
     A new study starts as a draft. It can name only its own files and the bundled stimuli.
     """
+    from ..store.console.uploads import add_upload, load_upload
     from ..store.database import open_database
-    from ..store.uploads import add_upload, load_upload
 
     database = open_database(create=False)
     loaded = load_upload(file, version_of)

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from ..analysis.fitting import Progress
 from ..planned import Measure
-from ..store.forecasts import Predicted
+from ..store.console.forecasts import Predicted
 from ..studies import Study
 from .expectations import SCALES, Models, expected_trials
 

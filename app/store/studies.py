@@ -128,6 +128,16 @@ def study_of(database: Database, version_id: int) -> Study:
         return Study.model_validate_json(session.get_one(Version, version_id).definition)
 
 
+def stored_study(database: Database, name: str, number: int) -> Study:
+    with database.reading() as session:
+        found = session.scalar(
+            select(Version.id).filter_by(study_id=find_study(session, name).id, number=number)
+        )
+    if found is None:
+        raise InputError(f"{name} has no version {number}.")
+    return study_of(database, found)
+
+
 def find_stimulus(database: Database, digest: str) -> tuple[str, bytes] | None:
     """Its media type and content."""
     query = select(StoredStimulus.media_type, StoredStimulus.content).filter_by(digest=digest)

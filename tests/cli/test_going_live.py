@@ -5,9 +5,9 @@ import pytest
 import daxlab as api
 from daxlab.errors import InputError
 from daxlab.orders import write_order
+from daxlab.store.console.progress import count_kept
 from daxlab.store.database import open_database
 from daxlab.store.endings import erase
-from daxlab.store.progress import count_kept
 from daxlab.store.studies import TRY_OUT, add_study, find_study
 from daxlab.studies import load_study
 from tests.support.studies import BETS, READING, exported, learning, write_study

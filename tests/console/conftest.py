@@ -1,7 +1,7 @@
 import pytest
 from werkzeug.security import generate_password_hash
 
-from daxlab.store import accounts
+from daxlab.store.console import accounts
 from daxlab.store.database import open_database
 from daxlab.store.studies import add_study
 from daxlab.web import create_app

@@ -6,8 +6,8 @@ import re
 import time
 import zipfile
 
-from daxlab.store.accounts import add_account
-from daxlab.store.members import grant
+from daxlab.store.console.accounts import add_account
+from daxlab.store.console.members import grant
 from daxlab.store.runs import find_run
 from tests.support.studies import BETS, COMMENTS, learning
 from tests.support.visitor import Visitor

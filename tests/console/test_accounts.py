@@ -3,8 +3,8 @@ import re
 import pytest
 from sqlalchemy import update
 
-from daxlab.store.accounts import MOST_TRIES, invite_first_account
-from daxlab.store.console_tables import Pass, SignInTries
+from daxlab.store.console.accounts import MOST_TRIES, invite_first_account
+from daxlab.store.console.tables import Pass, SignInTries
 from daxlab.store.tables import Base
 from tests.console.researcher import PASSWORD, TINY, Browser, Researcher, database_of, text_of
 

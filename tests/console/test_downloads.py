@@ -9,10 +9,10 @@ import pytest
 from sqlalchemy import update
 
 from daxlab.errors import InputError
-from daxlab.store.console_tables import Job
-from daxlab.store.jobs import add_job
+from daxlab.store.console.jobs import add_job
+from daxlab.store.console.members import grant
+from daxlab.store.console.tables import Job
 from daxlab.store.links import sign_link
-from daxlab.store.members import grant
 from daxlab.store.studies import add_study
 from daxlab.web.console import commands
 from tests.console.researcher import STUDY, TINY, Researcher, database_of, prolific_link, take_part, text_of

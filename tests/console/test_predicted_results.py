@@ -4,7 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from daxlab.planning.forecast import forecast
-from daxlab.store import forecasts as stored
+from daxlab.store.console import forecasts as stored
 from daxlab.store.studies import add_study
 from daxlab.web.console import commands, forecasts
 from tests.console.researcher import STUDY, database_of, rows_of, take_part, text_of

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from daxlab.store.payments import make_list
+from daxlab.store.console.payments import make_list
 from daxlab.web import create_app
 from tests.console.researcher import TINY, Browser, Researcher, database_of, prolific_link, take_part
 from tests.support.visitor import Visitor

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daxlab.errors import InputError
-from daxlab.store import uploads
+from daxlab.store.console import uploads
 from daxlab.store.studies import add_study, study_names
 from tests.console.researcher import TINY, Researcher, database_of, rows_of, zipped
 from tests.support.studies import BETS, HEADER, study_from

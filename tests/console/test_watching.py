@@ -99,7 +99,7 @@ def test_published_values_are_there_before_any_data(app, owner):
 
 
 def test_the_list_comes_a_page_at_a_time(app, owner, monkeypatch):
-    for module in ("store.progress", "web.console.participants"):
+    for module in ("store.console.progress", "web.console.participants"):
         monkeypatch.setattr(f"daxlab.{module}.RUNS_PER_PAGE", 2)
     names = [take_part(app, steps=0).participant for _ in range(3)][::-1]
 

@@ -13,12 +13,12 @@ from flask_login import LoginManager, UserMixin, current_user
 from flask_wtf.csrf import CSRFError, CSRFProtect
 
 from ...errors import InputError
-from ...store.console_tables import Account
-from ...store.members import studies_of
-from ...store.passes import DAYS_VALID, find_pass
+from ...store.console.members import studies_of
+from ...store.console.passes import DAYS_VALID, find_pass
+from ...store.console.tables import Account
+from ...store.console.uploads import MOST_MEGABYTES
 from ...store.studies import current_version, find_study, study_of
 from ...store.tables import Mode, StoredStudy
-from ...store.uploads import MOST_MEGABYTES
 from ...studies import Study
 from ..context import database
 from .commands import begin_transfer

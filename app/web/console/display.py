@@ -7,7 +7,7 @@ from flask import g
 from flask_login import current_user
 from markupsafe import Markup
 
-from ...store.payments import money
+from ...store.console.payments import money
 from ...wording import count
 
 STATES = {

@@ -10,9 +10,9 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from ...export import TidyStudy
-from ...store.demographics import count_demographics, demographic_lines
-from ...store.passes import download_tokens, find_pass, issue_pass, revoke_pass
-from ...store.progress import count_by_mode
+from ...store.console.demographics import count_demographics, demographic_lines
+from ...store.console.passes import download_tokens, find_pass, issue_pass, revoke_pass
+from ...store.console.progress import count_by_mode
 from ...store.tables import StoredStudy
 from ..context import database
 from .access import (

@@ -4,9 +4,9 @@ import threading
 from contextlib import closing
 
 from ...errors import InputError
-from ...store.console_tables import Forecast
+from ...store.console.forecasts import find_or_claim, save_forecast
+from ...store.console.tables import Forecast
 from ...store.database import Database
-from ...store.forecasts import find_or_claim, save_forecast
 from ...store.tables import Version
 from ..context import database
 from .commands import Command, places

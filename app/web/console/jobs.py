@@ -10,9 +10,9 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 
 from ...errors import InputError
-from ...store.console_tables import Job
+from ...store.console.jobs import add_job, find_job, renew_job, update_job
+from ...store.console.tables import Job
 from ...store.database import Database
-from ...store.jobs import add_job, find_job, renew_job, update_job
 from ...store.tables import StoredStudy
 from ..context import database
 from .access import open_study, opened, researcher

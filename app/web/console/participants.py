@@ -9,10 +9,10 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from ...store.drop_outs import block_title
+from ...store.console.drop_outs import block_title
+from ...store.console.payments import lists_naming
+from ...store.console.progress import RUNS_PER_PAGE, count_by_mode, page_of_runs, state_of_run
 from ...store.endings import erase, set_exclusion
-from ...store.payments import lists_naming
-from ...store.progress import RUNS_PER_PAGE, count_by_mode, page_of_runs, state_of_run
 from ...store.records import RunRecord, read_records
 from ...store.tables import Run
 from ...studies import Summary

@@ -9,9 +9,9 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from ...recruiters.services import Connect, MechanicalTurk, PlainLink, Prolific, Sona
-from ...store import payments
-from ...store.console_tables import PaymentKind, PaymentList
-from ...store.lookup import look_up, prolific_codes
+from ...store.console import payments
+from ...store.console.lookup import look_up, prolific_codes
+from ...store.console.tables import PaymentKind, PaymentList
 from ...store.tables import now
 from ..context import database
 from .access import STUDY, chosen, explaining, opened, owners_only, researcher

@@ -5,8 +5,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ... import published
-from ...store.forecasts import Predicted
-from ...store.results import Mean
+from ...store.console.forecasts import Predicted
+from ...store.console.results import Mean
 from ...studies import Study
 from ...tasks.betting import Betting
 from ...tasks.pointing import Pointing

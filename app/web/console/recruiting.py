@@ -8,9 +8,9 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ...errors import InputError
+from ...store.console.lookup import prolific_codes
+from ...store.console.progress import count_by_mode, delete_rehearsals
 from ...store.links import sign_link
-from ...store.lookup import prolific_codes
-from ...store.progress import count_by_mode, delete_rehearsals
 from ..context import database
 from .access import STUDY, chosen, explaining, opened, owners_only
 from .jobs import start_job

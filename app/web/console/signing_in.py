@@ -7,8 +7,8 @@ from flask.typing import ResponseReturnValue
 from flask_login import login_user
 
 from ...errors import InputError
-from ...store import accounts
-from ...store.passes import digest_of, revoke_pass
+from ...store.console import accounts
+from ...store.console.passes import digest_of, revoke_pass
 from ..context import database
 from ..throttle import Throttle
 from .access import explaining, find_researcher, researcher, signed_out_too

@@ -6,9 +6,9 @@ from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from ...store import uploads
-from ...store.members import members_of, studies_of
-from ...store.progress import count_kept
+from ...store.console import uploads
+from ...store.console.members import members_of, studies_of
+from ...store.console.progress import count_kept
 from ...store.studies import current_version, find_study, set_status, study_of
 from ...store.tables import StudyStatus, Version
 from ..context import database

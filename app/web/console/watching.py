@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from flask import Blueprint, render_template, request
 from sqlalchemy import select
 
-from ...store.drop_outs import stopping_places
-from ...store.forecasts import predicted_means
-from ...store.progress import count_by_cell, count_by_mode
-from ...store.results import mean_scores
+from ...store.console.drop_outs import stopping_places
+from ...store.console.forecasts import predicted_means
+from ...store.console.progress import count_by_cell, count_by_mode
+from ...store.console.results import mean_scores
 from ...store.studies import current_version
 from ...store.tables import Version
 from ...studies import Cell

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from sqlalchemy import JSON, Subquery, cast, exists, func, insert, literal, select, type_coerce
 from sqlalchemy.orm import Session
 
-from ..errors import InputError
-from .console_tables import Payment, PaymentKind, PaymentList
-from .database import Database
-from .studies import find_study, study_of
-from .tables import Run
+from ...errors import InputError
+from ..database import Database
+from ..studies import find_study, study_of
+from ..tables import Run
+from .tables import Payment, PaymentKind, PaymentList
 
 # The recruiter's parameters with which each line starts. `code` is the run's own completion code.
 _PASTED = {

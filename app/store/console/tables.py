@@ -5,7 +5,7 @@ from typing import Literal
 from sqlalchemy import BigInteger, ForeignKey, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from .tables import Base, now
+from ..tables import Base, now
 
 Role = Literal["owner", "read-only"]
 Purpose = Literal["invitation", "session", "download"]

@@ -3,11 +3,11 @@
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
-from ..errors import InputError
+from ...errors import InputError
+from ..database import Database
+from ..tables import now
 from .accounts import lock_accounts
-from .console_tables import Job, JobState
-from .database import Database
-from .tables import now
+from .tables import Job, JobState
 
 MOST_JOBS_EACH = 2
 MOST_JOBS = 50

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from sqlalchemy import ColumnElement, delete, func, insert, select
 from sqlalchemy.orm import Session
 
-from ..errors import InputError
-from ..studies.preparation import RUN_COLUMNS
-from ..tasks.base import Column
-from .console_tables import Demographics
-from .csv_lines import LINE_END, csv_lines
-from .database import Database
-from .studies import find_study
-from .tables import Run
+from ...errors import InputError
+from ...studies.preparation import RUN_COLUMNS
+from ...tasks.base import Column
+from ..csv_lines import LINE_END, csv_lines
+from ..database import Database
+from ..studies import find_study
+from ..tables import Run
+from .tables import Demographics
 
 if TYPE_CHECKING:
-    from ..tables import Table
+    from ...tables import Table
 
 KEY = "submission_id"
 NOTE = "withheld"

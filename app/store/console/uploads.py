@@ -9,15 +9,15 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy.orm import Session
 
-from ..errors import InputError
-from ..studies import LoadedStudy, Study, load_study
-from ..wording import suggestion
+from ...errors import InputError
+from ...studies import LoadedStudy, Study, load_study
+from ...wording import suggestion
+from ..database import Database, data_folder
+from ..studies import claim_name, current_version, find_study, offer_version
+from ..tables import Version
 from .accounts import find_account
-from .console_tables import Member
-from .database import Database, data_folder
 from .members import studies_of
-from .studies import claim_name, current_version, find_study, offer_version
-from .tables import Version
+from .tables import Member
 
 MOST_MEGABYTES = 100
 MOST_UNPACKED_MEGABYTES = 200

@@ -7,12 +7,12 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from ..errors import InputError
-from ..wording import count, suggestion
-from .console_tables import Account, Pass, SignInTries
-from .database import Database
+from ...errors import InputError
+from ...wording import count, suggestion
+from ..database import Database
+from ..tables import Secret, now
 from .passes import find_pass, issue_pass
-from .tables import Secret, now
+from .tables import Account, Pass, SignInTries
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 200
 MOST_TRIES, TRIES_MINUTES = 10, 15

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ..studies import draw_plans, read_plans
-from ..tasks.base import Plan
-from ..tasks.word_learning.plan import LearningPlan
-from .database import Database
+from ...studies import draw_plans, read_plans
+from ...tasks.base import Plan
+from ...tasks.word_learning.plan import LearningPlan
+from ..database import Database
+from ..studies import study_of
+from ..tables import Mode, Run, StoredEvent, StoredPlans
 from .progress import runs_in, state_of_run
-from .studies import study_of
-from .tables import Mode, Run, StoredEvent, StoredPlans
 
 # Packs a block and a step into one number. No block has this many steps.
 _STEPS = 100_000

@@ -4,15 +4,12 @@ from importlib.metadata import version as installed
 from typing import NamedTuple
 
 from pydantic_core import from_json
-from sqlalchemy import select, update
+from sqlalchemy import update
 
-from ..errors import InputError
-from ..studies import Study
+from ..database import Database
+from ..tables import now
 from .accounts import lock_accounts
-from .console_tables import Forecast, JobState
-from .database import Database
-from .studies import find_study, study_of
-from .tables import Version, now
+from .tables import Forecast, JobState
 
 # After this long, one that failed, or went down with its server, is tried again.
 RETRY_MS = 10 * 60_000
@@ -27,16 +24,6 @@ class Predicted(NamedTuple):
     level: int | None
     value: float
     model: str
-
-
-def stored_study(database: Database, name: str, number: int) -> Study:
-    with database.reading() as session:
-        found = session.scalar(
-            select(Version.id).filter_by(study_id=find_study(session, name).id, number=number)
-        )
-    if found is None:
-        raise InputError(f"{name} has no version {number}.")
-    return study_of(database, found)
 
 
 def _stands(forecast: Forecast) -> bool:

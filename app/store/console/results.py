@@ -11,10 +11,10 @@ from pydantic_core import from_json
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from .database import Database
-from .endings import FOR_EVER
+from ..database import Database
+from ..endings import FOR_EVER
+from ..tables import Mode, Run
 from .progress import runs_in
-from .tables import Mode, Run
 
 _RUNS_TOGETHER = 250
 Key = tuple[str, str, int | None]

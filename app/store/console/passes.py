@@ -6,9 +6,9 @@ from hashlib import sha256
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from .console_tables import Pass, Purpose
-from .database import Database
-from .tables import now
+from ..database import Database
+from ..tables import now
+from .tables import Pass, Purpose
 
 DAYS_VALID: dict[Purpose, int] = {"invitation": 7, "session": 14, "download": 365}
 

@@ -7,11 +7,11 @@ from typing import Literal
 from sqlalchemy import ColumnElement, case, delete, func, select
 from sqlalchemy.orm import Session
 
-from ..studies import Cell
-from .database import Database
-from .endings import FOR_EVER
-from .records import run_batches
-from .tables import Mode, Run, now
+from ...studies import Cell
+from ..database import Database
+from ..endings import FOR_EVER
+from ..records import run_batches
+from ..tables import Mode, Run, now
 
 RUNS_PER_PAGE = 50
 

@@ -6,14 +6,14 @@ from typing import NamedTuple, get_args
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..recruiters import Arrival, Outcome, Recruiters
-from ..studies import Study
-from .codes import shared_code
-from .console_tables import PaymentList
-from .database import Database
-from .enrolment import Applicant
+from ...recruiters import Arrival, Outcome, Recruiters
+from ...studies import Study
+from ..codes import shared_code
+from ..database import Database
+from ..enrolment import Applicant
+from ..tables import Erased, Run
 from .payments import lists_naming
-from .tables import Erased, Run
+from .tables import PaymentList
 
 
 class Found(NamedTuple):

@@ -3,12 +3,12 @@
 from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
-from ..errors import InputError
+from ...errors import InputError
+from ..database import Database
+from ..studies import find_study
+from ..tables import StoredStudy
 from .accounts import find_account, lock_accounts
-from .console_tables import Account, Member, Pass, Role
-from .database import Database
-from .studies import find_study
-from .tables import StoredStudy
+from .tables import Account, Member, Pass, Role
 
 _UNOWNED = ~exists().where(Member.study_id == StoredStudy.id, Member.role == "owner")
 

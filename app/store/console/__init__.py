@@ -1,0 +1,1 @@
+"""What only researchers reach: accounts, uploads, progress, results and payments."""
