@@ -38,6 +38,12 @@ class Recruiter(Settings):
     title: ClassVar[str]
     # The parameters of the link, each with what the researcher pastes for it. The first names the person.
     parameters: ClassVar[Mapping[str, str]]
+    submission_parameter: ClassVar[str] = ""
+    project_parameter: ClassVar[str] = ""
+    # What a line of a payment list starts with. `code` is the run's own completion code.
+    listed_by: ClassVar[tuple[str, ...]]
+    # Parameters of which any one shows that a link is this recruiter's.
+    telltales: ClassVar[tuple[str, ...]] = ()
     # Whether the consent page asks for the person's id when the link has none.
     asks_for_id: ClassVar[bool] = False
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from ..settings import Settings
 from .arrival import Arrival, Exit, LinkError, Outcome, Recruiter
@@ -31,6 +31,10 @@ class Prolific(Recruiter):
         "STUDY_ID": "{{%STUDY_ID%}}",
         "SESSION_ID": "{{%SESSION_ID%}}",
     }
+    submission_parameter = "SESSION_ID"
+    project_parameter = "STUDY_ID"
+    listed_by = ("PROLIFIC_PID",)
+    telltales = tuple(parameters)
 
     codes: dict[Outcome, Annotated[str, Field(pattern=r"^[A-Za-z0-9]{1,64}$")]] = {}  # noqa: RUF012
     """Your completion codes for `completed`, `no-consent`, `screened-out`, `failed-checks` and
@@ -44,6 +48,10 @@ class Prolific(Recruiter):
 class MechanicalTurk(Recruiter):
     title = "Mechanical Turk"
     parameters = {"workerId": "", "assignmentId": "", "hitId": "", "turkSubmitTo": ""}  # noqa: RUF012
+    submission_parameter = "assignmentId"
+    project_parameter = "hitId"
+    listed_by = ("workerId", "assignmentId", "code")
+    telltales = tuple(parameters)
     asks_for_id = True
 
     def link(self, entry_url: str) -> str:
@@ -73,6 +81,10 @@ class MechanicalTurk(Recruiter):
 class Connect(Recruiter):
     title = "CloudResearch Connect"
     parameters = {"participantId": "", "assignmentId": "", "projectId": ""}  # noqa: RUF012
+    submission_parameter = "assignmentId"
+    project_parameter = "projectId"
+    listed_by = ("participantId",)
+    telltales = ("participantId", "projectId")
 
     completed: WebAddress
     """The project's completion redirect."""
@@ -87,6 +99,8 @@ class Connect(Recruiter):
 class Sona(Recruiter):
     title = "SONA"
     parameters = {"survey_code": "%SURVEY_CODE%"}  # noqa: RUF012
+    listed_by = ("survey_code",)
+    telltales = tuple(parameters)
 
     credit_url: WebAddress
     """The study's client-side completion URL, as SONA shows it."""
@@ -108,15 +122,27 @@ class Sona(Recruiter):
 class PlainLink(Recruiter):
     title = "Plain link"
     parameters = {"id": ""}  # noqa: RUF012
+    listed_by = ("id", "code")
 
     admit: bool = True
-    """Whether people who come from no recruiter may take part."""
+    """Whether people who come from no recruiter may take part. Without it, only if the study file names no
+    recruiter."""
 
     def arrival(self, name: str, query: Mapping[str, str]) -> Arrival:
         return super().arrival(name, query) if "id" in query else Arrival(name, None, {})
 
     def exit(self, outcome: Outcome, arrival: Arrival, own_code: str | None, shared_code: str) -> Exit:
         return Exit(code=own_code)
+
+
+# Connect comes before Mechanical Turk, whose `assignmentId` its links also have.
+RECRUITERS: dict[str, type[Recruiter]] = {
+    "prolific": Prolific,
+    "connect": Connect,
+    "mturk": MechanicalTurk,
+    "sona": Sona,
+    "link": PlainLink,
+}
 
 
 class Recruiters(Settings):
@@ -130,6 +156,14 @@ class Recruiters(Settings):
     """A SONA participant pool."""
     link: PlainLink = PlainLink()
     """The study's address by itself, or with `?id=` and an id of your own."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _close_the_plain_link(cls, table: Any) -> Any:
+        """Or anyone who drops a link's parameters could take part again, and count towards the sample."""
+        if isinstance(table, dict) and table and "link" not in table:
+            return {**table, "link": {"admit": False}}
+        return table
 
     def in_use(self) -> dict[str, Recruiter]:
         return {name: recruiter for name, recruiter in self if recruiter}
@@ -146,13 +180,7 @@ class Recruiters(Settings):
     def arrival(self, query: Mapping[str, str]) -> Arrival:
         """Raises LinkError unless this is a whole link from a recruiter that the study is set up for."""
         query = {key.lower(): value for key, value in query.items()}
-        telltales = {
-            "prolific": ("prolific_pid", "study_id", "session_id"),
-            "connect": ("participantid", "projectid"),
-            "mturk": ("workerid", "assignmentid", "hitid", "turksubmitto"),
-            "sona": ("survey_code",),
-        }
-        found = (name for name, keys in telltales.items() if any(key in query for key in keys))
+        found = (name for name, kind in RECRUITERS.items() if query.keys() & map(str.lower, kind.telltales))
         name = next(found, query.get("recruiter", "link"))
         if name not in self.in_use():
             raise LinkError(f"This study is not set up for '{name[:40]}'. Please tell the researcher.")

@@ -45,7 +45,11 @@ class Applicant:
     def identity(self, database: Database) -> str:
         if self.arrival.person is None:
             return database.keyed_hash("visit", self.visit).hex()
-        return database.keyed_hash("person", self.arrival.recruiter, self.arrival.person.lower()).hex()
+        return identity_of(database, self.arrival.recruiter, self.arrival.person)
+
+
+def identity_of(database: Database, recruiter: str, person: str) -> str:
+    return database.keyed_hash("person", recruiter, person.lower()).hex()
 
 
 def earlier_run(session: Session, study: StoredStudy, identity: str, mode: Mode) -> Run | None:

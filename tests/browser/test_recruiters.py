@@ -15,6 +15,7 @@ RECRUITERS = """
 prolific.codes = { completed = "DONE", no-consent = "NO", failed-checks = "FAIL", incompatible-device = "D" }
 connect.completed = "https://connect.example/done"
 sona.credit_url = "https://sona.example/credit?id=7&survey_code=XXXX"
+link.admit = true
 """
 PROLIFIC = "https://app.prolific.com/submissions/complete?cc="
 

@@ -22,6 +22,7 @@ recruiters.prolific.codes = { completed = "DONE1", failed-checks = "FAIL1" }
 recruiters.connect.completed = "https://connect.example/done"
 recruiters.connect.screened_out = "https://connect.example/out"
 recruiters.sona.credit_url = "https://sona.example/credit.aspx?id=7&survey_code=XXXX"
+recruiters.link.admit = true
 """
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple, get_args
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ...recruiters import Arrival, Outcome, Recruiters
+from ...recruiters import RECRUITERS, Outcome
 from ...studies import Study
 from ..codes import shared_code
 from ..database import Database
-from ..enrolment import Applicant
+from ..enrolment import identity_of
 from ..tables import Erased, Run
 from .payments import lists_naming
 from .tables import PaymentList
@@ -31,7 +31,7 @@ def prolific_codes(database: Database, study: Study) -> dict[Outcome, str]:
 def look_up(database: Database, session: Session, study_id: int, typed: str) -> list[Found]:
     # Someone who writes through Prolific, as to ask for erasure, has their id as an address.
     person = typed.lower().removesuffix("@email.prolific.com")
-    identities = [Applicant(Arrival(name, person, {})).identity(database) for name in Recruiters.model_fields]
+    identities = [identity_of(database, recruiter, person) for recruiter in RECRUITERS]
     # The study is checked afterwards, so that each of these uses its own index.
     matches = (Run.code == typed.upper(), Run.participant == typed.lower(), Run.identity.in_(identities))
     runs = [run for match in matches for run in session.scalars(select(Run).where(match))]

@@ -8,19 +8,11 @@ from sqlalchemy import JSON, Subquery, cast, exists, func, insert, literal, sele
 from sqlalchemy.orm import Session
 
 from ...errors import InputError
+from ...recruiters import RECRUITERS
 from ..database import Database
 from ..studies import find_study, study_of
 from ..tables import Run
 from .tables import Payment, PaymentKind, PaymentList
-
-# The recruiter's parameters with which each line starts. `code` is the run's own completion code.
-_PASTED = {
-    "prolific": ("PROLIFIC_PID",),
-    "connect": ("participantId",),
-    "mturk": ("workerId", "assignmentId", "code"),
-    "sona": ("survey_code",),
-    "link": ("id", "code"),
-}
 
 
 class Due(NamedTuple):
@@ -108,7 +100,7 @@ def lists_naming(session: Session, study_id: int, identity: str) -> Sequence[Pay
 
 
 def line_format(made: PaymentList) -> tuple[str, ...]:
-    return (*_PASTED[made.recruiter], *(["amount"] if made.kind == "bonus" else []))
+    return (*RECRUITERS[made.recruiter].listed_by, *(["amount"] if made.kind == "bonus" else []))
 
 
 def lines_to_paste(session: Session, made: PaymentList) -> list[str]:

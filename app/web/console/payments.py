@@ -8,7 +8,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, s
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from ...recruiters.services import Connect, MechanicalTurk, PlainLink, Prolific, Sona
+from ...recruiters import RECRUITERS
 from ...store.console import payments
 from ...store.console.lookup import look_up, prolific_codes
 from ...store.console.tables import PaymentKind, PaymentList
@@ -18,13 +18,6 @@ from .access import STUDY, chosen, explaining, opened, owners_only, researcher
 
 blueprint = Blueprint("payments", __name__, url_prefix=f"{STUDY}/payments")
 
-RECRUITERS = {
-    "prolific": Prolific,
-    "connect": Connect,
-    "mturk": MechanicalTurk,
-    "sona": Sona,
-    "link": PlainLink,
-}
 KINDS = get_args(PaymentKind)
 DOUBLE_CLICK_MS = 10_000
 MOST_LOOKED_UP = 200
