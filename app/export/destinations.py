@@ -1,11 +1,8 @@
 """Where an export goes: a folder, a file or a stream. One that fails half way leaves nothing behind."""
 
-import csv
 import shutil
-import zipfile
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Literal
@@ -13,18 +10,15 @@ from typing import IO, Literal
 from ..errors import InputError
 from ..store.database import Database
 from ..store.tables import Mode
-from ..tasks import TABLES
-from ..wording import count
-from .codebook import heading
+from ..studies.run_tables import IDENTITIES
+from .earlier import earlier_tables, refuse_to_lose_data
 from .folder import usual_files
 from .packing import write_folder, write_zip
-from .participants import IDENTITIES, PARTICIPANTS
-from .psych_ds import DESCRIPTION, psych_ds_files
+from .psych_ds import psych_ds_files
 from .tidy import TidyStudy
 
 Layout = Literal["csv", "psych-ds", "xlsx"]
 _FILES = {"csv": usual_files, "psych-ds": psych_ds_files}
-_TABLE_FILES = [f"{table}.csv" for table in (PARTICIPANTS.name, IDENTITIES.name, *TABLES)]
 # Recruiters' ids are as private outside the database as in it.
 _OWNER_ONLY = 0o600
 
@@ -55,7 +49,6 @@ def export_study(
         try:
             if not isinstance(out, Path):
                 return _to_stream(tidy, out, kind, layout)
-            _keep_data_from_elsewhere(tidy, out)
             return _to_folder(tidy, out, layout) if kind == "folder" else _to_file(tidy, out, kind, layout)
         except BrokenPipeError:
             raise
@@ -79,23 +72,6 @@ def _kind_of_destination(out: Path | IO[bytes], layout: Layout | None, table: st
     return kind
 
 
-def _keep_data_from_elsewhere(tidy: TidyStudy, out: Path) -> None:
-    """A download from the server must outlive an export from the computer that the study was piloted on."""
-    with ExitStack() as opened:
-        is_zip = zipfile.is_zipfile(out)
-        home = zipfile.Path(opened.enter_context(zipfile.ZipFile(out))) if is_zip else out
-        if not (earlier := home / f"{PARTICIPANTS.name}.csv").is_file():
-            return
-        rows = csv.DictReader(opened.enter_context(earlier.open(encoding="utf-8-sig", errors="replace")))
-        own = (row for row in rows if (row.get("study"), row.get("mode")) == (tidy.stored.name, "live"))
-        strangers = tidy.strangers({row.get("participant", "") for row in own})
-    if strangers:
-        raise InputError(
-            f"{out} holds the data of {count(strangers, 'participant')} that this database lacks, and they "
-            "would be lost. Choose another name, or export where the study was served."
-        )
-
-
 def _to_stream(
     tidy: TidyStudy, stream: IO[bytes], kind: str, layout: Layout, beside: Path | None = None
 ) -> Counter[str]:
@@ -113,6 +89,7 @@ def _to_stream(
 
 
 def _to_file(tidy: TidyStudy, out: Path, kind: str, layout: Layout) -> Counter[str]:
+    refuse_to_lose_data(tidy, out)
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out.parent, prefix=".unfinished-") as scratch:
         unfinished = Path(scratch, out.name)
@@ -125,7 +102,8 @@ def _to_file(tidy: TidyStudy, out: Path, kind: str, layout: Layout) -> Counter[s
 
 
 def _to_folder(tidy: TidyStudy, out: Path, layout: Layout) -> Counter[str]:
-    earlier = _earlier_tables(out, tidy.stored.name, layout)
+    earlier = earlier_tables(out, tidy.stored.name, layout)
+    refuse_to_lose_data(tidy, out)
     out.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out, prefix=".unfinished-") as scratch:
         counts = write_folder(tidy, _FILES[layout](tidy), Path(scratch))
@@ -140,16 +118,3 @@ def _to_folder(tidy: TidyStudy, out: Path, layout: Layout) -> Counter[str]:
                 path.chmod(_OWNER_ONLY)
             path.replace(target)
     return counts
-
-
-def _earlier_tables(out: Path, name: str, layout: Layout) -> list[Path]:
-    """The tables of an earlier export of this study in this layout. Any others are refused."""
-    plain = [out / file for file in _TABLE_FILES if (out / file).exists()]
-    shared = [path for path in [out / DESCRIPTION] if path.exists()]
-    own, others = (plain, shared) if layout == "csv" else (shared, plain)
-    codebook = out / "codebook.md"
-    same_study = codebook.exists() and codebook.read_bytes().startswith(heading(name).encode())
-    if others or (own and not same_study):
-        problem = f"{out} already holds tables that are not an export of {name} as {layout}."
-        raise InputError(f"{problem} Choose another folder.")
-    return own

@@ -1,57 +1,12 @@
-"""The tables that have a row per run."""
+"""A run's rows in the tables of participants and of identities."""
 
 import json
 from datetime import UTC, datetime
-from typing import Annotated, Any, NamedTuple
+from typing import Any
 
 from ..store.tables import Run, Version
 from ..studies import Study, Summary, describe_cell
-from ..tasks.base import Table, Text
-
-
-class ParticipantRow(NamedTuple):
-    study: Annotated[str, "The study's name."]
-    version: Annotated[int, "The version of the study that this run used, from 1."]
-    design: Annotated[str, "Equal for versions whose tasks are the same, whatever their texts."]
-    mode: Annotated[str, "`live`, `test` or `simulated`."]
-    status: Annotated[str, "`finished`, `started` (not finished), `failed-checks` or `incompatible-device`."]
-    recruiter: Annotated[str, "`prolific`, `mturk`, `connect`, `sona` or `link`."]
-    assignment: Annotated[str, "The cell: each balanced factor and its level."]
-    seed: Annotated[int, "The seed from which the plan was drawn."]
-    speed: Annotated[float, "How many times faster than real time the run was played. 1 for live runs."]
-    started_at: Annotated[str, "When consent was given, in UTC."]
-    ended_at: Annotated[str | None, "When the run ended, in UTC."]
-    minutes: Annotated[float | None, "Minutes from consent to the end."]
-    age_years: Annotated[int | None, "A child's age in whole years."]
-    age_months: Annotated[int | None, "And months, if given."]
-    language_exposure: Annotated[int | None, "Percentage of the time that a child hears the language."]
-    device: Annotated[str | None, "`computer`, `tablet`, `phone` or `simulated`, at the first page load."]
-    browser: Annotated[Text | None, "The browser's user agent."]
-    screen: Annotated[str | None, "The screen's width and height in CSS pixels."]
-    page_loads: Annotated[int, "Times the study's page was loaded. Above 1 means reloads or other tabs."]
-    tested: Annotated[int, "Test trials answered."]
-    accuracy: Annotated[float | None, "The share of those that were correct."]
-    median_rt_ms: Annotated[float | None, "Their median response time."]
-    interruptions: Annotated[int, "Training trials that were cut short."]
-    missed_attention_checks: Annotated[int, "Attention checks that went unanswered."]
-    worst_onset_error_ms: Annotated[float | None, "The largest error in a training trial's picture onset."]
-    flags: Annotated[
-        str,
-        "Signs to review, which exclude nobody: `automation` (the browser says so), `pasted`, "
-        "`fast-choices`, `impossibly-fast` (quicker than the training lasts), `several-devices`.",
-    ]
-
-
-class IdentityRow(NamedTuple):
-    recruiter: Annotated[str, "`prolific`, `mturk`, `connect`, `sona` or `link`."]
-    recruiter_id: Annotated[Text | None, "The person's id at the recruiter."]
-    submission_id: Annotated[Text | None, "Prolific's session id, or the assignment id."]
-    project_id: Annotated[Text | None, "The recruiter's id for the study, HIT or project."]
-    code: Annotated[str | None, "The run's own completion code."]
-
-
-PARTICIPANTS = Table("participants", "A row per run.", ParticipantRow)
-IDENTITIES = Table("identities", "A row per run, with the recruiter's ids. Do not share it.", IdentityRow)
+from ..studies.run_tables import IdentityRow, ParticipantRow
 
 
 def _utc(ms: int) -> str:
@@ -92,11 +47,11 @@ def participant_row(
 
 
 def identity_row(study: Study, run: Run) -> IdentityRow:
-    ids = run.recruiter_ids
+    recruiter, ids = study.recruiters.in_use()[run.recruiter], run.recruiter_ids
     return IdentityRow(
         recruiter=run.recruiter,
-        recruiter_id=ids.get(study.recruiters.in_use()[run.recruiter].person_parameter()),
-        submission_id=ids.get("SESSION_ID") or ids.get("assignmentId"),
-        project_id=ids.get("STUDY_ID") or ids.get("hitId") or ids.get("projectId"),
+        recruiter_id=ids.get(recruiter.person_parameter()),
+        submission_id=ids.get(recruiter.submission_parameter),
+        project_id=ids.get(recruiter.project_parameter),
         code=run.code,
     )

@@ -17,8 +17,11 @@ def psych_ds_files(tidy: TidyStudy) -> Files:
     texts = {DESCRIPTION: description, "codebook.md": codebook(tidy)}
     for version, study in tidy.versions.items():
         texts |= version_files(f"materials/version-{version.number}", version, study)
-    stem = f"data/study-{_keyword(tidy.stored.name)}"
-    return Files(texts, {name: f"{stem}_task-{_keyword(name)}_data.csv" for name in tidy.chosen})
+    return Files(texts, {name: data_file(tidy.stored.name, name) for name in tidy.chosen})
+
+
+def data_file(study: str, table: str) -> str:
+    return f"data/study-{_keyword(study)}_task-{_keyword(table)}_data.csv"
 
 
 def _keyword(name: str) -> str:

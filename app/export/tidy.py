@@ -17,15 +17,10 @@ from ..store.rendered import Stretch, read_rendered, stretches
 from ..store.studies import find_study, study_of
 from ..store.tables import Erased, Mode, Run, Version
 from ..studies import Summary
+from ..studies.run_tables import IDENTITIES, MARKS, PARTICIPANT, PARTICIPANTS
 from ..tasks.base import Column, Row, Table
 from ..wording import suggestion
-from .participants import IDENTITIES, PARTICIPANTS, identity_row, participant_row
-
-PARTICIPANT = Column("participant", "daxlab's own pseudonym for the run.", False)
-MARKS = (
-    Column("excluded", "1 if the row is marked to be left out of analyses, else 0.", False),
-    Column("exclusion_reason", "Why: the participant's reasons, then the block's or the trial's.", True),
-)
+from .participants import identity_row, participant_row
 
 
 class TidyStudy:

@@ -12,19 +12,13 @@ from ..wording import count, suggestion
 from .assignment import assign
 from .contrast import completed_analysis
 from .plans import draw_plans
+from .run_tables import IDENTITIES, PARTICIPANTS, column_names
 from .strings import check_strings
 from .study import Study
 
 MOST_ARMS = 500
 MOST_STEPS = 50_000
 CONSENT_SECONDS = 30
-# Columns of the export that no kind of block declares.
-RUN_COLUMNS = (
-    *("participant", "study", "version", "design", "mode", "status", "recruiter", "assignment", "seed"),
-    *("speed", "started_at", "ended_at", "minutes", "age_months", "language_exposure", "device", "browser"),
-    *("screen", "page_loads", "tested", "accuracy", "median_rt_ms", "interruptions", "flags"),
-    *("missed_attention_checks", "worst_onset_error_ms", "excluded", "exclusion_reason"),
-)
 
 
 def prepare(study: Study) -> Study:
@@ -64,10 +58,7 @@ def _check_factors(study: Study) -> None:
 
 
 def _check_column_name(name: str, *keys: str | int) -> None:
-    if name.lower() in (
-        *RUN_COLUMNS,
-        *(column.name for table in TABLES.values() for column in table.columns),
-    ):
+    if name.lower() in column_names(PARTICIPANTS, IDENTITIES, *TABLES.values()):
         raise SettingError("The export already has a column of this name. Rename the factor.", *keys)
 
 

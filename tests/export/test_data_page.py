@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from daxlab.export.codebook import describe_tables
-from daxlab.export.participants import IDENTITIES, PARTICIPANTS
+from daxlab.studies.run_tables import IDENTITIES, PARTICIPANTS
 from daxlab.tasks import TABLES
 
 PAGE = Path(__file__).parents[2] / "docs/data.md"

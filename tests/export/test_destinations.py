@@ -16,6 +16,7 @@ from tests.support.studies import read_tables
 
 CODES = """[recruiters]
 prolific.codes.completed = "PAYME123"
+link.admit = true
 sona.credit_url = 'https://sona.example/credit?token=PAYME456'
 """
 IDS = (b"person0001", b"project0001", b"session0001")

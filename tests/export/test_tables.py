@@ -4,16 +4,13 @@ import json
 
 import pytest
 
+from daxlab.errors import InputError
 from daxlab.export import export_study
-from daxlab.export.participants import PARTICIPANTS
-from daxlab.export.tidy import MARKS, PARTICIPANT
 from daxlab.store import records
 from daxlab.store.endings import erase, set_exclusion
 from daxlab.store.links import sign_link
 from daxlab.store.studies import add_study
 from daxlab.studies import load_study
-from daxlab.studies.preparation import RUN_COLUMNS
-from daxlab.tasks import TABLES
 from tests.export.sample import open_study, take_part
 from tests.support.studies import BETS, COMMENTS, exported, learning, read_tables, write_study
 from tests.support.visitor import Visitor
@@ -23,10 +20,10 @@ def values(rows, *names):
     return list(dict.fromkeys(tuple(row[name] for name in names) for row in rows))
 
 
-def test_no_factor_can_take_the_name_of_a_column():
-    of_runs = {column.name for column in (PARTICIPANT, *PARTICIPANTS.columns, *MARKS)}
-    of_blocks = {column.name for table in TABLES.values() for column in table.columns}
-    assert set(RUN_COLUMNS) == of_runs - of_blocks
+@pytest.mark.parametrize("name", ["participant", "Status", "code", "rt_ms", "excluded"])
+def test_no_factor_can_take_the_name_of_a_column(tmp_path, name):
+    with pytest.raises(InputError, match="already has a column of this name"):
+        load_study(str(write_study(tmp_path, f"between.{name} = ['a']", BETS)))
 
 
 def test_runs_keep_their_version_when_blocks_and_factors_change(database, client, tmp_path):

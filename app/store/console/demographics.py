@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from ...errors import InputError
-from ...studies.preparation import RUN_COLUMNS
+from ...studies.run_tables import PARTICIPANTS, column_names
 from ...tasks.base import Column
 from ..csv_lines import LINE_END, csv_lines
 from ..database import Database
@@ -86,7 +86,8 @@ def _safe_columns(columns: list[str], rows: list[Cells]) -> dict[str, str]:
         own = (row.get(key, "").lower() for key in (KEY, "participant_id"))
         ids = [each for each in own if len(each) >= _SHORTEST_ID and not _withheld(each)]
         kept = [column for column in kept if not any(each in row.get(column, "").lower() for each in ids)]
-    return {column: f"prolific_{column}" if column in (*RUN_COLUMNS, NOTE) else column for column in kept}
+    ours = {*column_names(PARTICIPANTS), NOTE}
+    return {column: f"prolific_{column}" if column in ours else column for column in kept}
 
 
 def _kept(row: Cells, names: dict[str, str], earlier: Cells) -> Cells:
