@@ -18,7 +18,8 @@ def add(name: str, url: str | None) -> None:
     from ..store.console.accounts import add_account
     from ..store.database import open_database
 
-    _print_link(name, public_address(url), add_account(open_database(), name))
+    database = open_database()
+    _print_link(name, public_address(database, url), add_account(database, name))
 
 
 @command.command()
@@ -29,7 +30,8 @@ def reset(name: str, url: str | None) -> None:
     from ..store.console.accounts import reset_account
     from ..store.database import open_database
 
-    _print_link(name, public_address(url), reset_account(open_database(create=False), name))
+    database = open_database(create=False)
+    _print_link(name, public_address(database, url), reset_account(database, name))
 
 
 def _print_link(name: str, address: str, secret: str) -> None:

@@ -1,4 +1,11 @@
+from typing import TYPE_CHECKING
+
 import click
+
+from ._consent import print_consent_notes
+
+if TYPE_CHECKING:
+    from ..store.database import Database
 
 
 @click.command()
@@ -16,11 +23,9 @@ def command(
     Each STUDY is a study file or a bundled name; with none, the demo. Studies that were served from the
     same database before stay available.
     """
-    from ..store.console.accounts import has_accounts, invite_first_account
-    from ..store.console.members import members_of
     from ..store.database import open_database
-    from ..store.links import sign_link
-    from ..store.studies import add_study, find_study
+    from ..store.links import note_address
+    from ..store.studies import add_study
     from ..studies import load_study
     from ..web import create_app
     from ..web.proxy import public_url
@@ -38,33 +43,50 @@ def command(
     local = f"http://{shown_host}:{listener.getsockname()[1]}"
     base = public_url() or local
     click.echo(f"Data: {database.place}")
+    note_address(database, base)
     for each in loaded:
-        name, version = each.study.name, add_study(database, each, "draft" if draft else "open")
-        with database.reading() as session:
-            stored = find_study(session, name)
-            owners = [member for member, role in members_of(session, stored.id).items() if role == "owner"]
-        click.echo(f"\n{name}, version {version.number}, {stored.status}")
-        if each.study.recruiters.link.admit:
-            click.echo(f"  Take part: {base}/s/{name}")
-        else:
-            click.echo(f"  Recruiters' links: daxlab study {name} --url {base}")
-        if not no_test_links:
-            click.echo(f"  Test run:  {base}/s/{name}?token={sign_link(database, name, 'test')}")
-        if stored.status != "open":
-            click.echo(f"  It admits nobody new until you open it: daxlab study {name} --status open")
-        if owners:
-            click.echo(f"  Owned by:  {', '.join(owners)}")
-        if each.study.placeholders:
-            click.echo("  Its consent has placeholder text, so recruiters' participants are turned away.")
-    click.echo(f"\nConsole: {base}/console")
-    if not no_test_links and (invitation := invite_first_account(database)):
-        click.echo(
-            f"  Make the first account at this one-time link: {base}/console/welcome?token={invitation}"
-        )
-    elif not has_accounts(database):
-        click.echo("  Make the first account with: daxlab accounts add NAME")
+        add_study(database, each, "draft" if draft else "open")
+        _print_study(database, each.study.name, base, signed_links=not no_test_links)
+    _print_console(database, base, signed_links=not no_test_links)
     app = create_app(database)
     click.echo(f"\nServing at {local}. Press Ctrl+C to stop.")
     # The workers are forked from here, and must not share this process's connections.
     database.close()
     run_server(app, listener, workers)
+
+
+def _print_study(database: "Database", name: str, base: str, *, signed_links: bool) -> None:
+    from ..store.console.members import members_of
+    from ..store.links import sign_link
+    from ..store.studies import current_version, find_study, study_of
+
+    with database.reading() as session:
+        stored = find_study(session, name)
+        study = study_of(database, current_version(session, stored).id)
+        owners = [member for member, role in members_of(session, stored.id).items() if role == "owner"]
+    click.echo(f"\n{name}, version {stored.version_number}, {stored.status}")
+    if stored.file_version != stored.version_number:
+        click.echo(
+            f"  That version was uploaded. It stays until the file, version {stored.file_version}, changes."
+        )
+    if study.recruiters.link.admit:
+        click.echo(f"  Take part: {base}/s/{name}")
+    else:
+        click.echo(f"  Recruiters' links: daxlab study {name}")
+    if signed_links:
+        click.echo(f"  Test run:  {base}/s/{name}?token={sign_link(database, name, 'test')}")
+    if stored.status != "open":
+        click.echo(f"  It admits nobody new until you open it: daxlab study {name} --status open")
+    if owners:
+        click.echo(f"  Owned by:  {', '.join(owners)}")
+    print_consent_notes(database, study, indent="  ")
+
+
+def _print_console(database: "Database", base: str, *, signed_links: bool) -> None:
+    from ..store.console.accounts import has_accounts, invite_first_account
+
+    click.echo(f"\nConsole: {base}/console")
+    if signed_links and (secret := invite_first_account(database)):
+        click.echo(f"  Make the first account at this one-time link: {base}/console/welcome?token={secret}")
+    elif not has_accounts(database):
+        click.echo("  Make the first account with: daxlab accounts add NAME")

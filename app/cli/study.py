@@ -3,6 +3,7 @@ from typing import Literal
 import click
 
 from ._address import public_address, url_option
+from ._consent import print_consent_notes
 
 
 @click.command()
@@ -24,7 +25,7 @@ def command(study: str, status: Literal["draft", "open", "paused", "closed"] | N
     from ..studies.loading import BUNDLED_FOLDER, find_study_file
 
     database, name = open_database(create=False), study_name(study)
-    entry = f"{public_address(url)}/s/{name}"
+    entry = f"{public_address(database, url)}/s/{name}"
     with database.reading() as session:
         served = study_of(database, current_version(session, find_study(session, name)).id)
     own_file = (path := find_study_file(study)) and path.parent != BUNDLED_FOLDER
@@ -48,5 +49,4 @@ def command(study: str, status: Literal["draft", "open", "paused", "closed"] | N
         click.echo(f"  Prolific code, {outcome}: {code}")
     click.echo(f"  Test run: {entry}?token={sign_link(database, name, 'test')}")
     click.echo(f"  Simulation token: {sign_link(database, name, 'simulated')}")
-    if served.placeholders:
-        click.echo("  Its consent has placeholder text, so recruiters' participants are turned away.")
+    print_consent_notes(database, served, indent="  ")

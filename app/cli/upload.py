@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+from ._consent import print_consent_notes
+
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -22,5 +24,4 @@ def command(file: Path, account: str, version_of: str | None) -> None:
         click.echo(f"New participants of {version_of} get version {version.number}.")
     else:
         click.echo(f"Added {loaded.study.name} as a draft. It takes about {loaded.study.minutes:g} minutes.")
-    if loaded.study.placeholders:
-        click.echo("Its consent has placeholder text, so recruiters' participants are turned away.")
+    print_consent_notes(database, loaded.study)

@@ -1,10 +1,22 @@
-"""Signed links, which alone start test and simulated runs."""
+"""The server's address, and the signed links that alone start test and simulated runs."""
 
 from itsdangerous import BadSignature, URLSafeSerializer
+from sqlalchemy import select
 
 from ..recruiters import LinkError
 from .database import Database
-from .tables import Mode
+from .tables import Address, Mode
+
+
+def note_address(database: Database, url: str) -> None:
+    with database.writing() as session:
+        session.execute(database.insert_if_new(Address), {"id": 1, "url": url})
+        session.get_one(Address, 1).url = url
+
+
+def last_address(database: Database) -> str | None:
+    with database.reading() as session:
+        return session.scalar(select(Address.url))
 
 
 def sign_link(database: Database, study: str, mode: Mode) -> str:

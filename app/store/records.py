@@ -47,7 +47,11 @@ class RunRecord:
 
     @cached_property
     def summary(self) -> Summary:
-        return summarise(self.blocks, self.study.exclude, self.run.language_exposure, self._flags())
+        rules = self.study.exclude
+        if self.run.mode == "simulated":
+            # A model picks each question's first option, which says nothing about it.
+            rules = rules.model_copy(update={"answers": {}})
+        return summarise(self.blocks, rules, self.run.language_exposure, self._flags())
 
     @property
     def exclusion(self) -> str:

@@ -20,41 +20,48 @@ class UnknownStudyError(InputError):
 
 
 def add_study(database: Database, loaded: LoadedStudy, status: StudyStatus = "open") -> Version:
-    """Make this the version that new participants get. Only a study that is new to them takes `status`."""
+    """Serve a study's file, and return the version that new participants get. A new study takes `status`.
+
+    A file that is unchanged since it was last served changes nothing, so a restart never undoes an upload.
+    """
     with database.writing() as session:
         for earlier in loaded.study.not_after:
             try:
                 find_study(session, earlier)
             except UnknownStudyError as error:
                 raise InputError(f"{loaded.study.name}, not_after: {error}") from None
-        return offer_version(database, session, loaded, status)
+        stored, version = _store_version(database, session, loaded)
+        if stored.file_version != version.number:
+            stored.file_version = version.number
+            offer_version(database, session, loaded, status)
+        return current_version(session, stored)
 
 
 def offer_version(database: Database, session: Session, loaded: LoadedStudy, status: StudyStatus) -> Version:
     stored, version = _store_version(database, session, loaded)
     if not stored.offered:
         stored.status, stored.offered = status, True
-    elif not loaded.study.placeholders and _is_unfinished(current_version(session, stored)):
+    elif not loaded.study.placeholders and _study_in(current_version(session, stored)).placeholders:
         _set_try_outs_aside(session, stored)
     stored.version_number = version.number
     _note_opening(stored)
     return version
 
 
-def _is_unfinished(version: Version) -> bool:
-    return bool(Study.model_validate_json(version.definition).placeholders)
-
-
 def _set_try_outs_aside(session: Session, stored: StoredStudy) -> None:
     """Whoever agreed to placeholder text was trying the study out: not a participant, and no real opening."""
     versions = session.scalars(select(Version).filter_by(study_id=stored.id))
-    unfinished = {version.number: version.id for version in versions if _is_unfinished(version)}
+    unfinished = {version.number: version.id for version in versions if _study_in(version).placeholders}
     live = update(Run).filter_by(study_id=stored.id, mode="live", exclusion="")
     session.execute(
         live.where(Run.version_id.in_(unfinished.values())).values(exclusion=TRY_OUT, place_until=0)
     )
     if stored.opened_version in unfinished:
         stored.opened_version = stored.opened_at = None
+
+
+def count_try_outs(session: Session, study_id: int) -> int:
+    return session.scalars(select(func.count(Run.id)).filter_by(study_id=study_id, exclusion=TRY_OUT)).one()
 
 
 def _note_opening(stored: StoredStudy) -> None:
@@ -86,13 +93,27 @@ def _store_version(database: Database, session: Session, loaded: LoadedStudy) ->
     if known := session.scalar(select(Version).filter_by(study_id=stored.id, digest=digest)):
         return stored, known
     latest = session.scalar(select(func.max(Version.number)).filter_by(study_id=stored.id)) or 0
-    version = Version(study_id=stored.id, number=latest + 1, digest=digest, design=study.design)
+    version = Version(study_id=stored.id, number=latest + 1, digest=digest)
+    version.design = _design_name(session, stored, study)
     version.definition, version.texts = definition, loaded.texts
     session.add(version)
     for key, stimulus in sorted(loaded.stimuli.items()):
         row = {"digest": key, "media_type": stimulus.media_type, "content": stimulus.content}
         session.connection().execute(database.insert_if_new(StoredStimulus), row)
     return stored, version
+
+
+def _design_name(session: Session, stored: StoredStudy, study: Study) -> str:
+    """An earlier version's if its tasks are equal, so that no upgrade parts data that can be pooled."""
+    earlier = session.scalars(select(Version).filter_by(study_id=stored.id))
+    for name, version in {version.design: version for version in earlier}.items():
+        if _study_in(version).design == study.design:
+            return name
+    return study.design
+
+
+def _study_in(version: Version) -> Study:
+    return Study.model_validate_json(version.definition)
 
 
 def find_study(session: Session, name: str, *, lock: bool = False) -> StoredStudy:
@@ -125,7 +146,7 @@ def set_status(database: Database, name: str, status: StudyStatus) -> None:
 @lru_cache(maxsize=64)
 def study_of(database: Database, version_id: int) -> Study:
     with database.reading() as session:
-        return Study.model_validate_json(session.get_one(Version, version_id).definition)
+        return _study_in(session.get_one(Version, version_id))
 
 
 def stored_study(database: Database, name: str, number: int) -> Study:

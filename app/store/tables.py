@@ -44,6 +44,14 @@ class Secret(Base):
     key: Mapped[str]
 
 
+class Address(Base):
+    """One row: where the server was last started, for commands that print its links."""
+
+    __tablename__ = "address"
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    url: Mapped[str]
+
+
 class StoredStudy(Base):
     __tablename__ = "studies"
 
@@ -53,6 +61,8 @@ class StoredStudy(Base):
     # False while the study has only been simulated, so that serving it still starts it open.
     offered: Mapped[bool]
     version_number: Mapped[int]
+    # The version that its file held when it was last served. An upload may have replaced it since.
+    file_version: Mapped[int | None]
     # The version on offer when the study first opened, whose planned analysis and exclusions count as fixed.
     opened_version: Mapped[int | None]
     opened_at: Mapped[int | None] = mapped_column(BigInteger)

@@ -115,8 +115,7 @@ class Study(Settings):
     @property
     def design(self) -> str:
         """Equal for two versions whose tasks are the same, whatever their texts."""
-        rules = {"most_repeated_trials", "longest_pause_minutes"}
-        tasks = [block.model_dump_json(exclude=rules) for block in self.block if block.is_task]
+        tasks = [block.as_designed() for block in self.block if block.is_task]
         return "d" + sha256(repr((self.between, tasks)).encode()).hexdigest()[:11]
 
     @cached_property

@@ -1,6 +1,10 @@
 """From trying a study out to opening it and analysing it."""
 
+from zipfile import ZipFile
+
 import pytest
+from openpyxl import Workbook
+from sqlalchemy import select
 
 import daxlab as api
 from daxlab.errors import InputError
@@ -9,12 +13,13 @@ from daxlab.store.console.progress import count_kept
 from daxlab.store.database import open_database
 from daxlab.store.endings import erase
 from daxlab.store.studies import TRY_OUT, add_study, find_study
+from daxlab.store.tables import Version
 from daxlab.studies import load_study
 from tests.support.studies import BETS, READING, exported, learning, write_study
 from tests.support.visitor import Visitor
 
 
-def test_try_outs_under_a_placeholder_consent_are_set_aside(database, client, tmp_path):
+def test_try_outs_under_a_placeholder_consent_are_set_aside(database, client, daxlab, tmp_path):
     def serve(consent, condition):
         path = tmp_path / "tiny.toml"
         path.write_text(
@@ -28,6 +33,7 @@ def test_try_outs_under_a_placeholder_consent_are_set_aside(database, client, tm
     Visitor(client).enrol().finish()
     serve("Run by us all", "1v3")
     assert [row["exclusion_reason"] for row in exported()["participants"]] == [TRY_OUT, ""]
+    assert "try-outs of its placeholder consent: 1 run." in daxlab("study", "tiny").output
     with database.reading() as session:
         stored = find_study(session, "tiny")
         assert (stored.opened_version, count_kept(session, stored.id)) == (2, 1)
@@ -71,17 +77,99 @@ def test_exported_ids_are_for_their_owner_only(database, tmp_path):
 
 
 @pytest.mark.parametrize("either_database", ["sqlite"])
-@pytest.mark.parametrize("out", ["data", "data.zip"])
-def test_the_servers_data_survive_an_export_from_the_pilot(database, client, tmp_path, monkeypatch, out):
+@pytest.mark.parametrize(
+    ("out", "options"),
+    [
+        ("data", {}),
+        ("data", {"layout": "psych-ds"}),
+        ("data.zip", {}),
+        ("data.zip", {"layout": "psych-ds"}),
+        ("data.xlsx", {}),
+        ("data.csv", {"table": "participants"}),
+    ],
+)
+def test_the_servers_data_survive_an_export_from_the_pilot(
+    database, client, tmp_path, monkeypatch, out, options
+):
     study = load_study(str(write_study(tmp_path, READING)))
     add_study(database, study)
     leaver, _ = Visitor(client).enrol(), Visitor(client).enrol()
-    api.export_study("tiny", tmp_path / out)
+    api.export_study("tiny", tmp_path / out, **options)
     erase(database, leaver.token)
-    assert api.export_study("tiny", tmp_path / out)["participants"] == 1
+    assert api.export_study("tiny", tmp_path / out, **options)["participants"] == 1
 
     monkeypatch.setenv("DAXLAB_HOME", str(tmp_path / "laptop"))
     add_study(laptop := open_database(), study)
-    laptop.engine.dispose()
+    laptop.close()
     with pytest.raises(InputError, match="1 participant that this database lacks"):
-        api.export_study("tiny", tmp_path / out)
+        api.export_study("tiny", tmp_path / out, **options)
+
+
+@pytest.mark.parametrize("either_database", ["sqlite"])
+def test_an_export_replaces_no_other_file(database, tmp_path):
+    add_study(database, load_study(str(write_study(tmp_path, READING))))
+    (tmp_path / "budget.csv").write_text("item,cost\n")
+    (tmp_path / "broken.xlsx").write_text("Not a workbook")
+    Workbook().save(tmp_path / "notes.xlsx")
+    with ZipFile(tmp_path / "pictures.zip", "w") as archive:
+        archive.writestr("a.svg", "<svg/>")
+    for name in ("budget.csv", "broken.xlsx", "notes.xlsx", "pictures.zip"):
+        before = (tmp_path / name).read_bytes()
+        with pytest.raises(InputError, match="is not an export"):
+            api.export_study("tiny", tmp_path / name, table="participants")
+        assert (tmp_path / name).read_bytes() == before
+    (tmp_path / "empty.zip").touch()
+    assert api.export_study("tiny", tmp_path / "empty.zip") == {"participants": 0}
+
+
+def test_a_restart_does_not_undo_an_upload(database, daxlab, tmp_path):
+    def restart(*parts):
+        return add_study(database, load_study(str(write_study(tmp_path, *parts)))).number
+
+    assert restart(READING) == 1
+    daxlab("accounts", "add", "ada")
+    (tmp_path / "new").mkdir()
+    daxlab("upload", write_study(tmp_path / "new", BETS), "--account", "ada", "--version-of", "tiny")
+    assert [restart(READING), restart(READING, BETS), restart(READING)] == [2, 3, 1]
+
+
+def test_an_upgrade_does_not_part_versions_whose_tasks_are_the_same(database, tmp_path):
+    add_study(database, load_study(str(write_study(tmp_path, learning()))))
+    with database.writing() as session:
+        session.scalars(select(Version)).one().design = "named-by-another-release"
+    designs = [
+        add_study(database, load_study(str(write_study(tmp_path, READING, learning(keys))))).design
+        for keys in ("order_seed = 2", "same_order = true", "same_order = true\norder_seed = 2")
+    ]
+    assert designs[0] == "named-by-another-release"
+    assert len(set(designs)) == 3
+
+
+def test_links_are_printed_for_the_address_that_was_served(daxlab, serve):
+    server = serve()
+    assert f"{server.url}/s/demo" in daxlab("study", "demo").output
+    assert f"{server.url}/console/welcome" in daxlab("accounts", "add", "ada").output
+
+
+@pytest.mark.parametrize(
+    ("keys", "status"),
+    [
+        ("", 200),
+        ("recruiters.prolific = {}", 400),
+        ("recruiters.sona.credit_url = 'https://sona.example/credit'", 400),
+        ("recruiters = { prolific = {}, link.admit = true }", 200),
+    ],
+)
+@pytest.mark.parametrize("either_database", ["sqlite"])
+def test_naming_a_recruiter_closes_the_plain_link(database, client, tmp_path, keys, status):
+    add_study(database, load_study(str(write_study(tmp_path, keys, READING))))
+    assert client.get("/s/tiny").status_code == status
+    assert client.get("/s/tiny?PROLIFIC_PID=a").status_code == 200
+
+
+def test_model_participants_are_not_excluded_by_their_answers(tmp_path):
+    question = (
+        "[[block]]\nkind = 'questionnaire'\nquestions.notes = { prompt = 'Notes?', options = ['Yes', 'No'] }"
+    )
+    api.simulate(write_study(tmp_path, "exclude.answers.notes = ['Yes']", question), 2, seed=1)
+    assert [row["excluded"] for row in exported()["participants"]] == ["0", "0"]

@@ -13,7 +13,7 @@ from ...errors import InputError
 from ...studies import LoadedStudy, Study, load_study
 from ...wording import suggestion
 from ..database import Database, data_folder
-from ..studies import claim_name, current_version, find_study, offer_version
+from ..studies import claim_name, current_version, find_study, offer_version, study_of
 from ..tables import Version
 from .accounts import find_account
 from .members import studies_of
@@ -113,7 +113,7 @@ def add_upload(database: Database, loaded: LoadedStudy, account: str, version_of
         owned = [study for study, role in studies_of(session, account_id).items() if role == "owner"]
         if name in owned and not version_of:
             raise InputError(f"You already have a study called '{name}'. Upload a new version from its page.")
-        _check_not_after(session, loaded.study, owned)
+        _check_not_after(database, session, loaded.study, owned)
         if name not in owned:
             if version_of or not claim_name(database, session, name):
                 raise InputError(
@@ -123,12 +123,12 @@ def add_upload(database: Database, loaded: LoadedStudy, account: str, version_of
         return offer_version(database, session, loaded, "draft")
 
 
-def _check_not_after(session: Session, study: Study, owned: list[str]) -> None:
+def _check_not_after(database: Database, session: Session, study: Study, owned: list[str]) -> None:
     """Being turned away shows who took part in a study, so only that study's owner may ask for it."""
     allowed = list(owned)
     if study.name in owned:
         current = current_version(session, find_study(session, study.name))
-        allowed += Study.model_validate_json(current.definition).not_after
+        allowed += study_of(database, current.id).not_after
     for earlier in study.not_after:
         if earlier not in allowed:
             raise InputError(f"not_after: you own no study called '{earlier}'. {suggestion(earlier, owned)}")

@@ -77,6 +77,10 @@ class Block(Settings):
         """The block after the checks and searches that are too slow to repeat at each enrolment."""
         return self
 
+    def as_designed(self) -> str:
+        """What two versions must share to be pooled."""
+        return self.model_dump_json()
+
     def level_tables(self) -> list[tuple[tuple[str, ...], Levels]]:
         """Tables inside the block that name factors, each with the keys that lead to it."""
         return []

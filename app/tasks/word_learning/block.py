@@ -1,6 +1,6 @@
 """The word-learning block of a study file, and the plans drawn from it."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -98,6 +98,13 @@ class WordLearning(Block):
         return condition.model_copy(
             update={"known_order": order, "timing": timing, "test": test, "rounds": rounds}
         )
+
+    def as_designed(self) -> str:
+        incidental: dict[str, Any] = {"most_repeated_trials": True, "longest_pause_minutes": True}
+        if not self.same_order:
+            # Nobody is given this order, and another release may find another.
+            incidental |= {"order_seed": True, "conditions": {"__all__": {"known_order"}}}
+        return self.model_dump_json(exclude=incidental)
 
     def level_tables(self) -> list[tuple[tuple[str, ...], Levels]]:
         return [(("conditions", name, "levels"), each.levels) for name, each in self.conditions.items()]
