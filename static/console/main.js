@@ -18,6 +18,15 @@ async function copy(button) {
   }, 2000);
 }
 
+/** @param {string} [id] The note that explains a wait. Any other is hidden. */
+function showWait(id) {
+  for (const note of document.querySelectorAll("[data-wait]")) note.toggleAttribute("hidden", note.id !== id);
+}
+
+document.addEventListener("submit", (event) => showWait(event.submitter?.dataset.shows));
+// Going back restores the page as it was left.
+addEventListener("pageshow", () => showWait());
+
 document.addEventListener("click", (event) => {
   const button = event.target instanceof Element ? event.target.closest("button") : null;
   if (button?.dataset.copy) copy(button);

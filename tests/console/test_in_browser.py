@@ -87,6 +87,12 @@ def test_a_whole_study_from_the_console_alone(page, sqlite):
     with page.expect_download() as download:
         page.click("text=bets.csv")
     assert len(list(csv.DictReader(download.value.path().read_text("utf-8").splitlines()))) == 96
+    report = []
+    page.route("**/data/report?*", lambda route: report.append(route) or route.fulfill(status=204))
+    page.click("text=Open the report")
+    expect(page.locator("#reporting")).to_be_visible()
+    assert_accessible(page)
+    assert report[0].request.url.endswith("include=simulated")
     press(page, "Make a token")
     assert_accessible(page)
 

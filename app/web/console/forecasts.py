@@ -26,8 +26,7 @@ def _compute(
 ) -> None:
     try:
         with place, closing(command):
-            output = command.start(arguments).read()
-            command.check()
+            output = command.run(arguments)
         save_forecast(database, version_id, "done", output.decode())
     except (InputError, OSError) as error:
         save_forecast(database, version_id, "failed", str(error).replace("\0", ""))

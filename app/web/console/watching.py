@@ -9,7 +9,7 @@ from ...store.console.drop_outs import stopping_places
 from ...store.console.forecasts import predicted_means
 from ...store.console.progress import count_by_cell, count_by_mode
 from ...store.console.results import mean_scores
-from ...store.studies import current_version
+from ...store.studies import current_version, study_of
 from ...store.tables import Version
 from ...studies import Cell
 from ..context import database
@@ -74,6 +74,7 @@ def results() -> str:
         )
         modes = count_by_mode(session, stored.id)
     shown = {"modes": modes, "people": people, "designs": designs, "design": design}
-    forecast = forecast_of(stored.name, designs[design][-1])
-    plots = plots_of(opened().study, means, predicted_means(forecast))
+    newest = designs[design][-1]
+    forecast = forecast_of(stored.name, newest)
+    plots = plots_of(study_of(database(), newest.id), means, predicted_means(forecast))
     return render_template("console/results.html", plots=plots, forecast=forecast, **shown)
