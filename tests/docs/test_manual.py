@@ -1,19 +1,12 @@
 """What the manual shows is true."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from daxlab.studies import load_study
+from tests.docs.pages import PAGES, code_blocks
 from tests.support.studies import READING, write_study
-
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def code_blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.M | re.S)
 
 
 @pytest.mark.parametrize(
