@@ -1,77 +1,143 @@
-"""Seconds by the clock for each command, on a usual job and on one ten times the size."""
+"""Seconds by the clock for each command and Python function, on a usual job and on one ten times the size."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from contextlib import chdir, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.request import urlopen
 
+import numpy as np
+import soundfile
+from PIL import Image
+
+import daxlab
+from daxlab.recruiters import Arrival
+from daxlab.store.database import open_database
+from daxlab.store.enrolment import Applicant, enrol
+
+SIZES = ((20, 18), (200, 180))
 STUDY = "kachergis2017-exp3"
 OWN_STUDY = """
 title = "Own pictures"
 consent = "You may take part."
+analysis.compare.frequency = 8
+analysis.against.frequency = 4
 
 [[block]]
 kind = "word-learning"
 words = "words"
 objects = "pictures"
 test.choices = 4
-conditions.only = {{ pairs = {pairs}, frequency = 6 }}
+conditions.only.subsets = [{{ pairs = {half}, frequency = 4 }}, {{ pairs = {half}, frequency = 8 }}]
 """
-COMMANDS = [
-    "check own.toml",
-    "design own.toml --seed 7 --out orders",
-    "predict orders/only.txt",
-    f"simulate {STUDY} --participants {{people}} --seed 7",
-    f"export {STUDY} --include simulated --out data",
-    f"export {STUDY} --include simulated --out data.xlsx",
-    "backup backup.sqlite",
-    "fit data --model associative",
-    "fit data",
-    "report data --out report.html",
-]
+# In the order in which they need each other, each with the same work in Python, given the number of people.
+COMMANDS: dict[str, Callable[[int], object] | None] = {
+    "--help": None,
+    "new mine": None,
+    "models": None,
+    "stimuli objects --count PAIRS --out drawn": None,
+    "stimuli show own --out sheet.html": None,
+    "check own": lambda _: daxlab.load_study("own"),
+    "design own --seed 7 --out orders": lambda _: daxlab.design("own", seed=7, out="orders"),
+    "predict orders/only.txt": lambda _: daxlab.predict("orders/only.txt"),
+    "forecast own": None,
+    "power own": lambda _: daxlab.power("own"),
+    "recover own": lambda _: daxlab.recover("own"),
+    "optimize own": lambda _: daxlab.optimize("own"),
+    "accounts add ada": None,
+    "upload own.zip --account ada": None,
+    "serve own --port 0": None,
+    "study own --status open": None,
+    "demographics own prolific.csv": None,
+    "simulate STUDY --participants PEOPLE --seed 7": lambda people: simulate_elsewhere(people),
+    "export STUDY --include simulated --out data": lambda _: export("again"),
+    "export STUDY --include simulated --out data.zip": lambda _: export("again.zip"),
+    "export STUDY --include simulated --out data.xlsx": lambda _: export("again.xlsx"),
+    "fit data --model associative": lambda _: daxlab.fit("data", "associative"),
+    "fit data": lambda _: daxlab.fit("data"),
+    "report data --out report.html": lambda _: daxlab.report("data", "again.html"),
+    "backup backup.sqlite": None,
+    "restore backup.sqlite": None,
+}
 
 
-def seconds(command: str, folder: Path) -> float:
+def export(out: str) -> None:
+    daxlab.export_study(STUDY, out, include=["simulated"])
+
+
+def simulate_elsewhere(people: int) -> None:
+    os.environ["DAXLAB_HOME"] = "elsewhere"
+    daxlab.simulate(STUDY, people, seed=7)
+    os.environ["DAXLAB_HOME"] = "home"
+
+
+def run(command: str) -> None:
+    arguments = [sys.executable, "-m", "daxlab", *command.split()]
+    if command.startswith("serve"):
+        with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
+            started = next(line for line in server.stdout if line.startswith("Serving at"))
+            urlopen(started.split()[2].rstrip(".") + "/healthz").close()
+            server.terminate()
+        return
+    home = {"DAXLAB_HOME": "restored"} if command.startswith("restore") else {}
+    subprocess.run(arguments, env=os.environ | home, check=True, capture_output=True)
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
     started = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", "daxlab", *command.split()],
-        cwd=folder,
-        env=os.environ | {"DAXLAB_HOME": str(folder / "home"), "DATABASE_URL": ""},
-        check=True,
-        capture_output=True,
-    )
+    work(*arguments)
     return time.perf_counter() - started
 
 
 def write_own_study(folder: Path, pairs: int) -> None:
-    import numpy as np
-    import soundfile
-    from PIL import Image
-
     random = np.random.default_rng(0)
-    (folder / "own.toml").write_text(OWN_STUDY.format(pairs=pairs))
     for name in ("words", "pictures"):
-        (folder / name).mkdir()
+        (folder / name).mkdir(parents=True)
+    (folder / "study.toml").write_text(OWN_STUDY.format(half=pairs // 2))
     for number in range(pairs):
         soundfile.write(folder / f"words/{number}.flac", random.uniform(-0.3, 0.3, 30_000), 44_100)
         patches = Image.fromarray(random.integers(0, 256, (6, 6, 3), np.uint8))
         patches.resize((800, 800), Image.Resampling.BICUBIC).save(folder / f"pictures/{number}.jpg")
+    shutil.make_archive(str(folder), "zip", folder)
+
+
+def recruit(people: int) -> None:
+    with closing(open_database()) as database:
+        for number in range(people):
+            ids = {"PROLIFIC_PID": f"person{number}", "SESSION_ID": f"session{number}"}
+            enrol(database, "own", Applicant(Arrival("prolific", ids["PROLIFIC_PID"], ids)))
+    rows = "".join(f"session{number},{18 + number % 50}\n" for number in range(people))
+    Path("prolific.csv").write_text(f"Submission id,Age\n{rows}")
+
+
+def time_all(people: int, pairs: int) -> dict[str, tuple[float, float | None]]:
+    write_own_study(Path("own"), pairs)
+    times = {}
+    for command, function in COMMANDS.items():
+        typed = command.replace("STUDY", STUDY).replace("PEOPLE", str(people)).replace("PAIRS", str(pairs))
+        times[command] = seconds(run, typed), function and seconds(function, people)
+        if command.startswith("study"):
+            recruit(people)
+    return times
 
 
 def main() -> None:
-    times = []
-    for people, pairs in ((20, 18), (200, 180)):
-        with TemporaryDirectory() as name:
-            write_own_study(folder := Path(name), pairs)
-            times.append([seconds(command.format(people=people), folder) for command in COMMANDS])
-    print("| Command | 20 people, or 18 pairs | 200 people, or 180 pairs |\n|---|--:|--:|")
-    with TemporaryDirectory() as name:
-        for command in ("--help", "new mine", f"check {STUDY}", "models"):
-            print(f"| `{command}` | {seconds(command, Path(name)):.2f} | |")
-    for command, usual, large in zip(COMMANDS, *times, strict=True):
-        print(f"| `{command.replace(STUDY, 'STUDY').format(people='N')}` | {usual:.1f} | {large:.1f} |")
+    os.environ.update(DAXLAB_HOME="home", DATABASE_URL="")
+    columns = []
+    # The first round is not shown. It compiles the learners, and loads this process as a notebook's would be.
+    for people, pairs in (SIZES[0], *SIZES):
+        with TemporaryDirectory() as folder, chdir(folder):
+            columns.append(time_all(people, pairs))
+    print("| Command | Usual | Ten times | In Python, usual | Ten times |\n|---|--:|--:|--:|--:|")
+    for command in COMMANDS:
+        (usual, function), (large, large_function) = (column[command] for column in columns[1:])
+        cells = ("" if each is None else f"{each:.2f}" for each in (usual, large, function, large_function))
+        print(f"| `{command}` | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -78,7 +78,7 @@ def main() -> None:
     for copies in (range(1, 20), range(20, 200)):
         copy_runs(database, copies)
         print(f"{copies.stop * PLAYED:,} participants: first, then median of 5, in ms of CPU")
-        for page in (*pages, "/payments", "/data"):
+        for page in (*pages, "/try", "/links", "/payments", "/data", "/versions"):
             times = []
             for _ in range(6):
                 start = time.process_time()
