@@ -15,8 +15,12 @@ def read_bytes(path: Path, most_megabytes: int) -> bytes:
 
 
 def read_text(path: Path, most_megabytes: int) -> str:
+    return as_text(str(path), read_bytes(path, most_megabytes), "Save the file as UTF-8.")
+
+
+def as_text(name: str, content: bytes, fix: str) -> str:
     try:
-        return read_bytes(path, most_megabytes).decode("utf-8-sig")
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+        raise InputError(f"{name}, line {line}: this is not UTF-8 text. {fix}") from None

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from daxlab import tables
 from daxlab.errors import InputError
 from daxlab.tables import parse_table, read_table, tables_in
 
@@ -123,8 +122,8 @@ def test_tables_in_a_folder_a_zip_and_a_workbook(tmp_path):
 
 
 def test_a_zip_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr("daxlab.tables.formats.MOST_MEGABYTES", 1)
     with zipfile.ZipFile(tmp_path / "export.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("bets.csv", "0" * 2_000_000)
     with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
-        tables_in(tmp_path / "export.zip")
+        tables_in(tmp_path / "export.zip")["bets"](["word"])

@@ -1,0 +1,87 @@
+"""A table's cells as numbers, lists and flags, however they were typed."""
+
+from dataclasses import dataclass
+from typing import NoReturn
+
+import polars as pl
+
+from ..errors import InputError
+
+_YES, _NO = ["1", "1.0", "true", "yes", "y"], ["0", "0.0", "false", "no", "n"]
+_MISSING = ["na", "n/a", "#n/a", "nan", "null"]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells as trimmed text, null where empty, under headers in snake case; `lines` has each row's line.
+
+    The typed readers name the file, line and column of the first cell that will not do. With
+    `required=False` they allow empty cells, and read a column that is absent as empty.
+    """
+
+    name: str
+    frame: pl.DataFrame
+    lines: pl.Series
+
+    def has(self, *columns: str) -> bool:
+        return set(columns) <= set(self.frame.columns)
+
+    def where(self, keep: pl.Series) -> "Table":
+        return Table(self.name, self.frame.filter(keep), self.lines.filter(keep))
+
+    def fail(self, row: int, problem: str) -> NoReturn:
+        raise InputError(f"{self.name}, line {self.lines[row]}: {problem}")
+
+    def texts(self, column: str, required: bool = True) -> pl.Series:
+        if not self.has(column):
+            if required:
+                raise InputError(f"{self.name} has no column '{column}'.")
+            return pl.Series(column, [None] * self.frame.height, pl.String)
+        cells = self.frame[column]
+        if required and cells.has_nulls():
+            self.fail(cells.is_null().arg_true()[0], f"{column} is empty.")
+        return cells
+
+    def numbers(
+        self, column: str, low: float = -1e15, high: float = 1e15, required: bool = True
+    ) -> pl.Series:
+        """Takes decimal commas, a dollar sign, and percentages where the number is a share of 1."""
+        cells = self._values(column, required).str.strip_chars("$ ").str.replace("\u2212", "-")
+        grouped = cells.str.contains(r"^-?[1-9]\d{0,2},\d{3}$")
+        if high >= 1000 and grouped.sum() == cells.str.contains(",").sum():
+            self._refuse(column, grouped, "written so that the comma cannot be read as thousands")
+        values = cells.str.replace(",", ".").str.strip_chars_end("% ").cast(pl.Float64, strict=False)
+        if high == 1:
+            values = (values / 100).zip_with(cells.str.ends_with("%").fill_null(False), values)
+        limits = "" if high >= 1e15 else f" from {low:g} to {high:g}"
+        usable = values.is_between(low, high).fill_null(False)
+        self._refuse(column, cells.is_not_null() & ~usable, f"a number{limits}")
+        return values
+
+    def integers(self, column: str, low: int = 1, high: int = 10**9, required: bool = True) -> pl.Series:
+        cells = self._values(column, required)
+        values = cells.str.replace(r",0{1,2}$", "").cast(pl.Float64, strict=False)
+        usable = (values.is_between(low, high) & (values == values.floor())).fill_null(False)
+        limit = "" if high >= 10**9 else f" to {high}"
+        self._refuse(column, cells.is_not_null() & ~usable, f"a whole number from {low}{limit}")
+        return values.cast(pl.Int64)
+
+    def integer_lists(self, column: str, required: bool = True) -> pl.Series:
+        cells = self._values(column, required)
+        usable = cells.str.contains(r"^[\[(]?0*[1-9][0-9]{0,8}([\s,;]+0*[1-9][0-9]{0,8})*[\])]?$")
+        self._refuse(column, ~usable, "pair numbers separated by spaces")
+        return cells.str.extract_all(r"[0-9]+").cast(pl.List(pl.Int64))
+
+    def flags(self, column: str, required: bool = True) -> pl.Series:
+        cells = self._values(column, required).str.to_lowercase().str.replace(",", ".")
+        self._refuse(column, ~cells.is_in(_YES + _NO), "1 or 0")
+        return cells.is_in(_YES)
+
+    def _values(self, column: str, required: bool) -> pl.Series:
+        cells = self.texts(column, required)
+        return cells if required else cells.set(cells.str.to_lowercase().is_in(_MISSING), None)
+
+    def _refuse(self, column: str, wrong: pl.Series, wanted: str) -> None:
+        if wrong.any():
+            row = wrong.arg_true()[0]
+            self.fail(row, f"{column} must be {wanted}, not '{self.frame[column][row][:60]}'.")

@@ -1,0 +1,74 @@
+"""Finding a table among a file's rows: its header, and the cells under it."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+
+import polars as pl
+
+from ..errors import InputError
+from .cells import Table
+
+_MOST_TITLE_LINES = 50
+# Few enough that they are gone before the garbage collector looks at them twice.
+_ROWS_AT_ONCE = 1000
+
+Rows = Iterator[tuple[int, Sequence[str]]]
+Layouts = Sequence[Collection[str]]
+
+
+class Unreadable(list[str]):
+    """In the place of a row's cells, the reason why it has none."""
+
+
+def _snake_case(header: str) -> str:
+    return re.sub(r"[\W_]+", "_", header).strip("_").lower()
+
+
+def find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Table:
+    """Each reading is the file under one separator, or one sheet."""
+    nearest: tuple[float, int, list[str]] = (0, 1, [])
+    for rows in readings:
+        for line, cells in islice(rows, _MOST_TITLE_LINES):
+            header = [_snake_case(cell) for cell in cells]
+            for layout in layouts:
+                missing = [column for column in layout if column not in header]
+                if not missing:
+                    return _table_under(name, line, header, rows)
+                if (found := 1 - len(missing) / len(layout)) > nearest[0]:
+                    nearest = found, line, missing
+    if missing := nearest[2]:
+        names = " or ".join(f"'{column}'" for column in missing)
+        raise InputError(f"{name}, line {nearest[1]}: the header has no column {names}.")
+    wanted = "; or ".join(", ".join(layout) for layout in layouts)
+    raise InputError(f"{name} has no header row with the columns {wanted}.")
+
+
+def _table_under(name: str, header_line: int, header: list[str], rows: Rows) -> Table:
+    named = [column for column in header if column]
+    if repeated := next((column for column, times in Counter(named).items() if times > 1), None):
+        raise InputError(f"{name}, line {header_line}: there are two columns called '{repeated}'.")
+    positions = [position for position, column in enumerate(header) if column]
+    width, lines = len(header), []
+
+    def cells_of(line: int, cells: Sequence[str]) -> Sequence[str]:
+        if isinstance(cells, Unreadable):
+            raise InputError(cells[0])
+        lines.append(line)
+        if len(cells) == width:
+            return cells
+        if any(cell.strip() for cell in cells[width:]):
+            raise InputError(
+                f"{name}, line {line}: there are {len(cells)} cells under {width} headings. "
+                "Put quotation marks around a cell that holds the separator."
+            )
+        return [*cells[:width], *[""] * (width - len(cells))]
+
+    parts = [pl.DataFrame(schema=dict.fromkeys(named, pl.String))]
+    while block := [cells_of(*row) for row in islice(rows, _ROWS_AT_ONCE)]:
+        columns = list(zip(*block, strict=True))
+        parts.append(pl.DataFrame([pl.Series(header[at], columns[at], pl.String) for at in positions]))
+    frame = pl.concat(parts, rechunk=True).select(pl.all().str.strip_chars().replace("", None))
+    table = Table(name, frame, pl.Series("line", lines, pl.Int64))
+    return table.where(frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series())
