@@ -1,6 +1,6 @@
 """The one reader of users' tables: CSV or xlsx as people save them, alone or inside an export."""
 
 from .cells import Table
-from .formats import MOST_MEGABYTES, parse_table, read_table, tables_in
+from .formats import MOST_MEGABYTES, check_unpacked_size, parse_table, read_table, tables_in
 
-__all__ = ["MOST_MEGABYTES", "Table", "parse_table", "read_table", "tables_in"]
+__all__ = ["MOST_MEGABYTES", "Table", "check_unpacked_size", "parse_table", "read_table", "tables_in"]

@@ -60,7 +60,7 @@ def _read_sheet(name: str, rows: Rows, *layouts: Collection[str]) -> Table:
 
 
 def _read_member(path: Path, archive: zipfile.ZipFile, name: str, *layouts: Collection[str]) -> Table:
-    _check_size(f"{path}/{name}", [archive.getinfo(name)])
+    check_unpacked_size(f"{path}/{name}", [archive.getinfo(name)])
     try:
         return parse_table(f"{path}/{name}", archive.read(name), *layouts)
     except _BROKEN_ZIP as error:
@@ -74,7 +74,7 @@ def _archive(name: str, content: bytes) -> zipfile.ZipFile:
         raise InputError(f"{name} cannot be unpacked: {error}.") from None
 
 
-def _check_size(name: str, members: Iterable[zipfile.ZipInfo]) -> None:
+def check_unpacked_size(name: str, members: Iterable[zipfile.ZipInfo]) -> None:
     if sum(member.file_size for member in members) > MOST_MEGABYTES * 1_000_000:
         raise InputError(f"{name} unpacks to more than the limit of {MOST_MEGABYTES} MB.")
 
@@ -82,7 +82,7 @@ def _check_size(name: str, members: Iterable[zipfile.ZipInfo]) -> None:
 def _sheets(name: str, content: bytes) -> dict[str, Rows]:
     import openpyxl
 
-    _check_size(name, _archive(name, content).infolist())
+    check_unpacked_size(name, _archive(name, content).infolist())
     unreadable = InputError(f"{name} is not a readable xlsx workbook. Save it again as xlsx or CSV.")
 
     # openpyxl raises whatever its XML and zip readers raise.

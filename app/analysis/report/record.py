@@ -13,7 +13,7 @@ from ...errors import InputError
 from ...files import read_bytes
 from ...orders import Order
 from ...planned import PlannedAnalysis
-from ...tables import MOST_MEGABYTES
+from ...tables import MOST_MEGABYTES, check_unpacked_size
 
 _FILE = re.compile(r"(?:^|/)study/(?:version-(\d{1,9})/resolved|history)\.json$")
 Model = TypeVar("Model", bound=BaseModel)
@@ -129,12 +129,10 @@ def read_record(export: Path) -> Record:
     """Empty unless `export` is a folder or zip that has the study, or is a table in such a folder."""
     if zipfile.is_zipfile(export):
         with zipfile.ZipFile(export) as archive:
+            members = [member for member in archive.infolist() if _FILE.search(member.filename)]
+            check_unpacked_size(f"{export}/study", members)
             try:
-                files = {
-                    f"{export}/{name}": archive.read(name)
-                    for name in archive.namelist()
-                    if _FILE.search(name)
-                }
+                files = {f"{export}/{member.filename}": archive.read(member) for member in members}
             except zipfile.BadZipFile as error:
                 raise InputError(f"{export} cannot be unpacked: {error}.") from None
     else:
