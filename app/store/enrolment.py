@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Select, bindparam, exists, func, select
+from sqlalchemy import Select, Text, bindparam, exists, func, select
 from sqlalchemy.orm import Session
 
 from ..recruiters import Arrival
@@ -56,15 +56,25 @@ def earlier_run(session: Session, study: StoredStudy, identity: str, mode: Mode)
     return session.scalar(select(Run).filter_by(identity=identity, study_id=study.id, mode=mode))
 
 
+def _is_barred() -> Select[bool]:
+    """Whether a person was erased from this study, or began one that rules it out."""
+    person = bindparam("person", type_=Text)
+    earlier = select(StoredStudy.id).where(StoredStudy.name.in_(bindparam("not_after")))
+    here_or_earlier = (Erased.study_id == bindparam("study")) | Erased.study_id.in_(earlier)
+    return select(
+        exists().where(Erased.identity == person, here_or_earlier)
+        | exists().where(Run.identity == person, Run.mode == "live", Run.study_id.in_(earlier))
+    )
+
+
+_BARRED = _is_barred()
+
+
 def check_admission(session: Session, stored: StoredStudy, study: Study, identity: str, mode: Mode) -> None:
     """Raises unless a new run may start."""
     if mode != "live":
         return
-    earlier = select(StoredStudy.id).where(StoredStudy.name.in_(study.not_after))
-    barred = exists().where(
-        Erased.identity == identity, (Erased.study_id == stored.id) | Erased.study_id.in_(earlier)
-    ) | exists().where(Run.identity == identity, Run.mode == "live", Run.study_id.in_(earlier))
-    if session.scalar(select(barred)):
+    if session.scalar(_BARRED, {"person": identity, "study": stored.id, "not_after": study.not_after}):
         raise ScreenedOutError
     if stored.status != "open":
         raise ClosedError
