@@ -2,17 +2,25 @@
 
 import { Refusal } from "./connection.js";
 import { Library } from "./library.js";
-import { Run, reload } from "./run.js";
-import { byId, element, notice, say } from "./screen.js";
+import { Run } from "./run.js";
+import { byId, element, ignoreDoubleClicks, notice, say } from "./screen.js";
 import { Sound } from "./sound.js";
 
 /** @import {PlannedBlock} from "./run.js" */
 
 const run = new Run();
-const giveUp = () => run.conclude("give-up");
+const giveUp = () => run.conclude("give-up").catch(fail);
 const sound = new Sound(giveUp);
 const library = new Library(sound.context);
 run.onStop = () => sound.context.close().catch(() => {});
+
+/** @param {unknown} error */
+async function fail(error) {
+  console.error(error);
+  const cause = error instanceof Refusal && error.message;
+  await notice("failure", say("failure"), [cause], [say("try_again")]);
+  return run.reload();
+}
 
 /** @param {string[]} files */
 async function preload(files) {
@@ -69,22 +77,21 @@ async function playAll(blocks, /** @type {number} */ speed) {
   }
 }
 
+ignoreDoubleClicks();
 // A page that comes back from the browser's cache may be out of date.
-addEventListener("pageshow", (event) => event.persisted && reload());
+addEventListener("pageshow", (event) => event.persisted && run.reload());
 for (const reach of /** @type {const} */ (["block", "all"])) {
   document
     .querySelector(`[data-skip=${reach}]`)
-    ?.addEventListener("click", () => run.conclude(`skip/${reach}`));
+    ?.addEventListener("click", () => run.conclude(`skip/${reach}`).catch(fail));
 }
 
 try {
+  byId("not-started").remove();
   const { blocks, speed } = await run.open();
   await playAll(blocks, speed);
   notice("saving", say("saving"), [], []);
   await run.conclude("finish");
 } catch (error) {
-  console.error(error);
-  const cause = error instanceof Refusal && error.message;
-  await notice("failure", say("failure"), [cause], [say("try_again")]);
-  reload();
+  await fail(error);
 }

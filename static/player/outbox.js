@@ -48,6 +48,11 @@ export class Outbox {
       this.#leaving = true;
       this.#sendWhileLeaving();
     });
+    // Another tab of this browser has recorded an event, so this one need not wait for the server to say so.
+    addEventListener("storage", ({ key, newValue }) => {
+      if (!key?.startsWith(PREFIX) || !newValue) return;
+      onReceipt({ ended: false, latest_load: JSON.parse(newValue).load, passed: [] });
+    });
     addEventListener("beforeunload", (event) => {
       if (this.#waiting.length > 0) event.preventDefault();
     });
@@ -78,8 +83,8 @@ export class Outbox {
         this.onReceipt(receipt);
       } catch (error) {
         if (error instanceof Refusal && error.status === 404) {
+          // The run was erased, or a gateway lost its route. In case of the latter, the stored copies stay.
           this.#waiting = [];
-          forgetStoredEvents();
           this.onReceipt({ ended: true, latest_load: 0, passed: [] });
         } else if (events.length > 1) {
           // One refused event must not hold back the others.

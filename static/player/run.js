@@ -19,6 +19,8 @@ import { byId, halt, notice, say } from "./screen.js";
 
 const SAVING_NOTICE_MS = 700;
 const OFFLINE_NOTICE_MS = 6000;
+/** @type {Promise<never>} */
+const NEVER = new Promise(() => {});
 
 /**
  * Tell the participant why nothing is happening, if the server takes a while.
@@ -39,13 +41,6 @@ async function waitFor(request) {
   }
 }
 
-/** @returns {Promise<never>} The run's address shows its exit, or resumes from what the server holds. */
-export function reload() {
-  halt();
-  location.reload();
-  return new Promise(() => {});
-}
-
 export class Run {
   #load = Number.POSITIVE_INFINITY;
   #sequence = 0;
@@ -59,7 +54,7 @@ export class Run {
     // What an earlier page left behind goes first, or its trials would be played again.
     await waitFor(this.#outbox.emptied());
     const opened = await waitFor(post("loads", describeDevice()));
-    if (opened.ended) return reload();
+    if (opened.ended) return this.reload();
     this.#load = opened.load;
     return opened;
   }
@@ -82,16 +77,23 @@ export class Run {
   async check(block, step, data) {
     this.record(block, step, data);
     await waitFor(this.#outbox.emptied());
-    return this.#over
-      ? /** @type {Promise<never>} */ (new Promise(() => {}))
-      : this.#passed.has(`${block},${step}`);
+    return this.#over ? NEVER : this.#passed.has(`${block},${step}`);
   }
 
   /** @param {"finish" | "give-up" | "skip/block" | "skip/all"} action Taken once every event is saved. */
   async conclude(action) {
     this.#stop();
     await waitFor(this.#outbox.emptied().then(() => post(action)));
-    return reload();
+    return this.reload();
+  }
+
+  /** The run's address shows its exit, or resumes from what the server holds. */
+  async reload() {
+    this.#stop();
+    halt();
+    await waitFor(this.#outbox.emptied());
+    location.reload();
+    return NEVER;
   }
 
   #stop() {
@@ -106,8 +108,6 @@ export class Run {
     this.#stop();
     const dismissed = ended || notice("displaced", say("paused"), [say("displaced")], [say("continue_here")]);
     halt();
-    Promise.resolve(dismissed)
-      .then(() => this.#outbox.emptied())
-      .then(reload);
+    Promise.resolve(dismissed).then(() => this.reload());
   }
 }

@@ -151,7 +151,7 @@ def test_sound_that_never_starts_offers_a_way_out(offer, new_page):
 def test_hiding_the_tab_silences_the_trial_marks_it_and_replays_it(offer, new_page):
     study, page = offer(learning("timing = { lead_ms = 0, gap_ms = 0, blank_ms = 200 }")), new_page()
     page.add_init_script(TAP)
-    participant = Participant(page).consent(study.test_link(1)).go_until("training")
+    participant = Participant(page).consent(study.test_link(2)).go_until("training")
     page.wait_for_selector(".tile")
     assert page.evaluate(OUTPUT_LEVEL) > 0.05
     page.evaluate(SET_HIDDEN, True)

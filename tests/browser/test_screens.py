@@ -105,6 +105,13 @@ def test_the_objects_fit_any_window(offer, new_page, objects):
             assert 0 <= box["top"] < box["bottom"] - 44 < height - 44
 
 
+def test_a_test_runs_toolbar_covers_nothing_on_a_phone(offer, new_page):
+    page = new_page(viewport={"width": 375, "height": 500})
+    Participant(page).consent(offer(QUESTIONS).test_link()).go_until("questionnaire")
+    card, toolbar = (page.locator(part).bounding_box() for part in (".card", ".rehearsal"))
+    assert card["y"] + card["height"] <= toolbar["y"]
+
+
 def test_an_answer_comes_back_as_typed(offer, new_page):
     study, page = offer(COMMENTS), new_page()
     typed = '=1+1, "dæks ʃu" <b>\nnext line 🦕'

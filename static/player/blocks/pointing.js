@@ -38,6 +38,14 @@ class Shop {
     );
   }
 
+  /**
+   * @template T
+   * @param {Promise<T>} awaited
+   */
+  unlessPaused(awaited) {
+    return Promise.race([awaited, this.paused.then(() => Promise.reject(new Paused()))]);
+  }
+
   /** @param {string} pose */
   #picture(pose) {
     return this.block.library.picture(this.block.view.character[pose]);
@@ -93,8 +101,9 @@ async function untilWhole(block, scene) {
 async function trial(block, step, pauses) {
   const toys = block.view.trials[step];
   const named = toys.naming.map((layers) => draw(block, layers, element("div")));
-  await new Shop(block, "naming", named, toys.naming_side).speak(toys.naming_sound, { pose: "point" });
-  await sleep((LOOKING_SECONDS * 1000) / block.speed);
+  const naming = new Shop(block, "naming", named, toys.naming_side);
+  await naming.speak(toys.naming_sound, { pose: "point" });
+  await naming.unlessPaused(sleep((LOOKING_SECONDS * 1000) / block.speed));
 
   const offered = toys.test.map((layers, side) =>
     draw(
@@ -107,8 +116,7 @@ async function trial(block, step, pauses) {
   await shop.speak(toys.test_sound);
   for (const toy of offered) toy.disabled = false;
   const askedAt = performance.now();
-  const touched = await Promise.race([pressed(offered), shop.paused]);
-  if (!touched) throw new Paused();
+  const touched = await shop.unlessPaused(pressed(offered));
   block.record(step, { side: touched.index, pauses, rt_ms: tenths(touched.at - askedAt) });
   for (const toy of offered) toy.disabled = true;
   offered[touched.index].classList.add("chosen");

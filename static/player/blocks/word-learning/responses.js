@@ -85,5 +85,6 @@ export async function catchStar(block, index) {
   show("attention", element("div", { class: "stage stars" }, star));
   const shownAt = performance.now();
   const caught = await Promise.race([pressed([star]), sleep(ms).then(() => null)]);
-  block.record(index, { rt_ms: caught && tenths(caught.at - shownAt) });
+  // A star that was taken off the screen, as in a displaced tab, was not missed.
+  if (star.isConnected) block.record(index, { rt_ms: caught && tenths(caught.at - shownAt) });
 }

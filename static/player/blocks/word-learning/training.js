@@ -16,6 +16,7 @@ const SETTLING = 0.1;
 /** One showing of a trial. Its times are seconds on the audio clock. */
 class Trial {
   scheduled = false;
+  blanked = false;
   /** @type {Frame | undefined} */
   shown;
   /** @type {number[]} When each word that has begun was heard, by the page's clock. */
@@ -63,6 +64,11 @@ class Trial {
       sound.schedule(library.sound(view.files[word]), this.onsets[place], this.slot);
     }
     this.scheduled = true;
+  }
+
+  /** @param {Frame} frame An interruption in the blank after the pictures takes nothing from the trial. */
+  isOver(frame) {
+    return frame.interruption ? this.blanked : Boolean(this.shown) && due(frame) >= this.end;
   }
 
   /** @param {number} heard */
@@ -125,7 +131,7 @@ function plan(block, first) {
 /**
  * @param {Block} block
  * @param {Trial[]} trials Those still to finish, the present one first.
- * @returns {Promise<boolean>} Whether all were played.
+ * @returns {Promise<boolean>} Whether it ended without an interruption.
  */
 async function playStretch({ sound }, trials) {
   const stage = element("div", { class: "stage" });
@@ -133,7 +139,7 @@ async function playStretch({ sound }, trials) {
   /** @type {Trial[]} */
   const unsaved = [];
   for await (const frame of sound.clock.frames()) {
-    while (!frame.interruption && trials[0]?.shown && due(frame) >= trials[0].end) {
+    while (trials[0]?.isOver(frame)) {
       unsaved.push(...trials.splice(0, 1));
       stage.replaceChildren();
     }
@@ -145,10 +151,11 @@ async function playStretch({ sound }, trials) {
       const begun = (/** @type {Trial} */ trial) =>
         trial.scheduled && trial.onsets[0] <= sound.context.currentTime;
       for (const trial of trials) if (trial === trials[0] || begun(trial)) trial.record(interruption);
+      return false;
     }
     if (over) break;
   }
-  return trials.length === 0;
+  return true;
 }
 
 /** @param {Frame} frame The nearest frame for whatever is planned up to the time that this returns. */
@@ -170,7 +177,10 @@ function advance(trials, frame, stage) {
     (present.shown ? next : present)?.pictures();
   } else if (frame.heard > present.start + LATEST_PICTURES) return false;
   else present.show(stage, frame);
-  if (due(frame) >= present.blankFrom && present.blankFrom < present.end) stage.replaceChildren();
+  if (due(frame) >= present.blankFrom && present.blankFrom < present.end) {
+    stage.replaceChildren();
+    present.blanked = true;
+  }
   present.noteWords(frame.heard);
   const now = present.block.sound.context.currentTime;
   for (const trial of trials) {
