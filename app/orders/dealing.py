@@ -80,8 +80,8 @@ def _part_doubles(plan: Blueprint, rows: Rows, chance: Chance) -> bool:
     return not doubtful
 
 
-def line_up(rows: Rows, gap: int, chance: Chance, work: int) -> Rows:
-    """Put the trials in a random sequence that keeps the gap, as far as `work` comparisons allow.
+def line_up(rows: Rows, gap: int, chance: Chance, work: int) -> tuple[Rows, bool]:
+    """Put the trials in a random sequence, and say whether `work` comparisons sufficed to keep the gap.
 
     They are inserted into a ring, which is then cut anywhere. A line would draw the frequent pairs to its
     two ends, where they have fewer neighbours; in a ring every trial is equally likely to come first.
@@ -106,7 +106,7 @@ def line_up(rows: Rows, gap: int, chance: Chance, work: int) -> Rows:
     for trial in waiting:
         ring.insert(int(chance() * len(ring)), trial)
     cut = int(chance() * len(ring))
-    return [row for _, row in ring[cut:] + ring[:cut]]
+    return [row for _, row in ring[cut:] + ring[:cut]], not waiting
 
 
 def _find_place(

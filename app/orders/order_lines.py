@@ -12,7 +12,8 @@ EXAMPLE = "Write a trial a line, as '4 7 16' or as words | objects, '4 7 | 4 7 1
 
 _LONGEST_LINE = 5_000
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]{3,6}[!?]).*")  # a spreadsheet's #REF! is a fault, not a comment
-_NUMBER = re.compile(r"(\d{1,9})(?:\.0{1,2})?")
+# 2.000 could mean two thousand. NumPy and MATLAB write 2 as 2.0000000e+00, or with six zeros for '%f'.
+_NUMBER = re.compile(r"\d{1,9}(?:\.(?:0{1,2}|0{4,}))?|\d(?:\.\d+)?[eE][-+]?\d{1,3}")
 _MISSING = ("nan", "n/a", "inf", "infinity", "null", "none")
 _TRIAL_NAME = re.compile(r"trials?[ _.]?(number|num|no|nr|index|id)?\.?|index|row|no\.?|")
 _COLUMN_NAME = re.compile(r"(pair|word|obj|block|condition|note)(?:ect)?s?[ _.]?\d*")
@@ -45,8 +46,7 @@ def trial_lines(text: str, source: str) -> Lines:
 
 
 def whole_number(entry: str, otherwise: int) -> int:
-    match = _NUMBER.fullmatch(entry)
-    return int(match[1]) if match else otherwise
+    return int(float(entry)) if _NUMBER.fullmatch(entry) and float(entry).is_integer() else otherwise
 
 
 def _is_heading(line: str) -> bool:
@@ -55,7 +55,7 @@ def _is_heading(line: str) -> bool:
     if not any(entry[0].isdigit() for entry in entries):
         return not any(re.match(r"#|[-+.]\d", entry) for entry in entries)
     words = [entry for entry in entries if entry[0].isalpha() and entry.lower() not in _MISSING]
-    numbers = [entry for entry in entries if entry.isdigit()]
+    numbers = [entry for entry in entries if _NUMBER.fullmatch(entry)]
     return any(len(word) > 2 for word in words) and len(words) >= len(numbers)
 
 

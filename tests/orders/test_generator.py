@@ -71,6 +71,7 @@ def test_words_and_objects_can_differ_in_number(words, objects):
         {"least_gap": 5, "allow_inseparable": True},
         {"diversity": 12, "diversity_tolerance": 0},
         {"pairs": 7},
+        {"pairs": 12, "pairs_per_trial": 2, "extra_words_per_trial": 1, "least_gap": 3},
         {"extra_objects_per_trial": 2, "unnamed_objects": 6, "least_gap": 2},
         {"pairs": 180, "least_gap": 45},
         {"pairs": 1000, "diversity": 8},

@@ -29,12 +29,19 @@ from daxlab.orders import Design, generate_order
         ({"subsets": [{"pairs": 12}], "pairs": 18}, "'pairs' is 18, but the subsets have 12 pairs"),
         ({"frequency": [3] * 12, "pairs": 18}, "'pairs' is 18, but 'frequency' lists 12 pairs"),
         ({"frequency": [3] * 12, "zipf": 1}, "With 'zipf', 'frequency' is one number"),
-        ({"pairs": 7, "diversity": 3}, "No order was found.*diversity_tolerance, or lower least_gap"),
     ],
 )
 def test_the_reason_and_the_fix_are_given(keys, reason):
     with pytest.raises(InputError, match=reason):
         generate_order(Design(**keys), 0)
+
+
+def test_a_design_that_defeats_the_search_is_told_changes_that_work():
+    keys = {"frequency": [3, 3, 2, 1, 1], "pairs_per_trial": 2}
+    with pytest.raises(InputError, match=r"an order with least_gap = 0, or with allow_inseparable = true\.$"):
+        generate_order(Design(**keys), 0)
+    for change in {"least_gap": 0}, {"allow_inseparable": True}:
+        assert generate_order(Design(**keys, **change), 0)
 
 
 @pytest.mark.parametrize("frequency", [0, [], [3, 0], "often", 2.5])

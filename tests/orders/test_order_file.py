@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -20,6 +21,8 @@ UNEQUAL = (Trial((4, 7), (4, 7, 16)), Trial((2, 1), (1, 2, 9)))
         "4,7,16,,\n,,,,\n2,11,1,,\n\n3,5,6,,\n",
         '"4";"7";"16"\n"2";"11";"1"\n"3";"5";"6"\n',
         "  4,  7, 16 \n2.0, 11.0, 1.0\n03,\N{NO-BREAK SPACE}5, 6, NA\n",
+        "   4.0000000e+00   7.0000000e+00   1.6000000e+01\n2E0 1.1E+001 1e+00\n3.000000 5.0000 6.00\n",
+        "trial,pair1,pair2,pair3\n1.0e+00,4,7,16\n2.0e+00,2,11,1\n3.0e+00,3,5,6\n",
         "# pilot\n4 7 16  # first\n2 11 1\n3 5 6\n",
         "Experiment 3\n2024-05-01 pilot order\n\nV1,V2,V3\n4,7,16\n2,11,1\n3,5,6\n",
         "Trials of the first block\n4 7 16\n2 11 1\n3 5 6\n",
@@ -71,6 +74,9 @@ def test_reads_words_apart_from_objects(text):
         ("1 2\n3 -4", "line 2: '-4'"),
         ("1 2.5", "line 1: '2.5'"),
         ("1 2.000", "line 1: '2.000'"),
+        ("1 1.25e+01", "line 1: '1.25e"),
+        ("1 1e999", "line 1: '1e999'"),
+        ("about 4.0e+00 7.0e+00\n1 2", "line 1: 'about'"),
         ("1 5001", "line 1: '5001'"),
         ("1 2\n3 3", "line 2: pair 3 is on this trial twice"),
         ("1 2 |", "line 1: this trial has no objects"),
@@ -97,6 +103,11 @@ def test_any_text_gives_trials_or_a_message(pieces):
     except InputError:
         return
     assert all(trial.words and trial.objects for trial in order)
+
+
+def test_reads_what_numpy_saves(tmp_path):
+    np.savetxt(tmp_path / "order.txt", [trial.words for trial in PLAIN], header="pairs")
+    assert read_order(tmp_path / "order.txt") == PLAIN
 
 
 def test_a_written_order_reads_back(tmp_path):
