@@ -25,4 +25,4 @@ def crop_to_content(picture: Stimulus) -> Stimulus:
         return picture
     from .raster import crop_raster
 
-    return Stimulus(picture.name, crop_raster(picture.content), picture.media_type)
+    return Stimulus(picture.name, *crop_raster(picture.content, picture.media_type))

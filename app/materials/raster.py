@@ -13,6 +13,7 @@ FORMATS = ["PNG", "JPEG", "WEBP"]
 LONGEST_SIDE = 800
 MOST_MEGAPIXELS = 64
 FAINTEST_ALPHA = 8
+LARGEST_PNG_BYTES = 200_000
 
 
 def clean_raster(content: bytes, path: Path, *, may_be_blank: bool = False) -> tuple[bytes, str]:
@@ -35,16 +36,16 @@ def clean_raster(content: bytes, path: Path, *, may_be_blank: bool = False) -> t
         raise InputError(f"{path} is wholly transparent. Export it again with its layer visible.")
     if is_photograph and image.mode == "RGB":
         return _encoded(image, "JPEG", quality=90, subsampling=0), "image/jpeg"
-    return _encoded(image, "PNG"), "image/png"
+    return _png_or_webp(image)
 
 
-def crop_raster(content: bytes) -> bytes:
+def crop_raster(content: bytes, media_type: str) -> tuple[bytes, str]:
     with Image.open(BytesIO(content)) as image:
         if image.mode != "RGBA":
-            return content
+            return content, media_type
         # A soft eraser leaves pixels too faint to see.
         visible = image.getchannel("A").point(lambda alpha: alpha >= FAINTEST_ALPHA)
-        return _encoded(image.crop(visible.getbbox()), "PNG")
+        return _png_or_webp(image.crop(visible.getbbox()))
 
 
 def _upright_and_small(image: Image.Image) -> Image.Image:
@@ -64,7 +65,11 @@ def _upright_and_small(image: Image.Image) -> Image.Image:
     image.getexif()[ExifTags.Base.Orientation] = orientation
     image = _in_srgb(ImageOps.exif_transpose(image), profile)
     is_opaque = image.mode != "RGBA" or image.getchannel("A").getextrema() == (255, 255)
-    return image.convert("RGB") if is_opaque else image
+    if is_opaque:
+        return image.convert("RGB")
+    # An editor's eraser leaves the colours under the transparency, and with them whatever was cut away.
+    image.paste(0, mask=image.getchannel("A").point(lambda alpha: 0 if alpha else 255))
+    return image
 
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
@@ -74,6 +79,13 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     mode = "RGBA" if image.mode == "RGBA" else "RGB"
     srgb = ImageCms.createProfile("sRGB")
     return ImageCms.profileToProfile(image, BytesIO(profile), srgb, outputMode=mode) or image
+
+
+def _png_or_webp(image: Image.Image) -> tuple[bytes, str]:
+    """A drawing stays exact. A photograph as PNG would keep participants waiting."""
+    if len(png := _encoded(image, "PNG")) <= LARGEST_PNG_BYTES:
+        return png, "image/png"
+    return _encoded(image, "WEBP", quality=90), "image/webp"
 
 
 def _encoded(image: Image.Image, file_format: str, **how: int) -> bytes:

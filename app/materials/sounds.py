@@ -19,13 +19,16 @@ def load_word(path: Path) -> Stimulus:
 
 
 def load_narration(path: Path) -> Stimulus:
-    """A sentence or longer as MP3. A small MP3 without tags is kept, since each encoding loses quality."""
-    from .waveform import Waveform
+    """A sentence or longer as MP3. One that needs no change is kept, since each encoding loses quality."""
+    from .waveform import LEVEL_DB, Waveform
 
     content = SOUND.read(path)
     sound = Waveform.decode(content, path, MOST_NARRATION_SECONDS)
-    if not (_is_untagged_mp3(content) and len(content) <= SMALL_MP3_BYTES_A_SECOND * sound.seconds):
-        sound = sound.trimmed().levelled()
+    trimmed = sound.trimmed()
+    is_small = len(content) <= SMALL_MP3_BYTES_A_SECOND * sound.seconds
+    is_prepared = sound.seconds - trimmed.seconds < 0.05 and abs(sound.level_db - LEVEL_DB) < 1
+    if not (is_small and is_prepared and _is_untagged_mp3(content)):
+        sound = trimmed.levelled()
         content = sound.mp3()
     return Stimulus(stimulus_name(path), content, "audio/mpeg", sound.seconds)
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from .formats import SOUND
+from .silence import power, speech_frames
 
 Samples = NDArray[np.float64]
 
@@ -19,10 +20,6 @@ LEVEL_DB = -23.0
 SILENT_DB = -60.0
 HIGHEST_PEAK = 0.98
 FRAME_SECONDS = 0.005
-PAUSE_FRAMES = 40
-CLICK_FRAMES = 8
-# Longer than the silence before the burst of a p, t or k.
-CLICK_GAP_FRAMES = 65
 MP3_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
 MOST_SAMPLES_A_SECOND = 2 * 192_000
 
@@ -55,7 +52,7 @@ class Waveform:
         if len(channels) < 4 * FRAME_SECONDS * rate:
             raise InputError(f"{path} is silent: it has next to no samples. Record it again.")
         sound = cls(_mono(channels), rate)
-        if sound._frame_powers().max() < _power(SILENT_DB):
+        if sound._frame_powers().max() < power(SILENT_DB):
             raise InputError(f"{path} is silent. Record it again, and check the microphone.")
         return sound if rate in MP3_RATES else sound._resampled(44100)
 
@@ -67,11 +64,11 @@ class Waveform:
     def level_db(self) -> float:
         """RMS level against full scale while there is speech, so that pauses do not count."""
         powers = self._frame_powers()
-        return float(10 * np.log10(powers[powers > powers.max() * _power(-25)].mean()))
+        return float(10 * np.log10(powers[powers > powers.max() * power(-25)].mean()))
 
     def trimmed(self) -> Self:
-        powers = self._frame_powers()
-        sounding = _without_clicks(np.flatnonzero(powers > _silence_threshold(powers)))
+        treble = type(self)(np.diff(self.samples, prepend=self.samples[0]), self.rate)
+        sounding = speech_frames(self._frame_powers(), treble._frame_powers())
         # A frame's margin keeps the very start of a consonant.
         start, stop = max(sounding[0] - 1, 0) * self._frame, (sounding[-1] + 2) * self._frame
         samples = self.samples[start:stop].copy()
@@ -112,10 +109,6 @@ class Waveform:
         return file.getvalue()
 
 
-def _power(decibels: float) -> float:
-    return float(10 ** (decibels / 10))
-
-
 def _is_cut_short(file: soundfile.SoundFile, samples_read: int, content: bytes) -> bool:
     """libsndfile reads what there is of half a file, and notes the rest only in its log."""
     if file.format == "MP3":
@@ -126,25 +119,8 @@ def _is_cut_short(file: soundfile.SoundFile, samples_read: int, content: bytes) 
     return sizes is not None and int(sizes[2]) + 64 < int(sizes[1]) < 2**30
 
 
-def _without_clicks(frames: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Leave out brief sounds that stand apart, such as the mouse starting and stopping the recording."""
-    bursts = np.split(frames, np.flatnonzero(np.diff(frames) > CLICK_GAP_FRAMES) + 1)
-    return np.concatenate([burst for burst in bursts if len(burst) > CLICK_FRAMES] or bursts)
-
-
 def _mono(channels: Samples) -> Samples:
     centred = channels - channels.mean(axis=0)
     # The strongest channel, not the mix: channels wired in opposite phase would cancel.
     samples: Samples = centred[:, np.square(centred).sum(axis=0).argmax()]
     return samples
-
-
-def _silence_threshold(powers: Samples) -> float:
-    """Far below the loudest frame, or just above the room's noise if there is a pause to measure it in."""
-    loudest = powers.max()
-    threshold = loudest * _power(-40)
-    if len(powers) > PAUSE_FRAMES:
-        noise = np.convolve(powers, np.full(PAUSE_FRAMES, 1 / PAUSE_FRAMES), "valid").min()
-        if noise < loudest * _power(-25):
-            threshold = max(threshold, noise * _power(8))
-    return float(threshold)

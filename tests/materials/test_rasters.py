@@ -29,6 +29,7 @@ def test_a_phone_photo_is_upright_small_and_anonymous(tmp_path, name):
     image.paste("black", (0, 0, 400, 1200))
     exif = Image.Exif()
     exif.update({ExifTags.Base.Orientation: 6, ExifTags.Base.ImageDescription: "hammer"})
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (52.0, 9.0, 26.0)
     picture = load_picture(saved(tmp_path / name, image, exif=exif))
     result = opened(picture)
     assert result.size == (600, 800)
@@ -58,6 +59,26 @@ def test_a_layer_keeps_its_frame_and_can_be_cropped_to_an_icon(tmp_path):
     icon = crop_to_content(hat)
     assert icon.name == "hat"
     assert opened(icon).size == pytest.approx((200, 100), abs=3)
+
+
+def test_what_was_erased_is_not_sent_under_the_transparency(tmp_path):
+    image = Image.new("RGBA", (9, 9), (200, 150, 120, 0))
+    image.putpixel((4, 4), (255, 0, 0, 255))
+    colours = opened(load_picture(saved(tmp_path / "cut-out.png", image))).getcolors()
+    assert sorted(colours) == [(1, (255, 0, 0, 255)), (80, (0, 0, 0, 0))]
+
+
+def test_a_cut_out_photograph_becomes_a_small_file_that_looks_the_same(tmp_path):
+    grain = np.random.default_rng(0).integers(90, 160, (100, 100, 1), np.uint8) + np.uint8([40, 20, 0])
+    image = Image.new("RGBA", (800, 800))
+    image.paste(Image.fromarray(grain).resize((700, 700)), (50, 50))
+    picture = load_picture(path := saved(tmp_path / "toy.png", image))
+    assert len(picture.content) < path.stat().st_size / 3
+    assert np.abs(np.asarray(opened(picture), int) - image)[50:750, 50:750].mean() < 2
+    icon = crop_to_content(picture)
+    assert opened(icon).size == (700, 700)
+    assert [opened(each).get_format_mimetype() for each in (picture, icon)] == ["image/webp"] * 2
+    assert picture.media_type == icon.media_type == "image/webp"
 
 
 def test_cropping_leaves_other_pictures_alone(tmp_path):

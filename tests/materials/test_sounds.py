@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daxlab.errors import InputError
-from daxlab.materials import load_narration, load_word
+from daxlab.materials import BUNDLED, load_narration, load_word
 
 
 def recording(rate=44100, seconds=0.5, before=0.6, after=0.4, amplitude=0.3, noise=0.0):
@@ -63,6 +63,25 @@ def test_room_noise_and_mouse_clicks_are_trimmed(tmp_path):
     assert decibels(word) == pytest.approx(-23, abs=0.3)
 
 
+@pytest.mark.parametrize(
+    "room",
+    [
+        lambda second, hiss: 0.003 * hiss * (second > 0.4),
+        lambda second, hiss: 0.003 * hiss * np.minimum(2 * second, 1) ** 3,
+        lambda second, hiss: 0.01 * hiss,
+        lambda second, hiss: 0.02 * np.sin(2 * np.pi * 50 * second),
+        lambda second, hiss: 0.005 * hiss * (abs(second - 0.3) < 0.12),
+    ],
+    ids=["starts-with-zeros", "fades-in", "loud-hiss", "mains-hum", "breath"],
+)
+def test_a_word_is_found_in_a_real_room(tmp_path, room):
+    word, rate = soundfile.read(BUNDLED / "sound-check/taxi.wav")
+    samples = np.pad(word, rate)
+    samples += room(np.arange(len(samples)) / rate, np.random.default_rng(0).normal(size=len(samples)))
+    found = load_word(saved(tmp_path / "taxi.wav", samples, rate))
+    assert found.seconds == pytest.approx(len(word) / rate, abs=0.05)
+
+
 def test_a_faint_first_consonant_is_kept(tmp_path):
     hiss = np.random.default_rng(0).normal(0, 0.004, 4410)
     samples = np.r_[np.zeros(20000), hiss, recording(before=0)]
@@ -95,6 +114,13 @@ def test_narration_becomes_a_small_mp3_that_is_then_left_alone(tmp_path):
     assert len(narration.content) < 65_000
     (tmp_path / "hello.mp3").write_bytes(narration.content)
     assert load_narration(tmp_path / "hello.mp3") == narration
+
+
+@pytest.mark.parametrize("how", [{"amplitude": 0.01, "before": 0, "after": 0}, {"amplitude": 0.1}])
+def test_a_small_mp3_of_narration_is_still_levelled_and_trimmed(tmp_path, how):
+    narration = load_narration(saved(tmp_path / "hello.mp3", recording(22050, seconds=2, **how), 22050))
+    assert narration.seconds == pytest.approx(2, abs=0.05)
+    assert decibels(narration) == pytest.approx(-23, abs=0.5)
 
 
 @pytest.mark.parametrize(
