@@ -54,19 +54,31 @@ def _marked(table: Table) -> pl.Series:
 
 
 def reasons_by_participant(participants: Table, version: str | None, pool_designs: bool) -> dict[str, str]:
-    """Unfinished runs, excluded people, and those who took another design than `version` or the newest."""
-    status = participants.texts("status", required=False).str.to_lowercase()
+    """Unfinished runs, excluded people, another design's people, and try-outs beside live participants."""
+    status, mode = (
+        participants.texts(name, required=False).str.to_lowercase() for name in ("status", "mode")
+    )
     reasons = because(status != "finished", "unfinished").fill_null(_marked(participants))
+    live, unreal = mode == "live", mode.is_in(["test", "simulated"])
     if participants.has("design", "version") and not pool_designs and reasons.has_nulls():
-        designs, versions = participants.texts("design"), participants.texts("version")
-        if version is None:
-            numbers = versions.cast(pl.Int64, strict=False).fill_null(0)
-            chosen = max(reasons.is_null().arg_true(), key=lambda row: (numbers[row], row))
-        elif version in versions:
-            chosen = (versions == version).arg_true()[0]
-        else:
-            known = versions.unique(maintain_order=True)
-            raise InputError(f"{participants.name} has no version {version}. {suggestion(version, known)}")
-        reason = f"a different design from version {versions[chosen]}; --pool-designs includes them"
-        reasons = reasons.fill_null(because(designs != designs[chosen], reason))
+        usable = reasons.is_null()
+        candidates = usable & live if (usable & live).any() else usable
+        reasons = reasons.fill_null(_of_other_designs(participants, version, candidates))
+    if (reasons.is_null() & live).any():
+        reasons = reasons.fill_null(because(unreal, "a test or simulated run beside live ones"))
     return {who: why for who, why in zip(participants.texts("participant"), reasons, strict=True) if why}
+
+
+def _of_other_designs(participants: Table, version: str | None, candidates: pl.Series) -> pl.Series:
+    """Other than the design of `version`, or else that of the candidates' newest version."""
+    designs, versions = participants.texts("design"), participants.texts("version")
+    if version is None:
+        numbers = versions.cast(pl.Int64, strict=False).fill_null(0).to_list()
+        chosen = max(candidates.arg_true(), key=lambda row: (numbers[row], row))
+    elif version in versions:
+        chosen = (versions == version).arg_true()[0]
+    else:
+        known = versions.unique(maintain_order=True)
+        raise InputError(f"{participants.name} has no version {version}. {suggestion(version, known)}")
+    reason = f"a different design from version {versions[chosen]}; --pool-designs includes them"
+    return because(designs != designs[chosen], reason)

@@ -1,7 +1,7 @@
 """Matching each tested word with the training that came before it."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -63,57 +63,61 @@ def _check_own_orders(
 def from_training(table: Table, training: Table) -> Seen:
     """Each participant saw their own rows of `training`, replays and cut-off trials included."""
     block = "block" if table.has("block") and training.has("block") else "condition"
-    shown: dict[tuple[str, str], list[tuple[int, Trial]]] = defaultdict(list)
-    words, objects = (
-        training.integer_lists(column, required=False).list.sort().to_list()
-        for column in ("words", "objects")
-    )
-    for key, round_, heard, present in zip(
-        _blocks(training, block), rounds(training), words, objects, strict=True
-    ):
-        shown[key].append((round_, Trial(tuple(heard or ()), tuple(present or ()))))
-    blocks = {}
-    for key, trials in shown.items():
-        trials.sort(key=lambda entry: entry[0])
-        blocks[key] = tuple(trial for _, trial in trials), [round_ for round_, _ in trials]
+    words, objects = (_pair_lists(training, column) for column in ("words", "objects"))
+    trials = list(map(cache(Trial), words, objects))
+    shown = _places(training, block).with_row_index().sort("round", maintain_order=True)
+    blocks = {
+        (who, name): (tuple(trials[row] for row in rows), trial_rounds)
+        for who, name, rows, trial_rounds in shown.group_by("participant", block).all().iter_rows()
+    }
     seen = []
-    for row, (key, round_) in enumerate(zip(_blocks(table, block), rounds(table), strict=True)):
-        if key not in blocks:
-            table.fail(row, f"{training.name} has no trials for participant {key[0]} in {block} {key[1]}.")
-        order, trial_rounds = blocks[key]
+    for row, (who, name, round_) in enumerate(_places(table, block).iter_rows()):
+        if (who, name) not in blocks:
+            table.fail(row, f"{training.name} has no trials for participant {who} in {block} {name}.")
+        order, trial_rounds = blocks[who, name]
         seen.append((order, bisect_right(trial_rounds, round_)))
     return seen
 
 
-def _blocks(table: Table, block: str) -> list[tuple[str, str]]:
-    return list(zip(table.texts("participant"), table.texts(block).str.to_lowercase(), strict=True))
+def _places(table: Table, block: str) -> pl.DataFrame:
+    return pl.DataFrame([table.texts("participant"), table.texts(block).str.to_lowercase(), rounds(table)])
+
+
+def _pair_lists(table: Table, column: str) -> list[tuple[int, ...]]:
+    """Each cell's numbers, sorted. A text that comes many times is parsed once."""
+    texts = table.texts(column, required=False)
+    firsts = table.where(texts.is_first_distinct())
+    lists = firsts.integer_lists(column, required=False).to_list()
+    parsed = {
+        text: tuple(sorted(numbers or ()))
+        for text, numbers in zip(firsts.texts(column, required=False), lists, strict=True)
+    }
+    return [parsed[text] for text in texts]
 
 
 def question_columns(table: Table, seen: Seen, orders: dict[Order, int]) -> list[pl.Series]:
     """`word`, `choices`, `order` and `trials_seen`, checked. Each new order is numbered in `orders`."""
     words = table.integers("word")
-    listed = table.integer_lists("choices", required=False).list.unique().list.sort().to_list()
-    known: dict[int, tuple[int, set[int], list[int]]] = {}
-    numbers, choices = [], []
-    for row, ((order, _), word, offered) in enumerate(zip(seen, words, listed, strict=True)):
+    known: dict[int, tuple[int, set[int], tuple[int, ...]]] = {}
+    offers: dict[tuple[int, ...], int] = {}
+    order_of_row, offer_of_row = [], []
+    listed = _pair_lists(table, "choices")
+    for row, ((order, _), word, choices) in enumerate(zip(seen, words, listed, strict=True)):
         # By identity, since hashing a whole order for every response would be slow.
         if id(order) not in known:
-            known[id(order)] = (
-                orders.setdefault(order, len(orders)),
-                set(words_of(order)),
-                [*objects_of(order)],
-            )
+            known[id(order)] = orders.setdefault(order, len(orders)), set(words_of(order)), objects_of(order)
         number, heard, objects = known[id(order)]
         if word not in heard:
             table.fail(row, f"word {word} is not in the training order.")
-        if word not in (offered or objects):
+        if word not in (offered := choices or objects):
             table.fail(row, f"word {word}'s own object is not among those offered.")
-        numbers.append(number)
-        choices.append(offered or objects)
+        order_of_row.append(number)
+        offer_of_row.append(offers.setdefault(offered, len(offers)))
+    distinct = pl.Series("choices", [sorted(set(offered)) for offered in offers], pl.List(pl.Int64))
     return [
         words,
-        pl.Series("choices", choices, pl.List(pl.Int64)),
-        pl.Series("order", numbers, pl.Int64),
+        distinct.gather(offer_of_row),
+        pl.Series("order", order_of_row, pl.Int64),
         pl.Series("trials_seen", [trials for _, trials in seen], pl.Int64),
     ]
 

@@ -86,6 +86,19 @@ def test_designs_are_pooled_or_picked_only_when_asked(export):
         load_data(export, version="77")
 
 
+def test_try_outs_beside_live_participants_are_left_out_and_do_not_choose_the_design(export):
+    def analysed(ann, bob, eve, **options):
+        rows = f"ann,finished,10,new,{ann}\nbob,finished,9,old,{bob}\neve,finished,2,old,{eve}\n"
+        others = "cat,started,2,old,live\ndan,started,2,old,live\n"
+        (export / "participants.csv").write_text(f"participant,status,version,design,mode\n{rows}{others}")
+        return set(load_data(export, **options).responses["participant"])
+
+    assert analysed("simulated", "test", "live") == {"eve"}
+    assert analysed("simulated", "test", "live", pool_designs=True) == {"eve"}
+    assert analysed("simulated", "test", "live", version="10") == {"ann"}
+    assert analysed("simulated", "test", "test", pool_designs=True) == {"ann", "bob", "eve"}
+
+
 def test_a_zip_reads_as_its_folder(export):
     packed = shutil.make_archive(export, "zip", export.parent, export.name)
     assert load_data(export.parent / packed).responses.equals(load_data(export).responses)
