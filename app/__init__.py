@@ -15,7 +15,7 @@ _MODULE_OF = {
     "load_data": "loading",
     "load_study": "designing",
     "optimize": "planning",
-    "power": "planning",
+    "power": "sizing",
     "predict": "predicting",
     "recover": "planning",
     "report": "reporting",
@@ -29,11 +29,11 @@ if TYPE_CHECKING:
     from .api.fitting import fit as fit
     from .api.loading import load_data as load_data
     from .api.planning import optimize as optimize
-    from .api.planning import power as power
     from .api.planning import recover as recover
     from .api.predicting import predict as predict
     from .api.reporting import report as report
     from .api.simulating import simulate as simulate
+    from .api.sizing import power as power
 else:
     # Hidden from type checkers, which would otherwise accept any misspelt name.
     __all__ = ["InputError", *_MODULE_OF]

@@ -8,7 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import ListedColormap, LogNorm, Normalize
 from matplotlib.figure import Figure
+from matplotlib.textpath import TextPath
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
+from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
 from ..orders import Order, co_occurrences
@@ -27,7 +29,8 @@ def heat_map(order: Order, title: str) -> Figure:
     objects, words = (int(highest) for highest in cells.max(axis=0))
     side = max(objects, words)
 
-    figure = Figure(figsize=(6.4, 5.6), dpi=200, layout="compressed")
+    figure = Figure(figsize=(6.4, 5.6), dpi=200)
+    figure.subplots_adjust(0.11, 0.1, 0.97, 0.9)  # Fixed, since a layout engine would double the time.
     axes = figure.add_subplot(xlim=(0.5, objects + 0.5), ylim=(words + 0.5, 0.5), aspect="equal")
     axes.set_title(fill(title, 55), parse_math=False)
     axes.set(xlabel="Object", ylabel="Word")
@@ -73,15 +76,15 @@ def _write_counts(
     axes: Axes, squares: PolyCollection, cells: NDArray[np.int64], counts: NDArray[np.int64], size: float
 ) -> None:
     axes.tick_params(length=0, labelsize=size)
-    for (shown, word), trials, depth in zip(cells, counts, np.asarray(squares.norm(counts)), strict=True):
-        colour = "white" if depth > 0.55 else "black"
-        axes.text(
-            shown,
-            word,
-            str(trials),
-            ha="center",
-            va="center_baseline",
-            size=size,
-            color=colour,
-            in_layout=False,
+    # As markers, since a text for each cell would take longer to draw than the whole of the rest.
+    for trials in np.unique(counts):
+        digits = TextPath((0, 0), str(trials), size=1)
+        box = digits.get_extents()
+        axes.plot(
+            *cells[counts == trials].T,
+            ls="none",
+            marker=digits.transformed(Affine2D().translate(*-box.get_points().mean(axis=0))),
+            markersize=size * max(box.size),
+            markeredgewidth=0,
+            color="white" if np.asarray(squares.norm(trials)) > 0.55 else "black",
         )

@@ -1,63 +1,18 @@
-"""Power, recovery and the search for trial orders."""
+"""Recovery of learners, and the search for trial orders."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ..analysis.fitting import Progress
 from ..analysis.likelihoods import Likelihood
 from ..errors import InputError
 from ..models import Learner
 from ..orders import write_order
 from ..planning.optimizing import Optimization, open_conditions, optimize_orders
-from ..planning.power import Power, estimate_power
 from ..planning.recovery import Recovery, recover_learners
+from ..progress import Progress, quietly
 from ..simulation import Differences
 from . import Place
 from .designing import load_study
-
-
-def power(
-    study: Place,
-    *,
-    model: str | Learner | None = None,
-    params: Mapping[str, float] | None = None,
-    effect: float | None = None,
-    participants: Sequence[int] = (),
-    target: float = 0.8,
-    hourly_rate: float | None = None,
-    lost: float = 0.0,
-    person_sd: float | None = None,
-    block_sd: float | None = None,
-    experiments: int = 4000,
-    out: Place | None = None,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> Power:
-    """The planned test's power by sample size. `effect=0` is no true effect. `out` gets the figure."""
-    path = None if out is None else Path(out)
-    if path and (path.is_dir() or not path.suffix):
-        path /= "power.png"
-    if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"A figure cannot be {path.name}. Name a .png, .svg or .pdf file, or a folder.")
-    found = estimate_power(
-        load_study(study),
-        model=model,
-        params=params,
-        effect=effect,
-        participants=participants,
-        target=target,
-        hourly_rate=hourly_rate,
-        lost=lost,
-        experiments=experiments,
-        differences=Differences.given(person_sd, block_sd),
-        seed=seed,
-        progress=progress or _quietly,
-    )
-    if path:
-        from ..planning import figures
-
-        figures.save(figures.power_figure(found), path)
-    return found
 
 
 def recover(
@@ -83,7 +38,7 @@ def recover(
         likelihood=likelihood,
         differences=Differences.given(person_sd, block_sd),
         seed=seed,
-        progress=progress or _quietly,
+        progress=progress or quietly,
     )
     if out is not None:
         from ..planning import figures
@@ -116,13 +71,9 @@ def optimize(
         conditions=conditions,
         candidates=candidates,
         seed=seed,
-        progress=progress or _quietly,
+        progress=progress or quietly,
     )
     for each in found.conditions if paths else ():
         paths[each.condition].parent.mkdir(parents=True, exist_ok=True)
         write_order(each.order, paths[each.condition])
     return found
-
-
-def _quietly(label: str, done: float, total: float) -> None:
-    """Progress that nobody watches."""

@@ -1,11 +1,10 @@
 """Every analysis of a data set."""
 
-from collections.abc import Callable
-from pathlib import Path
-
 from ..analysis.data import Data
 from ..analysis.report import Report, build_report
 from ..analysis.report.evidence import Fits
+from ..analysis.report.page import page_path
+from ..progress import Progress, quietly
 from . import Place
 from .loading import as_data
 
@@ -16,10 +15,11 @@ def report(
     *,
     fits: Fits = "quick",
     seed: int = 0,
-    progress: Callable[[str, float, float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Report:
     """Every analysis of the data, which a notebook displays. `out` gets the HTML page."""
-    built = build_report(as_data(data), fits, seed, progress)
-    if out is not None:
-        built.save(Path(out))
+    path = None if out is None else page_path(out)
+    built = build_report(as_data(data), fits, seed, progress or quietly)
+    if path:
+        built.save(path)
     return built

@@ -1,5 +1,6 @@
 """A progress bar on standard error, which leaves standard output to the result."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -26,8 +27,6 @@ def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
 @contextmanager
 def announce_compiling() -> Iterator[None]:
     """Explain the wait, once, if Numba has to compile instead of loading from its cache."""
-    import sys
-
     from numba.core import event
 
     said = False
@@ -41,3 +40,18 @@ def announce_compiling() -> Iterator[None]:
     listener = type("Announcer", (event.Listener,), {"on_start": say, "on_end": lambda *_: None})
     with event.install_listener("numba:compile", listener()):
         yield
+
+
+@contextmanager
+def stages() -> Iterator[Callable[[str, float, float], None]]:
+    """A bar on a terminal. Elsewhere, as in a log, a line for each stage."""
+    labels: set[str] = set()
+    with announce_compiling(), progress_bar() as bar:
+
+        def report(label: str, done: float, total: float) -> None:
+            if label not in labels and not sys.stderr.isatty():
+                click.echo(f"{label}...", err=True)
+            labels.add(label)
+            bar(label, done, total)
+
+        yield report

@@ -4,7 +4,8 @@ import click
 
 from ._columns import print_columns
 from ._options import json_option, seed_option
-from ._planning import print_json, stages
+from ._planning import print_json
+from ._progress import stages
 
 
 @click.command()

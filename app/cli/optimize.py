@@ -8,7 +8,8 @@ import click
 
 from ._columns import print_columns
 from ._options import json_option, param_option, seed_option
-from ._planning import print_json, stages
+from ._planning import print_json
+from ._progress import stages
 
 if TYPE_CHECKING:
     from ..planning.optimizing import Optimization

@@ -7,7 +7,8 @@ import click
 
 from ._columns import print_columns
 from ._options import json_option, param_option, seed_option
-from ._planning import block_sd_option, person_sd_option, print_json, stages
+from ._planning import block_sd_option, person_sd_option, print_json
+from ._progress import stages
 
 if TYPE_CHECKING:
     from ..planning.power import Power
@@ -34,7 +35,13 @@ if TYPE_CHECKING:
 )
 @click.option("--target", type=float, default=0.8, show_default=True, help="The power to find a sample for.")
 @click.option(
-    "--hourly-rate", type=float, metavar="AMOUNT", help="Pay for an hour, with any fees, for the cost."
+    "--hourly-rate", type=float, metavar="AMOUNT", help="A participant's pay for an hour, for the cost."
+)
+@click.option(
+    "--fee",
+    type=float,
+    metavar="SHARE",
+    help="What the recruiter charges on top of pay and bonuses, with any tax: 0.25 for 25%.",
 )
 @click.option(
     "--lost",
@@ -64,13 +71,13 @@ def command(study: str, out: Path | None, as_json: bool, **options: Any) -> None
 
     Simulates whole experiments, with people who differ as much as real ones, and tests each as planned.
     """
-    from ..api.planning import power
+    from ..api.sizing import figure_path, power
 
     with stages() as progress:
         found = power(study, out=out, progress=progress, **options)
     (print_json if as_json else _print)(found)
     if out:
-        click.echo(f"Wrote the figure to {out}.", err=True)
+        click.echo(f"Wrote the figure to {figure_path(out)}.", err=True)
 
 
 def _print(power: "Power") -> None:

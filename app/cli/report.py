@@ -6,9 +6,8 @@ from typing import Literal
 
 import click
 
-from ..errors import InputError
 from ._options import data_argument, json_option, orders_option, seed_option
-from ._progress import announce_compiling, progress_bar
+from ._progress import stages
 
 
 @click.command()
@@ -28,7 +27,7 @@ from ._progress import announce_compiling, progress_bar
     type=click.Choice(["quick", "full", "none"], case_sensitive=False),
     default="quick",
     show_default=True,
-    help="Where people have their own trial orders, quick fits the learners to a sample of them.",
+    help="Where many people have their own trial orders, quick fits the learners to a sample of them.",
 )
 @click.option("--version", metavar="N", help="Report on the design of this version. [default: the newest]")
 @click.option(
@@ -53,20 +52,20 @@ def command(
     """
     from ..analysis.data import load_data
     from ..analysis.report import build_report
+    from ..analysis.report.page import page_path
 
-    if out.suffix.lower() in (".csv", ".tsv", ".xlsx", ".zip", ".txt", ".toml"):
-        raise InputError(
-            f"The report is a web page, and would overwrite or pass for {out}. Name it FILE.html."
-        )
-    with announce_compiling(), progress_bar() as progress:
+    page, folder = page_path(out), out.with_name(f"{out.stem}-figures")
+    with stages() as progress:
+        progress("Reading the data", 0, 1)
         report = build_report(load_data(data, orders, version, pool_designs), fits, seed, progress)
-    report.save(out)
-    written = f"Wrote {out}"
-    if figures:
-        report.save_figures(folder := out.with_name(f"{out.stem}-figures"))
-        written += f", and its figures to {folder}" * bool(report.figures)
+        progress("Drawing the figures", 0, 1 + figures)
+        report.save(page)
+        if figures:
+            progress("Drawing the figures", 1, 2)
+            report.save_figures(folder)
     for notice in report.notices:
         click.echo(notice, err=True)
-    click.echo(f"{written}.", err=as_json)
+    beside = f", and its figures to {folder}" if figures and report.figures else ""
+    click.echo(f"Wrote {page}{beside}.", err=as_json)
     if as_json:
         click.echo(json.dumps(report.as_json(), indent=2))

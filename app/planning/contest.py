@@ -1,64 +1,29 @@
 """Learners generate data sets on the same few plans, and every learner is fitted to all of them at once."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from ..analysis import likelihoods
 from ..analysis.objective import Objective
-from ..analysis.search import Step, refit, scatter
-from ..errors import InputError
-from ..models import Learner, find_learner
+from ..analysis.search import Step, Visited, refit, scatter
+from ..models import Learner
 from ..models.learner import Floats
 from ..models.schedule import Lesson, pack
+from ..progress import Progress, quietly
 from ..simulation import Differences
-from ..wording import suggestion
+from .entrants import Entrant
+from .polishing import polish
 
-_SHARES = np.linspace(0, 1, 4001)
-_NUDGE = 1e-4
-_POLISHING_STEPS = 8
-
-
-class Entrant(NamedTuple):
-    """`centre` is its chosen parameters, as a point of the unit cube that searches move in."""
-
-    learner: Learner
-    centre: Floats
-
-    def values(self, points: Floats) -> Floats:
-        columns = [each.at(points[:, axis]) for axis, each in enumerate(self.learner.parameters)]
-        return np.array(columns).reshape(len(columns), len(points)).T
-
-    def near(self, random: np.random.Generator, how_many: int, reach: float) -> Floats:
-        low, high = np.maximum(self.centre - reach, 0), np.minimum(self.centre + reach, 1)
-        return random.uniform(low, high, (how_many, len(self.centre)))
+_SEARCH_CROWD = 512
 
 
-def entrants(models: Sequence[str | Learner], params: Mapping[str, float]) -> list[Entrant]:
-    """Among several learners, a parameter is named as `learner.parameter`."""
-    learners = [find_learner(model) if isinstance(model, str) else model for model in models]
-    own: dict[str, dict[str, float]] = {learner.name.lower(): {} for learner in learners}
-    if len(own) < len(learners):
-        raise InputError("The same learner is named twice. Give different ones, or rename your own.")
-    for key, value in params.items():
-        whose, _, name = key.rpartition(".")
-        if not whose and len(own) > 1:
-            raise InputError(f"Say whose parameter '{name}' is, as in {learners[0].name}.{name}={value:g}.")
-        if (whose := whose or next(iter(own))) not in own:
-            raise InputError(f"'{whose}' is not among these learners. {suggestion(whose, own)}")
-        own[whose][name] = value
-    chosen = []
-    for learner in learners:
-        values = zip(learner.parameters, learner.values(own[learner.name.lower()]), strict=True)
-        chosen.append(Entrant(learner, np.array([np.interp(v, p.at(_SHARES), _SHARES) for p, v in values])))
-    return chosen
+class Fitted(NamedTuple):
+    """A row for each data set."""
 
-
-@dataclass(frozen=True)
-class Fitted:
     points: Floats
     bic: Floats
 
@@ -116,60 +81,57 @@ class Contest:
         counts[:, self.right] = rights
         return counts
 
-    def fit(self, entrant: Entrant, counts: Floats, work: float, seed: int, step: Step) -> Fitted:
-        """By the likelihood that `daxlab fit` uses. `work` bounds the search, in compiled training trials."""
-        learner, random = entrant.learner, np.random.default_rng(seed)
-        objective = likelihoods.of_responses(learner, self.rows, self.orders, self.likelihood, False)
-        tallies, dimensions = np.array([objective.tally(each) for each in counts]), len(entrant.centre)
+    def fit(
+        self, field: Sequence[Entrant], counts: Floats, work: float, seed: int, progress: Progress = quietly
+    ) -> list[Fitted]:
+        """By the likelihood of `daxlab fit`. `work` bounds each search, in compiled training trials."""
+        objectives = [
+            likelihoods.of_responses(each.learner, self.rows, self.orders, self.likelihood, False)
+            for each in field
+        ]
+        tallies = [np.array([objective.tally(each) for each in counts]) for objective in objectives]
+        crowds = [
+            self._crowd(each.learner, _SEARCH_CROWD) if each.learner.rule.simulated else 1 for each in field
+        ]
+        found = []
+        for at, entrant in enumerate(field):
+
+            def step(share: float, at: int = at) -> None:
+                progress(f"Fitting {field[at].learner.name}", at + share, len(field))
+
+            found.append(_search(entrant, objectives[at], tallies[at], crowds[at], work, seed, step))
         responses = counts.sum(axis=1)
-        crowd = self._crowd(learner, 512) if objective.simulated else 1
-        size = 8 * int(np.clip(work / objective.trials / max(1, crowd / 8) / 128, 1, 40))
-        start = np.vstack(
-            [
-                entrant.centre,
-                entrant.near(random, 2 * size, 0.3),
-                scatter(random, 1, 2 * size - 1, dimensions)[0],
-            ]
-        )
-        best = refit(lambda x: objective.totals(x, tallies, crowd, seed), start, random, 12, size, step)
-        points, losses = best.points, best.losses
-        if (
-            objective.simulated
-        ):  # A larger, fresh crowd, so that neither luck nor noise decides a close contest.
-            winners, which = np.unique(points, axis=0, return_inverse=True)
-            losses = objective.totals(winners, tallies, 8 * crowd, seed + 1)[which, np.arange(len(points))]
-        elif dimensions and learner.rule.cost == 1:
-            _polish(objective, points, losses, tallies)
-        return Fitted(points, 2 * losses + dimensions * np.log(responses))
+        penalties = np.outer([len(each.centre) for each in field], np.log(responses))
+        bics = 2 * np.array([each.losses for each in found]) + penalties
+        if simulated := [at for at, objective in enumerate(objectives) if objective.simulated]:
+            close = _close_contests(bics, responses / min(crowds[at] for at in simulated))
+            for at in simulated:
+                # A larger, fresh crowd, so that neither luck nor noise decides them.
+                if len(sets := np.flatnonzero(close[at])):
+                    points, which = np.unique(found[at].points[sets], axis=0, return_inverse=True)
+                    losses = objectives[at].totals(points, tallies[at], 8 * crowds[at], seed + 1)
+                    bics[at, sets] = 2 * losses[which, sets] + penalties[at, sets]
+        return [Fitted(each.points, bic) for each, bic in zip(found, bics, strict=True)]
 
 
-def _polish(objective: Objective, points: Floats, losses: Floats, tallies: Floats) -> None:
-    """Damped Gauss-Newton steps, in place. A shared search alone falls short where parameters are many."""
+def _search(
+    entrant: Entrant, objective: Objective, tallies: Floats, crowd: int, work: float, seed: int, step: Step
+) -> Visited:
+    random, dimensions = np.random.default_rng(seed), len(entrant.centre)
+    size = 8 * int(np.clip(work / objective.trials / max(1, crowd / 8) / 128, 1, 40))
+    near, anywhere = entrant.near(random, 2 * size, 0.3), scatter(random, 1, 2 * size - 1, dimensions)[0]
+    start = np.vstack([entrant.centre, near, anywhere])
+    best = refit(lambda x: objective.totals(x, tallies, crowd, seed), start, random, 12, size, step)
+    if dimensions and not objective.simulated and entrant.learner.rule.cost == 1:
+        polish(objective, best.points, best.losses, tallies)
+    return best
 
-    def terms(at: Floats) -> Floats:
-        values = objective.values_at(at.reshape(-1, at.shape[-1]))
-        return objective.terms(objective.predict(values, 1, 0), values).reshape(*at.shape[:-1], -1)
 
-    axes = np.eye(points.shape[1])
-    at_once = max(1, 2_000_000 // (tallies.shape[1] * (len(axes) + 1)))
-    for first in range(0, len(points), at_once):
-        active = np.arange(first, min(first + at_once, len(points)))
-        for _ in range(_POLISHING_STEPS):
-            here, tally = points[active], tallies[active]
-            nudges = np.where(here > 0.5, -_NUDGE, _NUDGE)
-            around = terms(np.concatenate([here[:, None], here[:, None] + nudges[:, None] * axes], axis=1))
-            slopes = (around[:, 1:] - around[:, :1]) / nudges[..., None]
-            gradient = np.einsum("dpo,do->dp", slopes, tally)
-            free = ~(((here <= 0) & (gradient > 0)) | ((here >= 1) & (gradient < 0)))
-            slopes *= free[..., None]
-            curvature = (slopes * tally[:, None]) @ slopes.transpose(0, 2, 1)
-            damped = curvature[:, None] + np.array([1.0, 30, 1000])[:, None, None] * axes
-            tried = (
-                here[:, None] - np.linalg.solve(damped, (gradient * free)[:, None, :, None])[..., 0]
-            ).clip(0, 1)
-            results = np.einsum("dto,do->dt", terms(tried), tally)
-            gain = losses[active] - results.min(axis=1)
-            points[active[gain > 0]] = tried[np.arange(len(active)), results.argmin(axis=1)][gain > 0]
-            losses[active] -= np.maximum(gain, 0)
-            if not len(active := active[gain > 0.1]):
-                break
+def _close_contests(bics: Floats, noise: Floats) -> NDArray[np.bool_]:
+    """By learner and data set, whether it is one of several that might win but for simulation's noise.
+
+    `noise` is responses per simulated learner: about the bias in a BIC, and a quarter of its variance.
+    """
+    contenders = bics - bics.min(axis=0) < noise + 6 * 2 * np.sqrt(noise)
+    close: NDArray[np.bool_] = contenders & (contenders.sum(axis=0) > 1)
+    return close

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.fitting import Progress
 from ..errors import InputError
 from ..models import DEFAULT_LEARNER, Learner, find_learner, informative_speaker
 from ..models.schedule import pack
 from ..orders import Trial, order_statistics
 from ..planned import Measure
+from ..progress import Progress
 from ..studies import Study
 from ..tasks.betting.plan import BettingPlan
 from ..tasks.pointing import FILLERS, PointingPlan
@@ -20,8 +20,7 @@ from ..tasks.word_learning.plan import LearningPlan
 from .people import Person, lesson_of, recruits, rounds_of
 
 SCALES: dict[Measure, int] = {"accuracy": 1, "bet": 100, "choice": 1}
-_BATCH = 50
-_CROWD = 64
+_BATCH = 24
 
 
 class Scored(NamedTuple):
@@ -55,6 +54,11 @@ class Models:
         Learner(informative_speaker.NAME, informative_speaker.PARAMETERS, learner.rule).values(params)
         return cls(learner, {}, params)
 
+    @property
+    def crowd(self) -> int:
+        """How many runs of a simulated learner make one person's expected score."""
+        return 64 if self.learner.rule.cost == 1 else 8
+
     def name(self, measure: Measure) -> str:
         return self.learner.name if measure == "accuracy" else informative_speaker.NAME
 
@@ -62,31 +66,41 @@ class Models:
         return informative_speaker.meaning_probabilities([extension, other_extension], **self.speaker)[0]
 
 
-def expected_trials(
-    study: Study, models: Models, steps: int, most: int, seed: int, progress: Progress
-) -> list[list[Scored]]:
-    """The trials of each of up to `most` people: as many as do about so many steps between them."""
-    first = list(islice(recruits(study, seed), 12))
+def affordable_people(study: Study, models: Models, steps: int, most: int) -> int:
+    """As many as do about so many steps between them, but enough to cover the study's conditions."""
+    first = list(islice(recruits(study, 0), 12))
     each = np.mean([sum(plan.step_count for plan in person.plans) for person in first])
     rule = models.learner.rule
-    crowd = _CROWD if rule.cost == 1 else 8
-    slowness = max(1, rule.cost * (crowd if rule.simulated else 1) / 1000)
+    slowness = max(1, rule.cost * (models.crowd if rule.simulated else 1) / 1000)
     kinds = len(list(study.arms())) * (len(study.children.ages) if study.children else 1)
-    least = kinds * max(len(getattr(block, "conditions", "1")) for block in study.block)
-    people = max(24, 2 * least, min(most, int(steps / each / slowness)))
-    coming, trials = recruits(study, seed), list[list[Scored]]()
-    while len(trials) < people:
-        progress("Drawing participants' plans", len(trials), people)
-        batch = list(islice(coming, min(_BATCH, people - len(trials))))
-        trials += _of_batch(batch, models, crowd, seed + len(trials))
-    return trials
+    conditions = max(len(getattr(block, "conditions", ())) for block in study.block)
+    return max(_BATCH, 2 * kinds * conditions, min(most, int(steps / each / slowness)))
 
 
-def _of_batch(people: Sequence[Person], models: Models, crowd: int, seed: int) -> list[list[Scored]]:
+def expected_trials(study: Study, models: Models, seed: int) -> Iterator[list[Scored]]:
+    """The trials of one person after another, without end."""
+    coming = recruits(study, seed)
+    for batch in count():
+        yield from _of_batch(list(islice(coming, _BATCH)), models, seed + batch)
+
+
+def draw_until(
+    people: list[list[Scored]], how_many: int, coming: Iterator[list[Scored]], progress: Progress
+) -> list[list[Scored]]:
+    """These people, and as many more as make up the number."""
+    people = [*people]
+    while len(people) < how_many:
+        progress("Drawing participants' plans", len(people), how_many)
+        people.append(next(coming))
+    return people
+
+
+def _of_batch(people: Sequence[Person], models: Models, seed: int) -> list[list[Scored]]:
     accuracies: Iterator[float] = iter(())
     if lessons := [lesson_of(plan.steps) for person in people for plan in person.learning]:
         values = models.learner.values(models.params)[None]
-        accuracies = iter(models.learner.rule.probabilities(pack(lessons), values, crowd, seed)[0].tolist())
+        chances = models.learner.rule.probabilities(pack(lessons), values, models.crowd, seed)
+        accuracies = iter(chances[0].tolist())
     return [list(_of_person(person, models, accuracies)) for person in people]
 
 

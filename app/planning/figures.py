@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
-from ..analysis.report.drawing import ACCENT, CHANCE, QUIET, label, styled
+from ..analysis.drawing import ACCENT, CHANCE, QUIET, label, styled
 from .power import Power
 from .recovery import Recovery
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from statistics import fmean
 
-from ..analysis.fitting import Progress
 from ..planned import Measure
+from ..progress import Progress
 from ..store.console.forecasts import Predicted
 from ..studies import Study
-from .expectations import SCALES, Models, expected_trials
+from .expectations import SCALES, Models, affordable_people, draw_until, expected_trials
 
 _LEVELS = {"accuracy": "frequency", "choice": "age_years"}
 
@@ -16,7 +16,8 @@ def forecast(study: Study, seed: int, progress: Progress) -> list[Predicted]:
     """Means over imagined participants, in the cells that the console plots."""
     models = Models.chosen(None, {}, "accuracy")
     cells: dict[tuple[Measure, str, int | None], list[float]] = defaultdict(list)
-    for trials in expected_trials(study, models, 40_000, 200, seed, progress):
+    people = affordable_people(study, models, 40_000, 200)
+    for trials in draw_until([], people, expected_trials(study, models, seed), progress):
         for measure, _, columns, mean, _ in trials:
             cells[measure, columns["condition"], columns.get(_LEVELS.get(measure, ""))].append(mean)
     conditions = [name for block in study.block for name in getattr(block, "conditions", ())]

@@ -14,7 +14,7 @@ from ..orders import Order
 from ..tasks.base import Draw
 from ..tasks.word_learning.settings import Condition
 from ..tasks.word_learning.steps import testing_steps
-from .contest import Entrant
+from .entrants import Entrant
 
 CROWD = 256
 _FOIL_DRAWS = 6

@@ -10,11 +10,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..analysis.fitting import Progress
 from ..analysis.search import Step
 from ..errors import InputError
 from ..models import DEFAULT_LEARNER, Learner
+from ..models.learner import Floats
 from ..orders import Order, check_order, fresh_order, neighbouring_order
+from ..progress import Progress
 from ..simulation import REALISTIC
 from ..studies import Study
 from ..tasks.base import Draw
@@ -22,17 +23,20 @@ from ..tasks.word_learning import WordLearning
 from ..tasks.word_learning.settings import Condition
 from ..tasks.word_learning.steps import testing_steps, training_steps
 from ..wording import suggestion
-from .contest import Contest, Entrant, entrants
+from .contest import Contest
+from .entrants import Entrant, entrants
 from .merits import CROWD, RELIABILITY, Disagreement, Learning
 from .people import lesson_of
 from .power import least_size
 
 SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024)
+_USUAL_SIZES = 13
 RANDOM_ORDERS = 3
 _BATCH = 8
 _REFRESH_EVERY = 12
 _USUAL_CANDIDATES = 24_000
 _MOST_CANDIDATES_EACH = 12_000
+_CANDIDATES_A_TRIAL = 80  # Twice as many found no better orders for Experiment 3.
 
 
 class Optimized(NamedTuple):
@@ -128,7 +132,8 @@ def _affordable(condition: Condition, field: Sequence[Entrant], sets: int, condi
     cells = sum(len(trial.words) * len(trial.objects) for trial in condition.known_order)
     size = max(1, cells * (condition.rounds or 1) / 400) * (1.5 if condition.test.choices else 1)
     each = min(_USUAL_CANDIDATES / conditions, _MOST_CANDIDATES_EACH)
-    return max(10 * _BATCH, int(each / size / (1 + runs * sets / 1000)))
+    enough = _CANDIDATES_A_TRIAL * len(condition.known_order)
+    return max(10 * _BATCH, min(enough, int(each / size / (1 + runs * sets / 1000))))
 
 
 def _search(
@@ -190,12 +195,19 @@ def participants_needed(
         people.append([lesson_of(steps, every_object=True)])
     contest, seed = Contest(people, "accuracy"), int(random.integers(2**48))
     truths = [contest.chances(entrant, entrant.centre[None], seed)[0] for entrant in field]
-    counts = [contest.data_set(each, SIZES, REALISTIC, random) for each in truths for _ in range(experiments)]
-    first, second = (
-        contest.fit(each, np.vstack(counts), 2e6, seed + 1, lambda _: None).bic for each in field
-    )
-    lead = (second - first).reshape(2, experiments, len(SIZES))
-    shares = np.minimum((lead[0] > 0).mean(axis=0), (lead[1] < 0).mean(axis=0))
-    # Three sizes in a row settle it. Far beyond them, a simulated learner's own noise can lose it contests.
-    settled = next((end for end in range(3, len(SIZES)) if shares[end - 3 : end].min() >= RELIABILITY), None)
-    return least_size(SIZES[:settled], shares[:settled], RELIABILITY)
+
+    def recovered(sizes: Sequence[int]) -> Floats:
+        counts = [contest.data_set(each, sizes, REALISTIC, random) for each in truths * experiments]
+        first, second = contest.fit(field, np.vstack(counts), 2e6, seed + 1)
+        lead = (second.bic - first.bic).reshape(experiments, 2, len(sizes))
+        shares: Floats = np.minimum((lead[:, 0] > 0).mean(axis=0), (lead[:, 1] < 0).mean(axis=0))
+        return shares
+
+    shares = np.empty(0)
+    for sizes in (SIZES[:_USUAL_SIZES], SIZES[_USUAL_SIZES:]):
+        shares = np.append(shares, recovered(sizes))
+        # Three sizes in a row settle it. Far beyond them, a simulated learner's own noise can lose contests.
+        for end in range(3, len(shares) + 1):
+            if shares[end - 3 : end].min() >= RELIABILITY:
+                return least_size(SIZES[:end], shares[:end], RELIABILITY)
+    return least_size(SIZES, shares, RELIABILITY)

@@ -8,19 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.fitting import Progress
 from ..analysis.statistics.t_tests import planned_test
 from ..errors import InputError
 from ..models import Learner
 from ..models.learner import Floats
 from ..planned import PlannedAnalysis
+from ..progress import Progress
 from ..simulation import Differences
 from ..studies import Study
-from .expectations import Models, Scored, expected_trials
+from .contrast import Contrast
+from .expectations import Models, Scored, affordable_people, draw_until, expected_trials
 from .population import Population
 
 MOST_PARTICIPANTS = 5000
-_LARGEST_SEARCHED = 2000
+MOST_PLANS = 1200
+_FIRST_PLANS = 120
 _TRIALS_AT_ONCE = 1_000_000
 _ROUND_SIZES = (4, 6, 8, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000)
 
@@ -65,6 +67,7 @@ def estimate_power(
     participants: Sequence[int],
     target: float,
     hourly_rate: float | None,
+    fee: float | None,
     lost: float,
     experiments: int,
     differences: Differences,
@@ -72,14 +75,17 @@ def estimate_power(
     progress: Progress,
 ) -> Power:
     """`effect` replaces the model's difference, and 0 is no true effect. `lost` is the share of people
-    who are paid but excluded for reasons that no model predicts, such as attention checks."""
-    plan = _checked(study, participants, target, hourly_rate, lost, experiments)
+    who are paid but excluded for reasons that no model predicts, such as attention checks. `fee` is the
+    recruiter's, as a share of what people are paid."""
+    plan = _checked(study, participants, target, hourly_rate, fee, lost, experiments)
     assert plan.measure
     models, random = Models.chosen(model, params or {}, plan.measure), np.random.default_rng(seed)
-    people = expected_trials(study, models, 200_000, 1200, seed, progress)
+    people = _enough_people(study, plan, models, effect is not None, seed, progress)
     population = Population(people, plan, study.exclude.at_chance, differences, effect)
     first, second, error = (population.scale * each for each in population.expected())
     notes = _notes(study, plan, lost, first - second if effect is None else None)
+    if hourly_rate is not None and fee is None:
+        notes.append("The cost is participants' pay alone. Add your recruiter's share of it with --fee.")
     effect = population.effect
     largest = 0 if participants or effect == 0 else _far_enough(population, plan, target, random)
     largest = max(largest, *participants or (plan.participants or 0, 100 if effect == 0 else 20))
@@ -90,11 +96,12 @@ def estimate_power(
 
     def sample(size: int) -> Sample:
         share, recruited = float(np.interp(size, sizes, shares)), math.ceil(size / kept - 1e-9)
-        cost = None if pay is None else round(recruited * pay, 2)
+        cost = None if pay is None else round(recruited * pay * (1 + (fee or 0)), 2)
         return Sample(size, share, math.sqrt(share * (1 - share) / experiments), recruited, cost)
 
-    margin = 1.96 * math.sqrt(target * (1 - target) / experiments)
-    low, needed, high = (least_size(sizes, shares, target + each) for each in (-margin, 0, margin))
+    needed = least_size(sizes, shares, target)
+    # The sample goes with 1 over the effect squared, and so is twice as loose.
+    looseness = 2 * error / abs(first - second) if effect is None else 0
     return Power(
         study.name,
         plan,
@@ -109,13 +116,29 @@ def estimate_power(
         [sample(size) for size in sizes],
         target,
         sample(needed) if needed else None,
-        (low, high),
+        _needed_range(sizes, shares, target, experiments, looseness),
         notes,
     )
 
 
+def _enough_people(
+    study: Study, plan: PlannedAnalysis, models: Models, effect_is_given: bool, seed: int, progress: Progress
+) -> list[list[Scored]]:
+    """Drawing plans is most of the work, so the first few say how many are needed."""
+    most, coming = affordable_people(study, models, 200_000, MOST_PLANS), expected_trials(study, models, seed)
+    people = draw_until([], min(most, _FIRST_PLANS), coming, progress)
+    needed = Contrast(people, plan, False).plans_needed(effect_is_given)
+    return draw_until(people, math.ceil(min(most, needed)), coming, progress)
+
+
 def _checked(
-    study: Study, sizes: Sequence[int], target: float, rate: float | None, lost: float, experiments: int
+    study: Study,
+    sizes: Sequence[int],
+    target: float,
+    rate: float | None,
+    fee: float | None,
+    lost: float,
+    experiments: int,
 ) -> PlannedAnalysis:
     if not study.analysis:
         raise InputError(
@@ -130,6 +153,8 @@ def _checked(
         ),
         (0 < target < 1, "The target power lies between 0 and 1"),
         (0 <= (rate or 0) < math.inf, "The hourly rate is a number from 0 up"),
+        (0 <= (fee or 0) <= 1, "The fee is a share of pay from 0 to 1, so 25% is 0.25"),
+        (fee is None or rate is not None, "A fee is a share of pay, so give --hourly-rate too"),
         (0 <= lost < 1, "The share lost is at least 0 and under 1"),
         (experiments >= 1, "At least one experiment is needed"),
     ):
@@ -148,6 +173,21 @@ def least_size(sizes: Sequence[int], shares: Floats, target: float) -> int | Non
     return math.ceil(np.interp(target, shares[last : last + 2], sizes[last : last + 2]) - 1e-9)
 
 
+def _needed_range(
+    sizes: Sequence[int], shares: Floats, target: float, experiments: int, looseness: float
+) -> tuple[int | None, int | None]:
+    """A 95% range, for so few experiments and for a relative standard error of `looseness` besides."""
+    margin = 1.96 * math.sqrt(target * (1 - target) / experiments)
+    low, needed, high = (least_size(sizes, shares, target + each) for each in (-margin, 0, margin))
+    if not (low and needed):
+        return low, high
+    besides = 1.96 * looseness * needed
+    return (
+        max(2, round(needed - math.hypot(needed - low, besides))),
+        high and round(needed + math.hypot(high - needed, besides)),
+    )
+
+
 def _far_enough(
     population: Population, plan: PlannedAnalysis, target: float, random: np.random.Generator
 ) -> int:
@@ -157,7 +197,7 @@ def _far_enough(
     t = {"two-sided": abs(t), "greater": t, "less": -t}[plan.alternative]
     wanted = quantile(1 - plan.alpha / 2) + quantile(max(0.97, (1 + target) / 2))
     roughly = size * (wanted / t) ** 2 + 4 if t > 0 else math.inf
-    return next((each for each in _ROUND_SIZES if each >= roughly), _LARGEST_SEARCHED)
+    return next((each for each in _ROUND_SIZES if each >= roughly), _ROUND_SIZES[-1])
 
 
 def _round_sizes(largest: int, planned: int | None) -> list[int]:
@@ -209,6 +249,10 @@ def _notes(study: Study, plan: PlannedAnalysis, lost: float, predicted: float | 
         )
     elif predicted * {"two-sided": 0, "greater": 1, "less": -1}[plan.alternative] < 0:
         notes.append("The model predicts the opposite of the one-sided hypothesis.")
+    else:
+        notes.append(
+            "The effect is a model's. Before you pay, also try the smallest --effect that would matter."
+        )
     if plan.against and plan.measure == "accuracy":
         notes.append(
             "Learners see only trial orders and choices, and are blind to timing, stimuli and texts."

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.fitting import Progress
 from ..analysis.likelihoods import Likelihood
 from ..errors import InputError
 from ..models import DEFAULT_LEARNER, PAPER_LEARNERS, Learner
 from ..models.learner import Floats
+from ..progress import Progress
 from ..simulation import Differences
 from ..studies import Study
 from ..tasks.word_learning import WordLearning
-from .contest import Contest, Entrant, entrants
+from .contest import Contest
+from .entrants import Entrant, entrants
 from .people import Person, lesson_of, recruits
 from .power import MOST_PARTICIPANTS
 
@@ -83,13 +84,7 @@ def recover_learners(
         points, chances = _plausible(contest, entrant, data_sets, random)
         truths.append(points)
         counts += [contest.data_set(each, [size], differences, random) for each in chances]
-    fits = []
-    for done, entrant in enumerate(field):
-
-        def step(share: float, done: int = done) -> None:
-            progress(f"Fitting {field[done].learner.name}", done + share, len(field))
-
-        fits.append(contest.fit(entrant, np.vstack(counts), _WORK, seed + 1, step))
+    fits = contest.fit(field, np.vstack(counts), _WORK, seed + 1, progress)
     winners = np.argmin([fit.bic for fit in fits], axis=0).reshape(len(field), data_sets)
     recovered = [
         each

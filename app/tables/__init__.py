@@ -2,5 +2,14 @@
 
 from .cells import Table
 from .formats import MOST_MEGABYTES, check_unpacked_size, parse_table, read_table, tables_in
+from .header import column_name
 
-__all__ = ["MOST_MEGABYTES", "Table", "check_unpacked_size", "parse_table", "read_table", "tables_in"]
+__all__ = [
+    "MOST_MEGABYTES",
+    "Table",
+    "check_unpacked_size",
+    "column_name",
+    "parse_table",
+    "read_table",
+    "tables_in",
+]

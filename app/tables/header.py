@@ -22,7 +22,8 @@ class Unreadable(list[str]):
     """In the place of a row's cells, the reason why it has none."""
 
 
-def _snake_case(header: str) -> str:
+def column_name(header: str) -> str:
+    """In snake case, however the header was typed."""
     return re.sub(r"[\W_]+", "_", header).strip("_").lower()
 
 
@@ -31,7 +32,7 @@ def find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Table:
     nearest: tuple[float, int, list[str]] = (0, 1, [])
     for rows in readings:
         for line, cells in islice(rows, _MOST_TITLE_LINES):
-            header = [_snake_case(cell) for cell in cells]
+            header = [column_name(cell) for cell in cells]
             for layout in layouts:
                 missing = [column for column in layout if column not in header]
                 if not missing:

@@ -8,7 +8,8 @@ from scipy import stats
 import daxlab as package
 from daxlab import published
 from daxlab.models import find_learner
-from daxlab.planning.expectations import Models, expected_trials
+from daxlab.planning.contrast import Contrast
+from daxlab.planning.expectations import Models, Scored, expected_trials
 from daxlab.planning.people import recruits
 from daxlab.planning.population import Population
 from daxlab.simulation import REALISTIC, ModelMind
@@ -23,7 +24,7 @@ def population(*parts):
     models = Models.chosen(
         "co-occurrence" if study.analysis.measure == "accuracy" else None, {}, study.analysis.measure
     )
-    people = expected_trials(study, models, 10**6, 200, 0, lambda *_: None)
+    people = list(islice(expected_trials(study, models, 0), 200))
     return Population(people, study.analysis, study.exclude.at_chance, REALISTIC, None)
 
 
@@ -88,18 +89,33 @@ def test_assignment_is_balanced_as_at_enrolment():
 def test_the_command_prints_the_sample_its_cost_and_a_figure(daxlab, tmp_path):
     study = write_study(tmp_path, "[bonus]\nfinishing = 1\n", studies.BETWEEN)
     words = ("power", study, "--model", "incremental", "--effect", 0.2, "--hourly-rate", 12, "--lost", 0.2)
-    result = daxlab(*words, "--experiments", 400, "--json", "--out", tmp_path / "figures")
+    result = daxlab(*words, "--fee", 0.25, "--experiments", 400, "--json", "--out", tmp_path / "figures")
     found = json.loads(result.stdout)
     needed = found["needed"]
     assert needed["power"] == pytest.approx(0.81, abs=0.03)
     assert needed["recruited"] == -(-5 * needed["participants"] // 4)
-    assert needed["cost"] == pytest.approx(needed["recruited"] * (1 + found["minutes"] / 5), abs=0.01)
+    assert needed["cost"] == pytest.approx(1.25 * needed["recruited"] * (1 + found["minutes"] / 5), abs=0.01)
     assert "Running experiments" in result.stderr
     assert (tmp_path / "figures/power.png").read_bytes().startswith(b"\x89PNG")
-    assert (
-        f"80% power takes {needed['participants']} participants"
-        in daxlab(*words, "--experiments", 400).stdout
-    )
+    printed = daxlab(*words, "--experiments", 400).stdout
+    assert f"80% power takes {needed['participants']} participants" in printed
+    assert "pay alone" in printed
+    assert not any("pay alone" in note for note in found["notes"])
+
+
+def test_plans_are_drawn_until_the_effect_is_known_to_a_hundredth():
+    def needed(gains, effect_is_given=False):
+        people = [
+            [Scored("accuracy", 0, {"frequency": f}, mean, 0.125) for f, mean in ((2, 0.4), (4, 0.4 + gain))]
+            for gain in gains
+        ]
+        return Contrast(people, study_from(studies.FREQUENCIES).study.analysis, False).plans_needed(
+            effect_is_given
+        )
+
+    assert needed([0.16, 0.24] * 30) == pytest.approx((0.04 / 0.002) ** 2)
+    assert needed([0.16, 0.24] * 30, effect_is_given=True) == needed([0.2]) == pytest.approx(40)
+    assert needed([-0.04, 0.04] * 30) > 10**6
 
 
 def test_an_order_file_and_ones_own_learner_will_do(tmp_path):
@@ -121,6 +137,8 @@ def test_an_order_file_and_ones_own_learner_will_do(tmp_path):
         (studies.ONE_BET, ["--effect", "nan"], "from -50 to 50"),
         (studies.ONE_BET, ["--participants", 1], "2 to 5,000"),
         (studies.ONE_BET, ["--target", 80], "between 0 and 1"),
+        (studies.ONE_BET, ["--hourly-rate", 12, "--fee", 33], "25% is 0.25"),
+        (studies.ONE_BET, ["--fee", 0.3], "give --hourly-rate too"),
         (studies.ONE_BET, ["--person-sd", -1], "between 0 and 5"),
         (studies.ONE_BET, ["--out", "study.toml"], "Name a .png"),
     ],

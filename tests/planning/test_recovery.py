@@ -8,7 +8,8 @@ import pytest
 import daxlab as package
 from daxlab.models import find_learner
 from daxlab.orders import write_order
-from daxlab.planning.contest import Contest, entrants
+from daxlab.planning.contest import Contest
+from daxlab.planning.entrants import entrants
 from daxlab.planning.people import lesson_of, recruits
 from daxlab.simulation import REALISTIC
 from tests.planning import studies
@@ -29,7 +30,7 @@ def test_the_shared_search_finds_what_fit_finds(tmp_path, likelihood):
     write_order(lesson.order, tmp_path / "nine.txt")
     data = package.load_data(tmp_path / "responses.csv", tmp_path)
     (fit,) = package.fit(data, "incremental", likelihood=likelihood)[0].fits
-    assert contest.fit(entrant, counts, 1e6, 0, lambda _: None).bic[0] == pytest.approx(fit.bic, abs=0.3)
+    assert contest.fit([entrant], counts, 1e6, 0)[0].bic[0] == pytest.approx(fit.bic, abs=0.3)
 
 
 def test_many_participants_give_back_the_learner_and_its_parameters(daxlab, tmp_path):

@@ -6,6 +6,8 @@ import polars as pl
 import pytest
 
 import daxlab
+from daxlab import InputError
+from daxlab import report as package_report
 from daxlab.analysis.report import learners
 from daxlab.analysis.statistics.mixed import fit_mixed
 from tests.support.accessibility import assert_accessible
@@ -46,6 +48,7 @@ def test_one_participant_in_a_zip_gets_a_page_and_figure_files(daxlab, tmp_path)
     assert "rests on 1 simulated participant." in printed["notices"][0]
     assert [(row["n"], row["se"]) for row in printed["accuracy"]] == [(1, None)]
     assert "needs at least 5 participants" in result.stderr
+    assert "Reading the data...\nAnalysing...\nDrawing the figures..." in result.stderr
     assert "each word had 1 s followed by 2 s" in (page := (tmp_path / "r.html").read_text())
     assert not re.search(r">[^<]*\b(nan|None)\b[^<]*<", page)
     assert sorted(path.name for path in stale.parent.iterdir()) == [
@@ -57,7 +60,7 @@ def test_one_participant_in_a_zip_gets_a_page_and_figure_files(daxlab, tmp_path)
 
 
 def test_rounds_factors_and_three_alternatives(tmp_path, monkeypatch):
-    monkeypatch.setattr(learners, "MOST_ORDERS", 8)
+    monkeypatch.setattr(learners, "SAMPLED_ORDERS", 6)
     export = simulated(tmp_path, write_study(tmp_path, FACTORS), 8)
     report = daxlab.report(export)
     tables, rows = report.tables, pl.read_csv(export / "responses.csv")
@@ -71,8 +74,10 @@ def test_rounds_factors_and_three_alternatives(tmp_path, monkeypatch):
     assert [row["test"] for row in tables["t_tests"][:2]] == ["welch", "paired"]
     assert "round" in [row["term"] for row in tables["mixed_models"]]
     assert [row["position"] for row in tables["positions"]] == [1, 2]
-    assert "only a random 4 of the 8 participants" in " ".join(report.notices)
-    assert {row["n"] for row in tables["fits"]} == {4 * 28}
+    assert "a random 3 of the 8 participants and ranked on 5 others" in " ".join(report.notices)
+    assert {row["n"] for row in tables["fits"]} == {3 * 28}
+    held_out = [row["held_out_ln_l"] for row in tables["fits"]]
+    assert held_out == sorted(held_out, reverse=True)
     assert {"rounds", "learners", "trajectories", "items"} <= report.figures.keys()
     assert "2 rounds of training and test" in report.html
 
@@ -177,6 +182,8 @@ def test_text_stays_text_on_a_page_that_needs_nothing_else(tmp_path, new_page):
 def test_bad_input_is_named(daxlab, tmp_path):
     export = simulated(tmp_path, write_study(tmp_path, BETS), 1)
     assert "Name it FILE.html" in daxlab("report", export, "--out", export / "bets.csv", fails=True).output
+    with pytest.raises(InputError, match=r"Name it FILE\.html"):
+        package_report(export, tmp_path / "r.pdf")
     (export / "study/version-1/resolved.json").write_text("{}")
     message = daxlab("report", export, "--out", tmp_path / "r.html", fails=True).output
     assert "resolved.json is not as daxlab wrote it" in message

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ... import published
+from ..drawing import CHANCE, MOST_PANELS, OBSERVED, PUBLISHED, legend, panels
 from ..statistics.pairs import errors_within_groups
 from ..statistics.scores import Row, cell_means, compare
-from .drawing import CHANCE, MOST_PANELS, OBSERVED, PUBLISHED, legend, panels
 from .evidence import Evidence, conditions_of, in_order
 from .parts import Part, Plot, Table
 

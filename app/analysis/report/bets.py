@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from ... import published
 from ...models.informative_speaker import meaning_probabilities
 from ..data import Data
+from ..drawing import CHANCE, OBSERVED, PUBLISHED, label, legend
 from ..fit_result import FitOptions
 from ..fitting import fit_models
 from ..statistics.scores import Row, bootstrap_interval, compare, correlation
-from .drawing import CHANCE, OBSERVED, PUBLISHED, label, legend
 from .evidence import Evidence
 from .learners import fit_row, fits_table
 from .papers import BETS_CORRELATION

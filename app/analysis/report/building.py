@@ -1,12 +1,12 @@
 """Putting a report's sections together."""
 
+from ...progress import Progress, quietly
 from ...wording import count
 from ..data import Data
-from ..fitting import Progress
+from ..drawing import stamp, styled
 from .accuracy import accuracy
 from .bets import bets
 from .children import children
-from .drawing import stamp, styled
 from .evidence import Evidence, Fits, gather
 from .learners import learners
 from .methods import methods
@@ -30,16 +30,16 @@ _SECTIONS = {
     "Timing": timing,
     "Methods": methods,
 }
-_MODES = {"simulated": "simulated participant", "test": "test run", "live": "live participant"}
+_MODES = {"simulated": "simulated participant", "test": "test run"}
 
 
-def build_report(data: Data, fits: Fits = "quick", seed: int = 0, progress: Progress | None = None) -> Report:
+def build_report(data: Data, fits: Fits = "quick", seed: int = 0, progress: Progress = quietly) -> Report:
     """A section with nothing to say about these data is left out."""
-    evidence = gather(data, fits, seed, progress or (lambda *_: None))
+    evidence = gather(data, fits, seed, progress)
     sections = []
     with styled():
         for done, (title, write) in enumerate(_SECTIONS.items()):
-            evidence.progress(title, done, len(_SECTIONS))
+            progress("Analysing", done, len(_SECTIONS))
             if parts := list(write(evidence)):
                 sections.append(Section(title, parts))
         report = Report(*_titles(evidence), _warnings(evidence), sections)
@@ -61,10 +61,8 @@ def _titles(evidence: Evidence) -> tuple[str, str]:
 def _warnings(evidence: Evidence) -> list[str]:
     warnings = []
     modes = evidence.about_people("mode").to_list()
-    if set(modes) - {"live"}:
-        runs = listed([count(modes.count(mode), noun) for mode, noun in _MODES.items() if mode in modes])
-        verdict = "Live data are mixed with others" if "live" in modes else "These are not real results"
-        warnings.append(f"{verdict}: this report rests on {runs}.")
+    if runs := listed([count(modes.count(mode), noun) for mode, noun in _MODES.items() if mode in modes]):
+        warnings.append(f"These are not real results: this report rests on {runs}.")
     if (designs := evidence.about_people("design").n_unique()) > 1:
         warnings.append(f"As asked, {designs} different designs are pooled. The methods describe the newest.")
     if not evidence.people and evidence.data.items is None:

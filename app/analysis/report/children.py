@@ -6,10 +6,10 @@ import polars as pl
 
 from ... import published
 from ..data import Data
+from ..drawing import CHANCE, OBSERVED, PUBLISHED, QUIET, legend, panels
 from ..statistics.mixed import crossed, fit_mixed, indicators
 from ..statistics.scores import Row, cell_means, compare
 from .bets import speaker_fits
-from .drawing import CHANCE, OBSERVED, PUBLISHED, QUIET, legend, panels
 from .evidence import Evidence, conditions_of, scored_choices
 from .parts import Part, Plot, Table, listed
 from .regressions import model_parts

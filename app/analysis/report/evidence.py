@@ -1,6 +1,5 @@
 """The data as the report's sections use them: each trial with a `score` and its `chance` level."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -9,10 +8,10 @@ import polars as pl
 
 from ... import published
 from ...planned import Measure
-from ...tables import Table
+from ...progress import Progress
+from ...tables import Table, column_name
 from ..data import Data
 from ..exclusions import LeftOut
-from ..fitting import Progress
 from ..statistics.pairs import at_chance_throughout, with_pair_statistics
 from .papers import EXPERIMENTS
 from .record import Record, Version, read_record
@@ -61,9 +60,9 @@ class Evidence:
         return [name for name in names if name in trials.columns and trials[name].n_unique() > 1]
 
 
-def column_name(factor: str) -> str:
-    """As the reader of tables spells it."""
-    return re.sub(r"[\W_]+", "_", factor).strip("_").lower()
+def as_number(text: pl.Expr) -> pl.Expr:
+    """With a decimal point or comma. Anything else is null."""
+    return text.str.replace(",", ".").cast(pl.Float64, strict=False)
 
 
 def conditions_of(trials: pl.DataFrame) -> list[str]:
@@ -100,7 +99,7 @@ def scored_words(rows: pl.DataFrame, score: str, data: Data) -> pl.DataFrame:
 
 def scored_choices(choices: pl.DataFrame) -> pl.DataFrame:
     age = pl.col("age_years") if "age_years" in choices.columns else pl.lit(None, pl.String)
-    years = age.str.replace(",", ".").cast(pl.Float64, strict=False).floor().cast(pl.Int64, strict=False)
+    years = as_number(age).floor().cast(pl.Int64, strict=False)
     return in_order(_scored(choices, "chose_target", pl.lit(0.5)).with_columns(age_years=years), "age_years")
 
 

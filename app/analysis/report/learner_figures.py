@@ -8,9 +8,9 @@ import polars as pl
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
+from ..drawing import ACCENT, CHANCE, COLOURS, INK, MARKERS, OBSERVED, label, legend, panels
 from ..statistics.scores import cell_means, correlation
 from .accuracy import subset_axis
-from .drawing import ACCENT, CHANCE, COLOURS, INK, MARKERS, OBSERVED, label, legend, panels
 from .evidence import conditions_of, in_order
 from .parts import Plot, number
 

@@ -1,6 +1,6 @@
 """The learners, fitted to the responses: how well they do, and how they come to learn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 
 import polars as pl
 
@@ -9,16 +9,18 @@ from ..data import Data
 from ..fit_result import Fit, FitOptions
 from ..fitting import fit_models
 from ..statistics.pairs import STATISTICS
-from ..statistics.predictions import some_participants, split_half, with_predictions
+from ..statistics.predictions import held_out, some_participants, split_half, with_predictions
 from ..statistics.scores import Row, correlation
 from .accuracy import last_round, with_subsets
 from .evidence import Evidence, scored_words
 from .learner_figures import against_people, by_frequency, courses
 from .parts import Notice, Part, Table
 
-MOST_ORDERS = 60
-"""A quick report fits a sample of the participants who between them saw about so many different orders."""
+SAMPLED_ORDERS = 60
+"""Past twice as many different orders, a quick report fits people who between them saw about so many."""
+_HELD_OUT_EACH = 6
 _ORDERS_IN_A_COURSE = 3
+_BY_BIC = "Fits to accuracy, with the lowest BIC first."
 
 
 def fit_row(table: str, fit: Fit) -> Row:
@@ -48,28 +50,11 @@ def learners(evidence: Evidence) -> Iterator[Part]:
     if evidence.fits == "none":
         yield from _correlations(_item_means(rows), [])
         return
-    table = "responses" if "accuracy" in evidence.trials else "items"
-    people = rows["participant"].n_unique() if table == "responses" else 0
-    orders = rows["order"].n_unique()
-    # People who share their orders cost no more to fit than one of them.
-    if sampled := evidence.fits == "quick" and people > 2 and orders > MOST_ORDERS:
-        everyone, people = people, max(2, people * MOST_ORDERS // orders)
-        rows = rows.filter(some_participants(rows, people, seed))
-        yield Notice(
-            f"To be quick, the learners meet only a random {people:,} of the {everyone:,} participants, "
-            "each on their own trial orders. --fits full uses them all, and adds cross-validation."
-        )
-    only = Data(data.source, data.orders, *((rows, None) if table == "responses" else (None, rows)))
-    fits = fit_models(only, options=FitOptions(seed=seed), progress=evidence.progress)[0].fits
-    results = [fit_row(table, fit) | {"sse": fit.sse} for fit in fits]
-    # Halves of a small sample would rank the learners by luck.
-    halved = people > 1 and not sampled
-    for done, result in enumerate(results if halved else []):
-        learner = find_learner(fits[done].model)
-        evidence.progress(f"Cross-validating {learner.name}", done, len(fits))
-        result["held_out_ln_l"] = split_half(learner, rows, data.orders, seed)
-    held_out = " The held-out score is of each half of the participants under the other half's fit."
-    yield fits_table("Fits to accuracy, with the lowest BIC first." + held_out * halved, results)
+    if "accuracy" in evidence.trials:
+        fits = yield from _fits_to_responses(evidence, rows)
+    else:
+        fits = _fitted(evidence, Data(data.source, data.orders, items=rows))
+        yield fits_table(_BY_BIC, [fit_row("items", fit) | {"sse": fit.sse} for fit in fits])
     yield from (warning for fit in fits for warning in fit.warnings)
     # In the order of their names, so that each keeps its colour from one report to the next.
     fits = sorted(fits, key=lambda fit: fit.model)
@@ -81,6 +66,50 @@ def learners(evidence: Evidence) -> Iterator[Part]:
     items = _item_means(predicted)
     yield against_people(items, names)
     yield from _correlations(items, names)
+
+
+def _fitted(evidence: Evidence, only: Data) -> Sequence[Fit]:
+    return fit_models(only, options=FitOptions(seed=evidence.seed), progress=evidence.progress)[0].fits
+
+
+def _fits_to_responses(evidence: Evidence, rows: pl.DataFrame) -> Generator[Part, None, Sequence[Fit]]:
+    """People who share their orders cost no more to fit than one of them, so it is orders that count."""
+    source, orders, seed = evidence.data.source, evidence.data.orders, evidence.seed
+    people, distinct, full = rows["participant"].n_unique(), rows["order"].n_unique(), evidence.fits == "full"
+    if not full and people > 3 and distinct > 2 * SAMPLED_ORDERS:
+        return (yield from _fits_to_a_sample(evidence, rows, max(2, people * SAMPLED_ORDERS // distinct)))
+    fits = _fitted(evidence, Data(source, orders, rows))
+    results, caption = [fit_row("responses", fit) for fit in fits], _BY_BIC
+    if people > 1 and (full or distinct <= SAMPLED_ORDERS // 2):
+        caption += " The held-out score is of each half of the participants under the other half's fit."
+        for done, (fit, result) in enumerate(zip(fits, results, strict=True)):
+            evidence.progress(f"Cross-validating {fit.model}", done, len(fits))
+            result["held_out_ln_l"] = split_half(find_learner(fit.model), rows, orders, seed)
+    yield fits_table(caption, results)
+    return fits
+
+
+def _fits_to_a_sample(
+    evidence: Evidence, rows: pl.DataFrame, size: int
+) -> Generator[Part, None, Sequence[Fit]]:
+    """Other people rank the learners, since a small sample's BIC favours whichever has fewest parameters."""
+    orders, seed = evidence.data.orders, evidence.seed
+    sample = some_participants(rows, size, seed)
+    others = rows.filter(some_participants(rows, (1 + _HELD_OUT_EACH) * size, seed) & ~sample)
+    fits = _fitted(evidence, Data(evidence.data.source, orders, rows.filter(sample)))
+    results = [
+        fit_row("responses", fit)
+        | {"held_out_ln_l": held_out(find_learner(fit.model), fit.params, others, orders, seed)}
+        for fit in fits
+    ]
+    everyone, ranking = (each["participant"].n_unique() for each in (rows, others))
+    yield Notice(
+        f"To be quick, the learners are fitted to a random {size:,} of the {everyone:,} participants "
+        f"and ranked on {ranking:,} others. --fits full fits everyone."
+    )
+    results.sort(key=lambda result: -result["held_out_ln_l"])
+    yield fits_table("Fits to accuracy, with the best held-out score first.", results)
+    return fits
 
 
 def _after_every_trial(rows: pl.DataFrame) -> pl.DataFrame:

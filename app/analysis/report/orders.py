@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ..drawing import MOST_PANELS, label
 from ..heat_map import heat_map
 from ..statistics.pairs import STATISTICS
 from .accuracy import with_subsets
-from .drawing import MOST_PANELS, label
 from .evidence import Evidence, in_order
 from .parts import Part, Plot, Table
 

@@ -6,19 +6,30 @@ from base64 import b64encode
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
+from ...errors import InputError
+from ..drawing import rendered
 from ..statistics.scores import Row
-from .drawing import rendered
 from .parts import Notice, Part, Plot, Section, Table
 
 _OWN_FILE = re.compile(
     r"figure-(accuracy|rounds|learners|trajectories|items|co-occurrences-\d+|bets|choices)\.(svg|pdf)"
 )
+
+
+def page_path(place: str | PathLike[str]) -> Path:
+    """Refuses a name under which the page would overwrite data, or pass for another kind of file."""
+    if (path := Path(place)).suffix.lower() not in ("", ".html", ".htm"):
+        raise InputError(
+            f"The report is a web page, and would overwrite or pass for {path}. Name it FILE.html."
+        )
+    return path
 
 
 @dataclass(frozen=True)
@@ -78,7 +89,7 @@ class Report:
         return f'<iframe title="Report" srcdoc="{html.escape(self.html)}" width="100%" height="800"></iframe>'
 
     def save(self, path: str | Path) -> None:
-        page, path = self.html.encode(), Path(path)
+        path, page = page_path(path), self.html.encode()
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(page)
 

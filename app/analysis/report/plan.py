@@ -6,9 +6,10 @@ from math import isnan
 import polars as pl
 
 from ...planned import PlannedAnalysis, Selection
+from ...tables import column_name
 from ...wording import count
 from ..statistics.scores import Row, compare
-from .evidence import Evidence, column_name
+from .evidence import Evidence, as_number
 from .parts import Notice, Part, Table, listed, number, p_value
 
 _MEASURES = {
@@ -83,7 +84,7 @@ def _results(evidence: Evidence, plan: PlannedAnalysis | None, status: str) -> I
     if (trials := evidence.trials.get(plan.measure)) is None:
         return
     if plan.least_rt_ms and "rt_ms" in trials.columns:
-        trials = trials.filter(pl.col("rt_ms").cast(pl.Float64, strict=False) >= plan.least_rt_ms)
+        trials = trials.filter(as_number(pl.col("rt_ms")) >= plan.least_rt_ms)
     against = _selected(trials, plan.against) if plan.against else None
     result = compare(_selected(trials, plan.compare), against, plan.test, plan.alternative)
     if isnan(result["p"]):

@@ -6,10 +6,12 @@ import numpy as np
 import polars as pl
 
 from ...models import Learner
+from ...models.learner import Floats
 from ...models.schedule import Lesson, Question, pack
 from ...orders import Order
-from ..estimate import estimate, fine_crowd, score
+from ..estimate import estimate, fine_crowd
 from ..likelihoods import of_responses
+from ..objective import Objective
 
 _SIMULATED_LESSONS = 20_000
 
@@ -36,9 +38,17 @@ def with_predictions(
 
 
 def some_participants(responses: pl.DataFrame, how_many: int, seed: int) -> pl.Expr:
-    """Picks the rows of so many random participants."""
+    """Picks the rows of so many random participants. With the same seed, a larger number includes them."""
     everyone = responses["participant"].unique().sort().to_numpy()
     return pl.col("participant").is_in(np.random.default_rng(seed).permutation(everyone)[:how_many].tolist())
+
+
+def held_out(
+    learner: Learner, params: Mapping[str, float], responses: pl.DataFrame, orders: Sequence[Order], seed: int
+) -> float:
+    """The log-likelihood of responses that these parameters were not fitted to."""
+    tested = of_responses(learner, responses, orders, "accuracy", False)
+    return _log_likelihood(tested, learner.values(params)[None], seed)
 
 
 def split_half(learner: Learner, responses: pl.DataFrame, orders: Sequence[Order], seed: int) -> float:
@@ -47,7 +57,12 @@ def split_half(learner: Learner, responses: pl.DataFrame, orders: Sequence[Order
     halves = [
         of_responses(learner, responses.filter(side), orders, "accuracy", False) for side in (half, ~half)
     ]
-    return -sum(
-        score(tested, estimate(trained, seed, lambda _: None).point, seed, 4 * fine_crowd(tested))[0]
+    return sum(
+        _log_likelihood(tested, trained.values_at(estimate(trained, seed, lambda _: None).point[None]), seed)
         for trained, tested in (halves, halves[::-1])
     )
+
+
+def _log_likelihood(tested: Objective, values: Floats, seed: int) -> float:
+    predictions = tested.predict(values, 4 * fine_crowd(tested), seed + 1)
+    return -float(tested.terms(predictions, values)[0] @ tested.tally())

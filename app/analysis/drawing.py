@@ -1,4 +1,4 @@
-"""The look that the report's figures share."""
+"""The look that the figures of the report and of planning share."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -37,6 +37,8 @@ _STYLE: dict[Any, Any] = {
     "lines.linewidth": 1.3,
     "lines.markersize": 4,
     "legend.frameon": False,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "daxlab",
@@ -55,8 +57,11 @@ def styled() -> Iterator[None]:
 def rendered(figure: Figure, kind: Literal["svg", "pdf"]) -> bytes:
     stream = BytesIO()
     with styled():
+        # Left to itself, Matplotlib draws a figure twice for every file, the first time to lay it out.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+            figure.set_layout_engine(None)
         figure.savefig(stream, format=kind, metadata={"Date" if kind == "svg" else "CreationDate": None})
-    figure.set_layout_engine("none")  # Laying it out takes longer than drawing it, and once is enough.
     return stream.getvalue()
 
 
