@@ -16,6 +16,7 @@ from ..tasks.base import Event, Log, Plan
 from .database import Database
 from .studies import study_of
 from .tables import PageLoad, Run, StoredEvent, StoredPlans
+from .timeline import Load, Logged, in_order
 
 RUNS_AT_ONCE = 50
 
@@ -97,18 +98,23 @@ def _read_some(database: Database, session: Session, ids: Sequence[int]) -> Iter
     plans = {run_id: text for run_id, text in connection.execute(stored)}  # noqa: C416
 
     log = StoredEvent
-    logged = select(log.run_id, log.block, log.step, log.done, log.data, log.load, log.at)
-    events: dict[int, dict[int, list[Event]]] = defaultdict(lambda: defaultdict(list))
-    for run_id, block, step, done, data, load, at in connection.execute(
+    logged = select(log.run_id, log.block, log.step, log.done, log.data, log.load, log.at, log.received_at)
+    logs = defaultdict(list)
+    for run_id, block, step, done, data, load, at, received_at in connection.execute(
         logged.where(log.run_id.in_(ids)).order_by(log.run_id, log.load, log.sequence)
     ).all():
-        events[run_id][block].append(Event(step, done, from_json(data), load, at))
+        logs[run_id].append(Logged(block, Event(step, done, from_json(data), load, at), received_at))
 
-    loads = select(PageLoad.run_id, PageLoad.device).where(PageLoad.run_id.in_(ids))
-    devices = defaultdict(list)
-    for run_id, device in connection.execute(loads.order_by(PageLoad.run_id, PageLoad.number)):
-        devices[run_id].append(device)
+    loaded = select(PageLoad.run_id, PageLoad.number, PageLoad.loaded_at, PageLoad.device)
+    loads: dict[int, dict[int, Load]] = defaultdict(dict)
+    for run_id, number, loaded_at, device in connection.execute(
+        loaded.where(PageLoad.run_id.in_(ids)).order_by(PageLoad.run_id, PageLoad.number)
+    ):
+        loads[run_id][number] = Load(loaded_at, device)
 
     for run in runs:
-        study = study_of(database, run.version_id)
-        yield RunRecord(run, study, read_plans(plans.get(run.id, "[]")), events[run.id], devices[run.id])
+        events = defaultdict(list)
+        for block, event, _ in in_order(logs[run.id], loads[run.id]):
+            events[block].append(event)
+        study, devices = study_of(database, run.version_id), [load.device for load in loads[run.id].values()]
+        yield RunRecord(run, study, read_plans(plans.get(run.id, "[]")), events, devices)

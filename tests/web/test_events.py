@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sqlalchemy import select
 
 from daxlab.store.studies import add_study
-from daxlab.store.tables import StoredEvent
+from daxlab.store.tables import StoredEvent, now
 from daxlab.tasks.base import Mind
 from tests.support.studies import BETS, COMMENTS, QUIZ, exported, learning, study_from
 from tests.support.visitor import Visitor
@@ -61,6 +61,25 @@ def test_a_trials_first_response_counts_even_if_it_arrives_last(visitor, databas
     assert len(responses) == 6
     assert (responses[0]["response"], responses[0]["rt_ms"]) == (responses[0]["choices"].split()[0], "111.0")
     assert len(log(database)) == len(visitor.events) + 1
+
+
+@pytest.mark.parametrize(("browser", "hours_ahead"), [("A browser", 0), ("Another", 3), ("Another", -3)])
+def test_a_stale_tabs_later_answer_does_not_count_whatever_the_clocks(
+    visitor, monkeypatch, browser, hours_ahead
+):
+    start = now()
+
+    def save(event, second, hours=0, **data):
+        monkeypatch.setattr("daxlab.store.recording.now", lambda: start + 1000 * second)
+        visitor.save(changed(event, data) | {"at": start + 1000 * second + hours * 3_600_000})
+
+    stale = visitor.events
+    for event in stale[:TEST]:
+        save(event, 0)
+    save(visitor.load_page(browser=browser).events[TEST], 60, hours_ahead, rt_ms=2000)
+    save(stale[TEST], 90, rt_ms=111)
+    (response,) = exported()["responses"]
+    assert (response["rt_ms"], response["delay_ms"], response["excluded"]) == ("2000.0", "58000", "0")
 
 
 @pytest.mark.parametrize(
