@@ -55,8 +55,8 @@ def script() -> Script:
 
 
 def _scripts(kinds: set[str]) -> list[str]:
-    blocks = STATIC / "player/blocks"
-    found = [STATIC / "icon.svg", STATIC / "css/base.css", STATIC / "css/player.css"]
+    blocks, sheets = STATIC / "player/blocks", ("base", "player", "questions", "pointing")
+    found = [STATIC / "icon.svg", *(STATIC / f"css/{name}.css" for name in sheets)]
     found += STATIC.glob("player/*.js")
     for kind in kinds:
         found += [blocks / f"{kind}.js", *blocks.glob(f"{kind}/*.js")]

@@ -1,6 +1,7 @@
 // Plays a run's blocks in order, from wherever its log says that it stopped.
 
 import { Refusal } from "./connection.js";
+import { suits } from "./device.js";
 import { Library } from "./library.js";
 import { Run } from "./run.js";
 import { byId, element, ignoreDoubleClicks, notice, say } from "./screen.js";
@@ -88,6 +89,11 @@ for (const reach of /** @type {const} */ (["block", "all"])) {
 
 try {
   byId("not-started").remove();
+  // The link may be opened again on another device than the one that consented.
+  if (!suits(JSON.parse(byId("screen").dataset.device ?? ""))) {
+    await notice("unsuitable", say("paused"), [say("device_unsuitable")], [say("leave")]);
+    await giveUp();
+  }
   const { blocks, speed } = await run.open();
   await playAll(blocks, speed);
   notice("saving", say("saving"), [], []);
