@@ -29,6 +29,8 @@ def recover(
     progress: Progress | None = None,
 ) -> Recovery:
     """Whether the study tells learners apart. The folder `out` gets `confusion.png` and `parameters.png`."""
+    if out is not None and Path(out).suffix.lower() in (".png", ".svg", ".pdf"):
+        raise InputError(f"There are two figures, so name a folder for them instead of {out}.")
     found = recover_learners(
         load_study(study),
         models=models,

@@ -1,6 +1,7 @@
 """`daxlab optimize`."""
 
 import math
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,18 +48,27 @@ def command(study: str, models: tuple[str, ...], out: Path | None, as_json: bool
     """
     from ..api.planning import optimize
 
+    if not out and not as_json:
+        click.echo("Without --out FOLDER, the orders are measured but not written.", err=True)
     with stages() as progress:
         found = optimize(study, *models, out=out, progress=progress, **options)
     (print_json if as_json else _print)(found)
-    if not out:
-        click.echo("Add --out FOLDER to write these orders.", err=True)
-        return
-    example = (out / f"{found.conditions[0].condition}.txt").as_posix()
-    click.echo(
-        f'Wrote the orders to {out}. To use one, put order_file = "{example}" (relative to the study file) '
-        "in its condition, in place of the keys that describe its trials.",
-        err=True,
+    if out:
+        click.echo(f"\nWrote the orders to {out}. {_how_to_use(found, study, out)}", err=True)
+
+
+def _how_to_use(found: "Optimization", study: str, out: Path) -> str:
+    file = Path(study)
+    where = study if file.is_file() else f"a copy from `daxlab new NAME --from {study}`"
+    # Windows has no relative path between drives.
+    same_drive = out.resolve().drive == file.resolve().drive
+    folder = Path(os.path.relpath(out, file.parent)) if same_drive else out.resolve()
+    edits = (
+        f"  in {each.condition}, replace {', '.join(each.replaces)} with "
+        f'order_file = "{(folder / each.condition).as_posix()}.txt"'
+        for each in found.conditions
     )
+    return "\n".join([f"To give everyone these orders, edit {where}:", *edits])
 
 
 def _print(found: "Optimization") -> None:
@@ -87,7 +97,9 @@ def _print(found: "Optimization") -> None:
         ]
         for each in found.conditions
     ]
-    print_columns(["condition", "optimized", "random", "median of", "orders tried"], rows, numeric=(1, 2, 4))
+    print_columns(
+        ["condition", "optimized", "random, median", "random, each", "orders tried"], rows, numeric=(1, 2, 4)
+    )
     for each in found.conditions:
         value, usual = each.value or math.inf, each.usual or math.inf
         if value <= usual if found.goal == "learning" else value >= usual:

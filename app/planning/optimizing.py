@@ -14,7 +14,7 @@ from ..analysis.search import Step
 from ..errors import InputError
 from ..models import DEFAULT_LEARNER, Learner
 from ..models.learner import Floats
-from ..orders import Order, check_order, fresh_order, neighbouring_order
+from ..orders import Design, Order, check_order, fresh_order, neighbouring_order
 from ..progress import Progress
 from ..simulation import REALISTIC
 from ..studies import Study
@@ -50,6 +50,8 @@ class Optimized(NamedTuple):
     candidates: int
     value: float | None
     random: list[float | None]
+    replaces: list[str]
+    """The condition's keys that an `order_file` takes the place of."""
 
     @property
     def usual(self) -> float | None:
@@ -115,7 +117,8 @@ def optimize_orders(
         for at, each in enumerate([order, *_random_orders(condition, RANDOM_ORDERS, random)]):
             report("Checking", 0.5, at / (1 + RANDOM_ORDERS))
             values.append(_measured(condition, each, field, random))
-        results.append(Optimized(name, order, budget, values[0], values[1:]))
+        described = [key for key in Design.model_fields if key in condition.model_fields_set]
+        results.append(Optimized(name, order, budget, values[0], values[1:], described))
     names = [entrant.learner.name for entrant in field]
     return Optimization(study.name, "disagreement" if field[1:] else "learning", names, results)
 

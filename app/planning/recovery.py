@@ -10,7 +10,7 @@ import numpy as np
 
 from ..analysis.likelihoods import Likelihood
 from ..errors import InputError
-from ..models import DEFAULT_LEARNER, PAPER_LEARNERS, Learner
+from ..models import DEFAULT_LEARNER, PAPER_LEARNERS, Learner, learner_names
 from ..models.learner import Floats
 from ..progress import Progress
 from ..simulation import Differences
@@ -73,7 +73,7 @@ def recover_learners(
     size = participants or planned or USUAL_PARTICIPANTS
     if not (1 <= size <= MOST_PARTICIPANTS and data_sets >= 3):
         raise InputError(f"Recovery takes 1 to {MOST_PARTICIPANTS:,} participants, and 3 data sets or more.")
-    field = entrants(models or list(dict.fromkeys([*PAPER_LEARNERS, DEFAULT_LEARNER])), params or {})
+    field = entrants(_named(models), params or {})
     people, random = _distinct_people(study, size, seed), np.random.default_rng(seed)
     contest = Contest(
         [[lesson_of(plan.steps, True) for plan in each.learning] for each in people], likelihood
@@ -94,6 +94,13 @@ def recover_learners(
     confusion = [(np.bincount(row, minlength=len(field)) / data_sets).tolist() for row in winners]
     names = [entrant.learner.name for entrant in field]
     return Recovery(study.name, size, len(people), data_sets, likelihood, names, confusion, recovered)
+
+
+def _named(models: Sequence[str | Learner]) -> list[str | Learner]:
+    """As for `fit`: "all" is every built-in learner, and none is the paper's three and the best predictor."""
+    if not models:
+        return list(dict.fromkeys([*PAPER_LEARNERS, DEFAULT_LEARNER]))
+    return [each for model in models for each in (learner_names() if model == "all" else [model])]
 
 
 def _distinct_people(study: Study, size: int, seed: int) -> list[Person]:

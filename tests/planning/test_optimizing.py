@@ -52,7 +52,8 @@ def test_its_files_teach_more_load_in_a_study_and_are_not_overwritten(daxlab, tm
     (out / "nine.txt").write_text("1 2\n")
     assert "nine.txt exists" in daxlab("optimize", study, *QUICK, "--out", out, fails=True).stderr
     assert (out / "nine.txt").read_text() == "1 2\n"
-    daxlab("optimize", study, *QUICK, "--out", out, "--force")
+    advice = daxlab("optimize", study, *QUICK, "--out", out, "--force").stderr
+    assert 'replace pairs, frequency, pairs_per_trial with order_file = "orders/nine.txt"' in advice
     assert read_order(out / "nine.txt") == order
 
 

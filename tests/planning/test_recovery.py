@@ -72,6 +72,8 @@ def test_a_learner_with_a_spare_parameter_loses_to_the_one_inside_it(tmp_path):
     ("text", "words", "message"),
     [
         (BETS, [], "no word-learning block"),
+        (studies.NINE_PAIRS, ["--out", "recovery.png"], "name a folder"),
+        (studies.NINE_PAIRS, ["--model", "all", "--param", "Pursuit.chi=1"], "pursuit has no parameter"),
         (studies.NINE_PAIRS, ["--model", "pursuit", "--model", "Pursuit"], "named twice"),
         (studies.NINE_PAIRS, ["--param", "chi=1"], "as in associative.chi=1"),
         (studies.NINE_PAIRS, ["--param", "asociative.chi=1"], "Did you mean 'associative'"),
