@@ -2,6 +2,7 @@ import json
 import re
 from xml.etree import ElementTree
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -9,7 +10,9 @@ import daxlab
 from daxlab import InputError
 from daxlab import report as package_report
 from daxlab.analysis.report import learners
+from daxlab.analysis.report.regressions import general_model
 from daxlab.analysis.statistics.mixed import fit_mixed
+from daxlab.simulation import REALISTIC
 from tests.support.accessibility import assert_accessible
 from tests.support.studies import BETS, learning, write_study
 
@@ -154,6 +157,22 @@ def test_a_mixed_model_without_an_optimum_gives_no_estimates(score):
     trials = pl.DataFrame({"participant": [*"abcdef"] * 4, "x": [0.0] * 12 + [1.0] * 12})
     model = fit_mixed(trials.with_columns(score=score), {"x": pl.col("x")})
     assert (model.terms, model.note[:19]) == ([], "It did not converge")
+
+
+def test_peoples_own_swings_between_many_conditions_are_no_effect_of_condition():
+    random, significant = np.random.default_rng(0), []
+    for _ in range(20):
+        chances = REALISTIC.personal(np.array(0.45), np.array(1 / 18), REALISTIC.abilities(random, 30, 5))
+        trials = pl.DataFrame(
+            {
+                "participant": np.arange(30).repeat(90).astype(str),
+                "condition": np.tile(np.arange(5).repeat(18), 30).astype(str),
+                "score": (random.random(2700) < chances.repeat(18)).astype(float),
+            }
+        ).with_columns(frequency=6, round=1)
+        significant += [term["p"] < 0.05 for term in general_model(trials, []).fit(trials).terms[1:]]
+    assert len(significant) == 80
+    assert np.mean(significant) < 0.15
 
 
 def test_text_stays_text_on_a_page_that_needs_nothing_else(tmp_path, new_page):

@@ -68,7 +68,8 @@ def _model(trials: pl.DataFrame, predictor: str) -> Iterator[Part]:
     trials = trials if trials["age"].is_null().all() else trials.drop_nulls("age")
     by_item = "item" in trials.columns and not trials["item"].has_nulls() and trials["item"].n_unique() > 1
     varied = [name for name in (predictor, "age") if trials[name].n_unique() > 1]
-    model = fit_mixed(trials, crossed(*(indicators(trials, name) for name in varied)), by_item=by_item)
+    terms = crossed(*(indicators(trials, name) for name in varied))
+    model = fit_mixed(trials, terms, intercepts=["item"] * by_item)
     name = listed(conditions_of(trials))
     formula = f"chose_target ~ {' * '.join(varied) or 1} + (1 | participant){' + (1 | item)' * by_item}"
     caption = (

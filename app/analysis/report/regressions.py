@@ -10,12 +10,22 @@ from .evidence import Evidence, experiment_of
 from .papers import REGRESSIONS
 from .parts import Notice, Part, Table
 
+_MOST_SLOPES_EACH = 3
+
 
 class _Model(NamedTuple):
     formula: str
     coding: str
     terms: Terms
     slopes: list[str]
+    by_block: bool = False
+    """Whether each participant has an intercept in each condition too."""
+
+    def fit(self, responses: pl.DataFrame) -> MixedModel:
+        block = pl.struct("participant", "condition").rank("dense").cast(pl.String)
+        return fit_mixed(
+            responses.with_columns(block=block), self.terms, self.slopes, ["block"] * self.by_block
+        )
 
 
 def model_parts(name: str, caption: str, model: MixedModel, paper: Mapping[str, float] | None = None) -> Part:
@@ -40,15 +50,15 @@ def regressions(evidence: Evidence) -> Iterator[Part]:
         return
     factors = evidence.factors(responses)
     experiment = None if factors or responses["round"].n_unique() > 1 else experiment_of(responses)
-    model = _papers_model(experiment) if experiment else _general_model(responses, factors)
+    model = _papers_model(experiment) if experiment else general_model(responses, factors)
     yield f"The logistic model, fitted by Laplace approximation, is {model.formula}. {model.coding}"
     paper = REGRESSIONS.get(experiment or 0, {})
     caption = "Fixed effects, in log odds." + " The paper may have scaled its predictors otherwise." * bool(
         paper
     )
-    yield model_parts("accuracy", caption, fit_mixed(responses, model.terms, model.slopes), paper)
+    yield model_parts("accuracy", caption, model.fit(responses), paper)
     if evidence.before_exclusion is not None:
-        fitted = fit_mixed(evidence.before_exclusion, model.terms, model.slopes)
+        fitted = model.fit(evidence.before_exclusion)
         yield model_parts(
             "accuracy before exclusion", "The same, with the people at chance kept.", fitted, paper
         )
@@ -78,26 +88,30 @@ def _papers_model(experiment: int) -> _Model:
     return _Model(formula, "Both predictors are standardised over responses.", terms, [*terms])
 
 
-def _general_model(responses: pl.DataFrame, factors: list[str]) -> _Model:
-    named = [name for name in factors or ["condition"] if responses[name].n_unique() > 1]
-    graded = [name for name in ("frequency", "round") if responses[name].n_unique() > 1]
+def general_model(responses: pl.DataFrame, factors: list[str]) -> _Model:
+    def varied(*names: str) -> list[str]:
+        return [name for name in names if responses[name].n_unique() > 1]
+
+    def most_each(name: str) -> int:
+        return int(responses.select(pl.col(name).n_unique().over("participant").max()).item())
+
+    named = {name: indicators(responses, name) for name in varied(*factors or ["condition"])}
+    graded = {name: {name: standardised(name)} for name in varied("frequency", "round")}
     # Three factors or more would cross to more terms than anyone reads.
-    groups = [indicators(responses, name) for name in named]
-    terms = dict(crossed(*groups)) if len(groups) < 3 else {k: v for each in groups for k, v in each.items()}
-    terms |= {name: standardised(name) for name in graded}
-    within = [
-        name
-        for name in graded
-        if responses.select(pl.col(name).n_unique().over("participant").max()).item() > 1
-    ]
-    fixed = " + ".join(filter(None, [(" * " if len(groups) < 3 else " + ").join(named), *graded])) or "1"
+    is_crossed = len(named) <= 2
+    groups = [crossed(*named.values())] if is_crossed else named.values()
+    terms = {name: term for group in (*groups, *graded.values()) for name, term in group.items()}
+    # Without these, people's own differences between conditions would pass for evidence of an effect.
+    within = {
+        name: group
+        for name, group in (graded | named).items()
+        if len(group) <= _MOST_SLOPES_EACH and most_each(name) > 1
+    }
+    # Where those slopes are too few to give each of a person's conditions a level of its own.
+    by_block = 1 + sum(len(named[name]) for name in within if name in named) < most_each("condition")
+    fixed = " + ".join(filter(None, [(" * " if is_crossed else " + ").join(named), *graded])) or "1"
+    random = f"({' + '.join(within) or 1} | participant)" + " + (1 | participant:condition)" * by_block
     coding = [f"The baseline of {name} is {responses[name].drop_nulls()[0]}." for name in named]
     coding += [f"{name.capitalize()} is standardised over responses." for name in graded]
-    # Without these, people's own differences between conditions would pass for evidence of an effect.
-    for name, group in zip(named, groups, strict=True):
-        if len(group) <= 3 and responses.select(pl.col(name).n_unique().over("participant").max()).item() > 1:
-            within.append(name)
-    slopes = [term for name in within for term in (groups[named.index(name)] if name in named else [name])]
-    return _Model(
-        f"correct ~ {fixed} + ({' + '.join(within) or 1} | participant)", " ".join(coding), terms, slopes
-    )
+    slopes = [term for group in within.values() for term in group]
+    return _Model(f"correct ~ {fixed} + {random}", " ".join(coding), terms, slopes, by_block)

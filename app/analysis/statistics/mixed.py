@@ -54,15 +54,18 @@ def crossed(*predictors: Terms) -> Terms:
 
 
 def fit_mixed(
-    trials: pl.DataFrame, terms: Terms, slopes: Sequence[str] = (), by_item: bool = False
+    trials: pl.DataFrame, terms: Terms, slopes: Sequence[str] = (), intercepts: Sequence[str] = ()
 ) -> MixedModel:
-    """Of `score`, with an intercept and these slopes for each participant. Redundant terms are dropped."""
+    """Of `score`, with an intercept and these slopes for each participant. Redundant terms are dropped.
+
+    `intercepts` are further columns, such as `item`, each of whose values has an intercept too.
+    """
     if trials["participant"].n_unique() < LEAST_PARTICIPANTS:
         return MixedModel([], f"It needs at least {LEAST_PARTICIPANTS} participants.")
     if len(terms) > MOST_TERMS:
         return MixedModel([], f"It would have more than {MOST_TERMS} terms.")
     columns = {name: f"x{number}" for number, name in enumerate(terms)}
-    groups = ["participant", "item"] if by_item else ["participant"]
+    groups = ["participant", *intercepts]
     # Alike trials become one binomial row, which has the same likelihood and is fitted much sooner.
     cells = (
         trials.select(*groups, "score", **{columns[name]: term for name, term in terms.items()})
@@ -75,7 +78,8 @@ def fit_mixed(
         if np.linalg.matrix_rank(design) == design.shape[1]:
             kept[name] = column
     own = " + ".join(["1", *(kept[name] for name in slopes if name in kept)])
-    formula = " + ".join(["score ~ 1", *kept.values(), f"({own} | participant)", *["(1 | item)"] * by_item])
+    random = [f"({own} | participant)", *(f"(1 | {name})" for name in intercepts)]
+    formula = " + ".join(["score ~ 1", *kept.values(), *random])
     table = {
         name: cells[name].to_list() if name in groups else cells[name].to_numpy() for name in cells.columns
     }
