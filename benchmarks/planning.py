@@ -23,7 +23,7 @@ from scipy import optimize, special, stats
 import daxlab
 from daxlab.models import find_learner
 from daxlab.orders import Order, check_order, fresh_order, write_order
-from daxlab.planning.optimizing import open_conditions
+from daxlab.planning.conditions import open_conditions
 from daxlab.simulation import REALISTIC, Differences, ModelMind
 from daxlab.studies import bundled_studies
 

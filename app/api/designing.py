@@ -7,8 +7,8 @@ from pathlib import Path
 from .. import studies
 from ..errors import InputError
 from ..orders import Order, PairStatistics, generate_order, order_statistics, read_order, write_order
+from ..planning.conditions import named_conditions
 from ..studies import Study
-from ..tasks.word_learning import WordLearning
 from . import Place
 
 
@@ -19,14 +19,12 @@ def load_study(study: Place) -> Study:
 
 def design(study: Place, *, seed: int | None = None, out: Place | None = None) -> dict[str, Order]:
     """A trial order for each condition. `out` gets them, their heat maps and `pair-statistics.csv`."""
-    orders: dict[str, Order] = {}
-    for number, block in enumerate(load_study(study).block, 1):
-        for name, condition in block.conditions.items() if isinstance(block, WordLearning) else ():
-            fixed = seed is None or condition.order_file
-            order = condition.known_order if fixed else generate_order(condition, seed or 0)
-            orders[f"{name}.block-{number}" if name in orders else name] = order
-    if not orders:
-        raise InputError(f"{study} has no word-learning block, and so no trial orders.")
+    orders = {
+        name: condition.known_order
+        if seed is None or condition.order_file
+        else generate_order(condition, seed)
+        for name, condition in named_conditions(load_study(study)).items()
+    }
     if out is not None:
         _write_orders(orders, Path(out))
     return orders

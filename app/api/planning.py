@@ -7,7 +7,8 @@ from ..analysis.likelihoods import Likelihood
 from ..errors import InputError
 from ..models import Learner
 from ..orders import write_order
-from ..planning.optimizing import Optimization, open_conditions, optimize_orders
+from ..planning.conditions import open_conditions
+from ..planning.optimizing import Optimization, optimize_orders
 from ..planning.recovery import Recovery, recover_learners
 from ..progress import Progress, quietly
 from ..simulation import Differences

@@ -1,3 +1,5 @@
+"""`daxlab design`."""
+
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean

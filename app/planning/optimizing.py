@@ -19,10 +19,9 @@ from ..progress import Progress
 from ..simulation import REALISTIC
 from ..studies import Study
 from ..tasks.base import Draw
-from ..tasks.word_learning import WordLearning
 from ..tasks.word_learning.settings import Condition
 from ..tasks.word_learning.steps import testing_steps, training_steps
-from ..wording import suggestion
+from .conditions import open_conditions
 from .contest import Contest
 from .entrants import Entrant, entrants
 from .merits import CROWD, RELIABILITY, Disagreement, Learning
@@ -65,26 +64,6 @@ class Optimization:
     goal: Literal["learning", "disagreement"]
     models: list[str]
     conditions: list[Optimized]
-
-
-def open_conditions(study: Study, names: Sequence[str] = ()) -> dict[str, Condition]:
-    """The conditions whose orders are generated, or those of them that are named."""
-    every: dict[str, Condition] = {}
-    for number, block in enumerate(study.block, 1):
-        for name, condition in block.conditions.items() if isinstance(block, WordLearning) else ():
-            every[f"{name}.block-{number}" if name in every else name] = condition
-    if not every:
-        raise InputError(f"{study.name} has no word-learning block, and so no trial orders.")
-    for name in names:
-        if name not in every:
-            raise InputError(f"{study.name} has no condition '{name}'. {suggestion(name, every)}")
-    chosen = {name: every[name] for name in names} or {n: c for n, c in every.items() if not c.order_file}
-    if fixed := [name for name, condition in (chosen or every).items() if condition.order_file]:
-        raise InputError(
-            f"'{fixed[0]}' has an order file, which does not say what else would be valid. "
-            "Describe the condition with keys such as `pairs` and `frequency` instead."
-        )
-    return chosen
 
 
 def optimize_orders(

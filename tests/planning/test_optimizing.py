@@ -7,9 +7,9 @@ import pytest
 import daxlab as package
 from daxlab.models import find_learner
 from daxlab.orders import check_order, read_order
+from daxlab.planning.conditions import open_conditions
 from daxlab.planning.entrants import entrants
 from daxlab.planning.merits import Disagreement
-from daxlab.planning.optimizing import open_conditions
 from tests.planning import studies
 from tests.support.studies import BETS, study_from, write_study
 
