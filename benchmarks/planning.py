@@ -29,6 +29,22 @@ from daxlab.studies import bundled_studies
 
 RIVALS = ("associative", "incremental")
 SIZES = (10, 15, 20, 30, 60)
+LARGE = """
+title = "Large"
+consent = "None."
+between.dose = ["low", "high"]
+
+[analysis]
+compare = { levels = { dose = "high" }, round = 2 }
+against = { levels = { dose = "low" }, round = 2 }
+
+[[block]]
+kind = "word-learning"
+rounds = 3
+test = { choices = 4, foils = "companions" }
+conditions.few = { pairs = 60, frequency = 6, pairs_per_trial = 4, levels = { dose = "low" } }
+conditions.many = { pairs = 60, frequency = 7, pairs_per_trial = 4, levels = { dose = "high" } }
+"""
 
 
 def differences(data: Path) -> None:
@@ -142,14 +158,16 @@ def orders(_: Path) -> None:
 
 
 def speed(_: Path) -> None:
-    """On the largest bundled study."""
+    """On the largest bundled study, and on a larger design."""
     rivals = [word for name in RIVALS for word in ("--model", name)]
-    for words in (["recover"], ["optimize", *rivals], ["power"], ["optimize"]):
-        command = [sys.executable, "-m", "daxlab", *words, "kachergis2017-exp3"]
-        before, started = os.times(), time.perf_counter()
-        subprocess.run(command, check=True)
-        cpu, wall = sum(os.times()[2:4]) - sum(before[2:4]), time.perf_counter() - started
-        print(*words, f"{cpu:.0f} s of CPU, {wall:.0f} s by the clock", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        (large := Path(folder, "large.toml")).write_text(LARGE)
+        for study in ("kachergis2017-exp3", str(large)):
+            for words in (["power"], ["recover"], ["optimize"], ["optimize", *rivals]):
+                before, started = os.times(), time.perf_counter()
+                subprocess.run([sys.executable, "-m", "daxlab", *words, study], check=True)
+                cpu, wall = sum(os.times()[2:4]) - sum(before[2:4]), time.perf_counter() - started
+                print(Path(study).stem, *words, f"{cpu:.0f} s of CPU, {wall:.0f} s by the clock", flush=True)
 
 
 if __name__ == "__main__":

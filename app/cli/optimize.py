@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     "--candidates",
     type=click.IntRange(1, 10_000_000),
     metavar="N",
-    help="Orders to try for each condition. Without it, as many as suit a run of under a minute.",
+    help="Orders to try for each condition. Without it, up to 80 for each of its trials.",
 )
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="A folder for CONDITION.txt.")
 @click.option("--force", "overwrite", is_flag=True, help="Replace order files that are already there.")

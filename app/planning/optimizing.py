@@ -29,8 +29,8 @@ from .people import lesson_of
 from .power import least_size
 
 SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024)
-_USUAL_SIZES = 13
 RANDOM_ORDERS = 3
+_SIZES_AT_ONCE = 6
 _BATCH = 8
 _REFRESH_EVERY = 12
 _USUAL_CANDIDATES = 24_000
@@ -186,8 +186,8 @@ def participants_needed(
         return shares
 
     shares = np.empty(0)
-    for sizes in (SIZES[:_USUAL_SIZES], SIZES[_USUAL_SIZES:]):
-        shares = np.append(shares, recovered(sizes))
+    for start in range(0, len(SIZES), _SIZES_AT_ONCE):
+        shares = np.append(shares, recovered(SIZES[start : start + _SIZES_AT_ONCE]))
         # Three sizes in a row settle it. Far beyond them, a simulated learner's own noise can lose contests.
         for end in range(3, len(shares) + 1):
             if shares[end - 3 : end].min() >= RELIABILITY:
