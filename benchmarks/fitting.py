@@ -43,8 +43,8 @@ def evaluations(data: Data) -> None:
     ours = cpu_seconds(lambda: estimate(objective, 0, lambda _: None), 3) / count
     print(f"associative inside a fit: {ours * 1e6:.1f} us, {plain / ours:,.0f} times as fast")
     guesser = find_learner("propose-but-verify")
-    losses = likelihoods.of_responses(guesser, data.responses, data.orders, "accuracy", False).losses(500)
-    ours = cpu_seconds(lambda: losses(np.array([[0.15, 0.9]]), 0), 30)
+    losses = likelihoods.of_responses(guesser, data.responses, data.orders, "accuracy", False).losses(500, 0)
+    ours = cpu_seconds(lambda: losses(np.array([[0.15, 0.9]])), 30)
     print(f"propose-but-verify, 500 people: {ours * 1e3:.2f} ms, {ours / plain:.2f} of plain associative")
 
 

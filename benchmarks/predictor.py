@@ -34,7 +34,7 @@ def without(objective: Objective, point: Floats, axis: int) -> Floats:
     point, whole = point.copy(), point[axis]
     for share in (0.5, 0):
         point[axis] = whole * share
-        point = descend(objective, objective.tally(), point, axis).best
+        point = descend(objective, point[None], lambda _: None, fixed_axis=axis)[1].best
     return point
 
 

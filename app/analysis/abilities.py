@@ -8,8 +8,8 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from numba import njit
 
+from ..models.driver import cached
 from ..models.learner import Floats, Parameter
 from .objective import Integers, Objective
 
@@ -33,7 +33,7 @@ def with_abilities(pooled: Objective, accuracy_slots: Integers) -> Objective:
     def terms(predictions: Floats, values: Floats) -> Floats:
         plain = pooled.terms(predictions, values)[:, pooled.outcome_of_row[by_person]]
         accuracy = np.ascontiguousarray(predictions[:, accuracy_slots[by_person]])
-        gains: Floats = _gains(accuracy, ends, right, values[:, -1].copy())
+        gains: Floats = _log_gains(accuracy, ends, right, values[:, -1].copy())
         return np.add.reduceat(plain, ends - sizes, axis=1) - gains
 
     return replace(
@@ -46,6 +46,7 @@ def with_abilities(pooled: Objective, accuracy_slots: Integers) -> Objective:
     )
 
 
+@cached
 def _log_gains(accuracy: Floats, ends: Integers, right: Floats, spreads: Floats) -> Floats:
     """The logarithm of that factor over all of a person's responses, averaged over abilities."""
     gains = np.empty((len(accuracy), len(ends)))
@@ -69,6 +70,3 @@ def _log_gains(accuracy: Floats, ends: Integers, right: Floats, spreads: Floats)
                 total += math.exp(logs[node] - largest)
             gains[candidate, person] = largest + math.log(total)
     return gains
-
-
-_gains = njit(cache=True, nogil=True)(_log_gains)

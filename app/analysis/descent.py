@@ -1,75 +1,139 @@
-"""Following a loss's slope, for an exact model with too many parameters to evolve quickly."""
+"""Following an exact loss downhill from many points at once, by damped Newton steps."""
+
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import least_squares, minimize
+from numpy.typing import NDArray
 
 from ..models.learner import Floats
 from .objective import Objective
-from .search import Step, Visited, scatter
+from .search import Step, Visited
 
-_MOST_TO_EVOLVE = 4
 _NUDGE = 1e-7
+_MOST_STEPS = 80
+_LONGEST_STEP = 0.3
+_TOLERANCE = 1e-4
+_TERMS_AT_ONCE = 4_000_000
 
 
-def suits_descent(objective: Objective) -> bool:
-    return not objective.simulated and len(objective.parameters) > _MOST_TO_EVOLVE
+@dataclass
+class _Ground:
+    """The loss at some points, with its slopes and its curvature."""
+
+    points: Floats
+    losses: Floats
+    slopes: Floats
+    curvature: Floats
 
 
-def descend(objective: Objective, tally: Floats, start: Floats, fixed_axis: int | None = None) -> Visited:
-    """The way to the bottom of the nearest valley. A slope's probes go in one call, to fill the lanes."""
-    free = np.arange(len(start)) != fixed_axis
-    rows = max(1, round(tally.sum()))
-    points, totals = [], []
+def descend(
+    objective: Objective,
+    starts: Floats,
+    step: Step,
+    tallies: Floats | None = None,
+    fixed_axis: int | None = None,
+    race: bool = False,
+) -> tuple[Visited, Visited]:
+    """All the points tried, and the bottom of each start's valley. Each start may have its own tally.
 
-    def terms(position: Floats, nudges: Floats) -> Floats:
-        """A row for the position itself, then one for each nudge."""
-        probes = np.tile(start, (1 + len(nudges), 1))
-        probes[:, free] = np.vstack([position, position + nudges])
-        values = objective.values_at(probes)
-        weighted: Floats = objective.terms(objective.predict(values, 1, 0), values) * tally
-        points.append(probes[0])
-        totals.append(weighted[0].sum())
-        return weighted
-
-    def nudged(position: Floats) -> tuple[Floats, Floats]:
-        inwards = np.where(position > 0.5, -_NUDGE, _NUDGE)
-        return terms(position, np.diag(inwards)), inwards
-
-    def errors(position: Floats) -> Floats:
-        sizes: Floats = np.sqrt(terms(position, np.empty((0, len(position))))[0])
-        return sizes
-
-    def error_slopes(position: Floats) -> Floats:
-        squares, nudges = nudged(position)
-        slopes: Floats = (np.sqrt(squares[1:]) - np.sqrt(squares[0])).T / nudges
-        return slopes
-
-    def total_and_slope(position: Floats) -> tuple[float, Floats]:
-        weighted, nudges = nudged(position)
-        # The first step is as long as the slope, and this scale keeps it well inside the cube.
-        scaled = weighted.sum(axis=1) * (30 / rows)
-        return scaled[0], (scaled[1:] - scaled[0]) / nudges
-
-    if objective.squared:
-        least_squares(errors, start[free], error_slopes, bounds=(0, 1), ftol=1e-6, max_nfev=100)
-    else:
-        minimize(
-            total_and_slope,
-            start[free],
-            method="L-BFGS-B",
-            jac=True,
-            bounds=[(0, 1)] * int(free.sum()),
-            options={"maxfun": 300, "maxcor": 20, "ftol": 1e-8},
-        )
-    return Visited(np.array(points), objective.loss(np.array(totals), rows))
+    In a `race` only the lowest matters, so a descent stops once it joins a better one or cannot catch up.
+    """
+    count, dimensions = starts.shape
+    tallies = np.tile(objective.tally(), (count, 1)) if tallies is None else tallies
+    free = np.arange(dimensions) != fixed_axis
+    here = _survey(objective, starts.copy(), tallies, free)
+    tried = [Visited(starts, here.losses.copy())]
+    damping, going = np.full(count, 10.0), np.ones(count, bool)
+    for done in range(_MOST_STEPS):
+        step(max(done / _MOST_STEPS, 1 - going.mean()))
+        moves = _moves(here, damping)
+        promised = -np.einsum("pi,pi->p", moves, here.slopes + _times(here.curvature, moves) / 2)
+        going &= np.abs(promised) > _TOLERANCE
+        if race and done > 2:
+            going &= ~_out_of_the_race(here, promised)
+        if not len(at := np.flatnonzero(going)):
+            break
+        there = _survey(objective, here.points[at] + moves[at], tallies[at], free)
+        tried.append(Visited(there.points, there.losses))
+        gained = here.losses[at] - there.losses
+        kept = gained / np.abs(promised[at])
+        damping[at] *= np.where(kept > 0.5, 0.3, np.where(kept > 0.1, 1, 6))
+        # The curvature from the terms' slopes is the better guide far off, and that seen on the way near by.
+        learned = _corrected(here.curvature[at], moves[at], there.slopes - here.slopes[at])
+        here.curvature[at] = np.where((gained > 1)[:, None, None], there.curvature, learned)
+        better = gained > 0
+        here.points[at[better]], here.losses[at[better]] = there.points[better], there.losses[better]
+        here.slopes[at[better]] = there.slopes[better]
+    return Visited.of(tried), Visited(here.points, here.losses)
 
 
-def descend_from_many(objective: Objective, random: np.random.Generator, step: Step) -> Visited:
-    """Descents from the best of many scattered points. None is the default, which may have seen a fold."""
-    starts = int(np.clip(60_000 / objective.trials, 6, 12 if objective.squared else 24))
-    points = scatter(random, 1, 32 * starts, len(objective.parameters))[0]
-    ways, tally = [Visited(points, objective.losses(1)(points, 0))], objective.tally()
-    for done, start in enumerate(points[ways[0].losses.argsort()[:starts]]):
-        step(done / starts)
-        ways.append(descend(objective, tally, start))
-    return Visited(np.concatenate([way.points for way in ways]), np.concatenate([way.losses for way in ways]))
+def _survey(objective: Objective, points: Floats, tallies: Floats, free: NDArray[np.bool]) -> _Ground:
+    """The curvature is Gauss-Newton's for squared errors, and else the terms' slopes' outer product."""
+    (count, dimensions), rows = points.shape, np.maximum(tallies.sum(axis=1), 1)
+    totals, slopes, curvature = np.empty(count), np.zeros(points.shape), np.zeros((*points.shape, dimensions))
+    at_once = max(1, _TERMS_AT_ONCE // (tallies.shape[1] * (dimensions + 1)))
+    for part in (slice(first, first + at_once) for first in range(0, count, at_once)):
+        nudges = np.where(points[part, free] > 0.5, -_NUDGE, _NUDGE)[..., None]
+        probes = points[part, None] + np.insert(nudges * np.eye(dimensions)[free], 0, 0, axis=1)
+        terms = objective.terms_at(probes.reshape(-1, dimensions)).reshape(*probes.shape[:2], -1)
+        totals[part] = np.einsum("po,po->p", terms[:, 0], tallies[part])
+        if objective.squared:
+            terms = np.sqrt(terms)
+        each = np.zeros((len(terms), dimensions, terms.shape[2]))
+        each[:, free] = (terms[:, 1:] - terms[:, :1]) / nudges
+        weighted = each * tallies[part, None]
+        slopes[part] = _times(weighted, terms[:, 0]) if objective.squared else weighted.sum(axis=2)
+        curvature[part] = weighted @ each.transpose(0, 2, 1)
+    scale = rows / np.maximum(totals, 1e-12 * rows) if objective.squared else np.ones(count)
+    return _Ground(
+        points, objective.loss(totals, rows), scale[:, None] * slopes, scale[:, None, None] * curvature
+    )
+
+
+def _times(matrices: Floats, vectors: Floats) -> Floats:
+    products: Floats = (matrices @ vectors[..., None])[..., 0]
+    return products
+
+
+def _moves(here: _Ground, damping: Floats) -> Floats:
+    """Newton's step. An axis that would overshoot is held at its limit, and the rest are solved again.
+
+    It goes only part of the way to a bound, where some scales are flat and it could never leave.
+    """
+    axes = np.eye(here.points.shape[1])
+    low = np.maximum(-0.9 * here.points, -_LONGEST_STEP)
+    high = np.minimum(0.9 * (1 - here.points), _LONGEST_STEP)
+    damped = here.curvature + np.maximum(damping, 1e-4)[:, None, None] * axes
+    moves, held = np.zeros_like(low), np.zeros(low.shape, bool)
+    for _ in axes:
+        system, wanted = np.where(held[..., None], axes, damped), np.where(held, moves, -here.slopes)
+        aim = np.linalg.solve(system, wanted[..., None])[..., 0] - moves
+        room = np.where(aim > 0, high - moves, moves - low) / np.maximum(np.abs(aim), 1e-300)
+        room[held] = np.inf
+        share = np.minimum(room.min(axis=1, keepdims=True), 1)
+        moves = moves + share * aim
+        if (share == 1).all():
+            break
+        held |= room <= share
+    inside: Floats = moves.clip(low, high)
+    return inside
+
+
+def _corrected(curvature: Floats, moves: Floats, change: Floats) -> Floats:
+    """The BFGS update, with Powell's damping to keep it positive."""
+    expected = _times(curvature, moves)
+    along = np.maximum((expected * moves).sum(axis=1, keepdims=True), 1e-12)
+    seen = (change * moves).sum(axis=1, keepdims=True)
+    trust = 0.8 * along / np.maximum(along - seen, 0.8 * along)
+    added = (trust * change + (1 - trust) * expected) / np.sqrt(trust * seen + (1 - trust) * along)
+    removed = expected / np.sqrt(along)
+    corrected: Floats = curvature + added[:, None] * added[..., None] - removed[:, None] * removed[..., None]
+    return corrected
+
+
+def _out_of_the_race(here: _Ground, promised: Floats) -> NDArray[np.bool]:
+    """The allowance is generous, since the winner has often crawled over a plateau first."""
+    near = np.abs(here.points[:, None] - here.points).max(axis=2) < 0.05
+    joined = (near & (here.losses < here.losses[:, None])).any(axis=1)
+    out: NDArray[np.bool] = joined | (300 * promised < here.losses - here.losses.min())
+    return out

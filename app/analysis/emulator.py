@@ -21,30 +21,34 @@ _NEAR = 3  # Mean squared standard deviations from the cloud's centre, beyond wh
 
 def settle(
     objective: Objective, start: Floats, coarse: Visited, people: int, random: np.random.Generator, step: Step
-) -> tuple[Floats, int]:
-    """The best point near `start`, which a coarse search found, and how many simulations that took."""
-    dimensions = coarse.points.shape[1]
+) -> tuple[Floats, Visited]:
+    """The best point near `start`, which a coarse search found, and the points that were simulated."""
+    dimensions, rows = coarse.points.shape[1], objective.rows.height
     centre, spread = start, _spread_around(start, coarse)
-    size, draws = 9 * dimensions, int(np.clip(2e7 / objective.rows.height, 300, 1500))
+    size, draws = 7 * dimensions, int(np.clip(1e6 / rows, 150, 1000))
+    # Where responses far outnumber the crowd, only a wider cloud rises clear of the simulation's noise.
+    noise = 1 if objective.squared else max(1, rows / people / 8)
     points, predictions = np.empty((0, dimensions)), []
     stage = 0
     for done in range(_MOST_ROUNDS):
         step(stage / len(_MARGINS))
         fresh = _cloud(centre, spread, 2 * size if done == 0 else size, random)
         for values in objective.values_at(fresh):
-            predictions.append(objective.predict(values[None], people, int(random.integers(2**63)))[0])
+            seeds = random.integers(2**63, size=2).tolist()
+            predictions.append([objective.predict(values[None], people // 2, seed)[0] for seed in seeds])
         points = np.vstack([points, fresh])
-        smooth = _regression(points, np.array(predictions))
+        smooth = _regression(points, np.stack(predictions, axis=1))
         cloud = np.vstack([centre, _cloud(centre, spread, draws, random)])
-        losses = _emulated_losses(objective, smooth, cloud)
+        losses = _emulated_losses(objective, smooth, cloud) / noise
         centre, weights = cloud[losses.argmin()], np.exp((losses.min() - losses) / _MARGINS[stage])
         # Half of the old spread is kept, so that a cloud that began on a slope can still travel.
         spread = (((cloud - centre).T * weights) @ (cloud - centre) / weights.sum() * 3 + spread / 2) / 2
-        stage += done == 0 or losses[0] - losses.min() < 0.7
+        stage += done == 0 or losses[0] - losses.min() < 0.7 / np.sqrt(noise)
         if stage == len(_MARGINS):
             break
     cloud = np.vstack([centre, _cloud(centre, spread / 16, draws, random)])
-    return Visited(cloud, _emulated_losses(objective, smooth, cloud)).best, len(points)
+    best = Visited(cloud, _emulated_losses(objective, smooth, cloud)).best
+    return best, Visited(points, _emulated_losses(objective, smooth, points))
 
 
 def _spread_around(start: Floats, coarse: Visited) -> Floats:
@@ -68,15 +72,24 @@ def _cloud(centre: Floats, spread: Floats, size: int, random: np.random.Generato
 
 
 def _emulated_losses(objective: Objective, smooth: Callable[[Floats], Floats], points: Floats) -> Floats:
+    """Noise makes a score worse, most of all at a cloud's edge, and would hold the cloud where it is.
+
+    Half of the crowd suffers twice as much from that, which tells how much to take off.
+    """
     tally, totals = objective.tally(), []
-    for part in np.array_split(points, 1 + len(points) * objective.rows.height // 2_000_000):
-        totals.append(objective.terms(smooth(part), objective.values_at(part)) @ tally)
+    for part in np.array_split(points, 1 + len(points) * objective.rows.height // 100_000):
+        (one, other), values = smooth(part), objective.values_at(part)
+        whole, *halves = (objective.terms(each, values) @ tally for each in ((one + other) / 2, one, other))
+        totals.append(np.maximum(2 * whole - np.mean(halves, axis=0), whole / 2))
     return objective.loss(np.concatenate(totals), objective.rows.height)
 
 
 def _regression(points: Floats, predictions: Floats) -> Callable[[Floats], Floats]:
-    """A Gaussian process about a quadratic trend, as flexible as leave-one-out error allows."""
-    middle, mean = points.mean(axis=0), predictions.mean(axis=0)
+    """A Gaussian process about a quadratic trend, as flexible as leave-one-out error allows.
+
+    `predictions`, and the result, are by half of the crowd, point and prediction.
+    """
+    middle, mean = points.mean(axis=0), predictions.mean(axis=1, keepdims=True)
     spread = np.atleast_2d(np.cov(points.T)) + 1e-7 * np.eye(len(middle))
     whiten = np.linalg.inv(np.linalg.cholesky(spread)).T / np.sqrt(len(middle))
     known, centred = (points - middle) @ whiten, predictions - mean
@@ -93,9 +106,9 @@ def _regression(points: Floats, predictions: Floats) -> Callable[[Floats], Float
 
     def left_out_error(flexibility: float) -> float:
         weights = inverse(flexibility)
-        return float(np.mean((weights @ centred[:, :500] / np.diag(weights)[:, None]) ** 2))
+        return float(np.mean((weights @ centred[..., :500].mean(axis=0) / np.diag(weights)[:, None]) ** 2))
 
     flexibility = min(np.geomspace(0.1, 1e5, 13).tolist(), key=left_out_error)
     coefficients = inverse(flexibility) @ centred
-    least, most = predictions.min(axis=0), predictions.max(axis=0)
+    least, most = predictions.min(axis=(0, 1)), predictions.max(axis=(0, 1))
     return lambda others: np.clip(mean + kernel(others, flexibility) @ coefficients, least, most)

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..models.learner import Floats
-from .descent import descend_from_many, suits_descent
 from .emulator import settle
 from .objective import Objective
-from .search import Step, Visited, evolve, scatter, slabs
+from .search import ISLAND_SIZE, Step, Visited, evolve, scatter, slabs, stage
+from .valleys import explore
 
 INTERVAL_DROP = 1.92
 """The fall in log-likelihood that bounds a 95% interval: half of chi-squared with one degree of freedom."""
 
-_WANTED_ERROR = 0.16
+_WANTED_ERROR = 0.2
 _BATCHES = 16
+_TRIALS_WORTH_SAMPLING = 2400
+_ROWS_IN_A_SAMPLE = 600
 
 
 @dataclass(frozen=True)
@@ -41,60 +43,55 @@ def fine_crowd(objective: Objective) -> int:
     return crowd(objective, 600_000, 256, 4096)
 
 
-def population_size(dimensions: int) -> int:
-    return 8 * max(2, dimensions)
-
-
 def estimate(objective: Objective, seed: int, step: Step) -> Estimate:
     if not objective.parameters:
         nowhere = np.empty((1, 0))
-        return Estimate(
-            nowhere[0], Visited(nowhere, objective.losses(coarse_crowd(objective))(nowhere, seed)), 1
-        )
+        losses = objective.losses(coarse_crowd(objective), seed)(nowhere)
+        return Estimate(nowhere[0], Visited(nowhere, losses), 1)
     return (_estimate_simulated if objective.simulated else _estimate_exact)(objective, seed, step)
 
 
 def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate:
-    """A coarse search with a small crowd, then a closer look at each good valley that it found."""
-    dimensions, random = len(objective.parameters), np.random.default_rng(seed)
-    coarse, people = objective.losses(coarse_crowd(objective)), fine_crowd(objective)
-    # One island is enough for the built-in learners with two parameters, which have a single valley.
-    start = (
-        scatter(random, 1, 16, 2) if dimensions == 2 else slabs(random, max(8, 4 * dimensions), dimensions)
-    )
-    visited, champions = evolve(
-        lambda points: coarse(points, seed), start, random, 6 * dimensions, 0.5, lambda done: step(done / 2)
-    )
+    """A coarse search with a small crowd and few orders, then a closer look at each good valley."""
+    dimensions, random, some = len(objective.parameters), np.random.default_rng(seed), _sampled(objective)
+    if dimensions == 2:  # The built-in learners with two parameters have a single valley.
+        start, fences = scatter(random, 1, ISLAND_SIZE, 2), None
+    else:
+        low, high = fences = slabs(dimensions)
+        start = low + (high - low) * scatter(random, len(low), ISLAND_SIZE // 2, dimensions)
+    coarse = some.losses(coarse_crowd(some), seed)
+    visited, champions = evolve(coarse, start, random, 8, 2, stage(step, 0, 2), fences)
     valleys: list[Floats] = []
-    for point in champions.points[champions.losses.argsort()][: len(champions.within(15))]:
+    for point in champions.lowest(len(champions.within(15))):
         if len(valleys) < 2 and all(np.linalg.norm(point - valley) > 0.15 for valley in valleys):
             valleys.append(point)
+    people = crowd(objective, 300_000, 128, 4096)
     settled = [
-        settle(objective, valley, visited, people, random, lambda done: step((1 + done) / 2))
-        for valley in valleys
+        settle(objective, valley, visited, people, random, stage(stage(step, 1, 2), done, len(valleys)))
+        for done, valley in enumerate(valleys)
     ]
     points = np.array([point for point, _ in settled])
-    best = objective.losses(16 * people)(points, seed + 1).argmin() if len(points) > 1 else 0
-    return Estimate(points[best], visited, len(visited.losses) + sum(count for _, count in settled))
+    best = objective.losses(16 * people, seed + 1)(points).argmin() if len(points) > 1 else 0
+    evaluations = len(visited.losses) + sum(len(around.losses) for _, around in settled)
+    return Estimate(points[best], visited if some is objective else settled[best][1], evaluations)
+
+
+def _sampled(objective: Objective) -> Objective:
+    """On a few participants, if that saves much. It does not if they share their orders."""
+    if objective.sample is None or objective.trials < _TRIALS_WORTH_SAMPLING:
+        return objective
+    some = objective.sample(_ROWS_IN_A_SAMPLE)
+    return some if 2 * some.trials < objective.trials else objective
 
 
 def _estimate_exact(objective: Objective, seed: int, step: Step) -> Estimate:
-    dimensions, random, losses = len(objective.parameters), np.random.default_rng(seed), objective.losses(1)
-    if suits_descent(objective):
-        visited = descend_from_many(objective, random, step)
-    else:
-        # Many different orders average the jagged surface of each one smooth, and then few islands will do.
-        islands = int(np.clip(300_000 / objective.trials / dimensions**2, 3, 24))
-        start = scatter(random, islands, population_size(dimensions), dimensions)
-        visited, _ = evolve(lambda x: losses(x, seed), start, random, 50 * dimensions, 0.002, step)
+    """A search only ever nears a bound, so the best point is moved onto any that is as good."""
+    visited, losses = explore(objective, np.random.default_rng(seed), step), objective.losses(1, seed)
     point, least = visited.best, visited.losses.min()
-    for axis in range(dimensions):
+    for axis in range(len(point)):
         snapped = point.copy()
         snapped[axis] = round(point[axis])
-        if (
-            abs(snapped[axis] - point[axis]) < 0.1
-            and (loss := losses(snapped[None], seed)[0]) <= least + 1e-6
-        ):
+        if abs(snapped[axis] - point[axis]) < 0.1 and (loss := losses(snapped[None])[0]) <= least + 1e-6:
             point, least = snapped, loss
     return Estimate(point, visited, len(visited.losses))
 
@@ -109,7 +106,7 @@ def score(objective: Objective, point: Floats, seed: int, people: int | None = N
     if not objective.simulated:
         return float(objective.totals(point[None], tally, 1, seed)[0]), 0.0
     random = np.random.default_rng([seed, 1])
-    most = (people or crowd(objective, 400_000_000, 8192, 4_000_000)) // _BATCHES or 1
+    most = (people or crowd(objective, 300_000_000, 8192, 4_000_000)) // _BATCHES or 1
     sums, done, wanted = np.zeros(1), 0, most if people else min(most, fine_crowd(objective) // 2)
     while True:
         seeds = random.integers(2**63, size=_BATCHES).tolist()
@@ -121,9 +118,11 @@ def score(objective: Objective, point: Floats, seed: int, people: int | None = N
         means = np.vstack([whole / _BATCHES, (whole - sums) / (_BATCHES - 1)]) / done
         totals = objective.terms(means, values.repeat(len(means), axis=0)) @ tally
         error = float(objective.loss(totals[1:], rows).std() * np.sqrt(_BATCHES - 1))
-        wanted = min(most, int(done * max(1.3, (error / _WANTED_ERROR) ** 2)))
-        if error <= _WANTED_ERROR * 1.25 or done >= most:
-            return float(totals[0]), error
+        wanted = min(most, int(done * np.clip((error / _WANTED_ERROR) ** 2, 1.3, 4)))
+        if error <= _WANTED_ERROR or done >= most:
+            # Noise in a prediction makes its score worse on average, by an amount that the jackknife shows.
+            bias = (_BATCHES - 1) * (totals[1:].mean() - totals[0])
+            return max(0.0, float(totals[0] - bias)), error
 
 
 def doubts(objective: Objective, found: Estimate, seed: int) -> tuple[list[str], list[str]]:
@@ -133,9 +132,9 @@ def doubts(objective: Objective, found: Estimate, seed: int) -> tuple[list[str],
     for axis in range(dimensions):
         lines[axis, :, axis] = np.linspace(0, 1, 11)
     probes = np.vstack([found.point, lines.reshape(11 * dimensions, dimensions)])
-    losses = objective.losses(coarse_crowd(objective))(probes, seed)
-    tried = Visited(np.vstack([found.visited.points, probes]), np.concatenate([found.visited.losses, losses]))
-    spans = np.ptp(tried.within(INTERVAL_DROP), axis=0)
+    probed = Visited(probes, objective.losses(coarse_crowd(objective), seed)(probes))
+    # A simulated learner's two sets of losses come from different crowds, so each has its own best.
+    spans = np.ptp(np.vstack([each.within(INTERVAL_DROP) for each in (found.visited, probed)]), axis=0)
     names = [parameter.name for parameter in objective.parameters]
     on_bound = [name for name, at in zip(names, found.point, strict=True) if min(at, 1 - at) < 0.002]
     return on_bound, [name for name, span in zip(names, spans, strict=True) if span > 0.6]

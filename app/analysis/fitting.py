@@ -23,6 +23,7 @@ from .data import Data
 from .estimate import doubts, estimate, fine_crowd, score
 from .fit_result import Comparison, Fit, FitOptions
 from .objective import Objective
+from .search import stage
 
 Progress = Callable[[str, float, float], None]
 """Told what is being worked on, how much is done, and of how much."""
@@ -145,11 +146,9 @@ def _fit(
     )
     folds = [] if fold_of_row is None else [fold_of_row == fold for fold in np.unique(fold_of_row)]
     stages = 1 + len(folds) + bool(options.bootstrap) + options.profile * len(names)
-    steps = (lambda share, stage=stage: report((stage + share) / stages) for stage in range(stages))
+    steps = (stage(report, done, stages) for done in range(stages))
 
-    objective.losses(1)(
-        np.full((1, len(names)), 0.5), seed
-    )  # Compiles or loads, which is not the search's time.
+    objective.terms_at(np.full((1, len(names)), 0.5))  # Compiles or loads, which is not the search's time.
     started = time.perf_counter()
     found = estimate(objective, seed, next(steps))
     seconds = time.perf_counter() - started

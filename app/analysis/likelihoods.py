@@ -89,7 +89,14 @@ def of_responses(
     objective, slots = _learner_objective(learner, rows, orders, scored)
     happened = rows["correct"].to_numpy() if likelihood == "accuracy" else np.ones(rows.height, np.intp)
     objective = _scoring_events(objective, slots[-1], happened)
-    return with_abilities(objective, slots[0]) if hierarchical else objective
+
+    def sample(size: int) -> Objective:
+        people = rows["participant"].unique().sort()
+        chosen = people.sample(min(len(people), 1 + len(people) * size // rows.height), seed=0)
+        some = rows.filter(pl.col("participant").is_in(chosen.to_list()))
+        return of_responses(learner, some, orders, likelihood, hierarchical)
+
+    return replace(with_abilities(objective, slots[0]) if hierarchical else objective, sample=sample)
 
 
 def of_items(learner: Learner, rows: pl.DataFrame, orders: Sequence[Order]) -> Objective:

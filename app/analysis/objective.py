@@ -32,6 +32,8 @@ class Objective:
     simulated: bool = False
     trials: int = 1
     """The work in one prediction, counted in training trials of a compiled learner."""
+    sample: Callable[[int], "Objective"] | None = None
+    """The same on some of the participants, who between them have about so many rows."""
 
     def values_at(self, points: Floats) -> Floats:
         """Searches move in the unit cube, of which each axis spans one parameter's bounds."""
@@ -44,13 +46,16 @@ class Objective:
         """How many times each outcome counts, when each row counts so many times."""
         return np.asarray(np.bincount(self.outcome_of_row, self.row_shares * row_weights), np.float64)
 
+    def terms_at(self, points: Floats, people: int = 1, seed: int = 0) -> Floats:
+        values = self.values_at(points)
+        return self.terms(self.predict(values, people, seed), values)
+
     def totals(self, points: Floats, tallies: Floats, people: int, seed: int) -> Floats:
         """The summed terms at each point, for one tally or for each row of several."""
         step = 16 * max(1, _PREDICTIONS_AT_ONCE // (16 * len(self.outcome_of_row)))
         totals = []
         for first in range(0, len(points), step):
-            values = self.values_at(points[first : first + step])
-            terms = self.terms(self.predict(values, people, seed), values)
+            terms = self.terms_at(points[first : first + step], people, seed)
             totals.append(np.einsum("po,...o->p...", terms, tallies, optimize=tallies.ndim > 1))
         return np.concatenate(totals)
 
@@ -61,7 +66,7 @@ class Objective:
         losses: Floats = rows / 2 * (np.log(2 * np.pi * np.maximum(totals / rows, 1e-12)) + 1)
         return losses
 
-    def losses(self, people: int) -> Callable[[Floats, int], Floats]:
-        """The loss over all rows, as a function of points and a seed."""
+    def losses(self, people: int, seed: int) -> Callable[[Floats], Floats]:
+        """The loss over all rows, as a function of points."""
         tally = self.tally()
-        return lambda points, seed: self.loss(self.totals(points, tally, people, seed), self.rows.height)
+        return lambda points: self.loss(self.totals(points, tally, people, seed), self.rows.height)

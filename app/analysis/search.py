@@ -1,6 +1,6 @@
 """Minimising a loss over the unit cube, a whole population of points to each call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,16 +11,32 @@ Loss = Callable[[Floats], Floats]
 Step = Callable[[float], None]
 """Told the share of the work that is done."""
 
+ISLAND_SIZE = 16
+_SLABS = 4
+
+
+def stage(step: Step, done: int, stages: int) -> Step:
+    """Tells `step` about one of several equal stages."""
+    return lambda share: step((done + share) / stages)
+
 
 @dataclass(frozen=True)
 class Visited:
     points: Floats
     losses: Floats
 
+    @classmethod
+    def of(cls, parts: Sequence["Visited"]) -> "Visited":
+        return cls(np.concatenate([p.points for p in parts]), np.concatenate([p.losses for p in parts]))
+
     @property
     def best(self) -> Floats:
         point: Floats = self.points[self.losses.argmin()]
         return point
+
+    def lowest(self, count: int) -> Floats:
+        points: Floats = self.points[self.losses.argsort()[:count]]
+        return points
 
     def within(self, margin: float) -> Floats:
         return self.points.compress(self.losses <= self.losses.min() + margin, axis=0)
@@ -32,13 +48,17 @@ def scatter(random: np.random.Generator, islands: int, size: int, dimensions: in
     return (ranks + random.random(ranks.shape)) / size
 
 
-def slabs(random: np.random.Generator, size: int, dimensions: int) -> Floats:
-    """An island in each third of each axis, so that a narrow valley has one that starts near it."""
-    population = scatter(random, 3 * dimensions, size, dimensions)
-    for island, points in enumerate(population):
-        axis, third = divmod(island, 3)
-        points[:, axis] = (third + points[:, axis]) / 3
-    return population
+def slabs(dimensions: int) -> Floats:
+    """Fences for an island in each quarter of each axis, so that a wide valley cannot lure them all."""
+    fences = _whole_cube(_SLABS * dimensions, dimensions)
+    for island in range(_SLABS * dimensions):
+        axis, slab = divmod(island, _SLABS)
+        fences[:, island, 0, axis] = slab / _SLABS, (slab + 1) / _SLABS
+    return fences
+
+
+def _whole_cube(islands: int, dimensions: int) -> Floats:
+    return np.stack([np.zeros((islands, 1, dimensions)), np.ones((islands, 1, dimensions))])
 
 
 def evolve(
@@ -48,26 +68,29 @@ def evolve(
     generations: int,
     tolerance: float,
     step: Step,
+    fences: Floats | None = None,
 ) -> tuple[Visited, Visited]:
     """Differential evolution on islands that never mix, so that each may find a different optimum.
 
     An axis on which an island's points agree stays fixed. Gives all the points tried, and each
     island's best. An island stops once its better half agree to within `tolerance`, or
-    to within a sliver of the distance by which it trails the best.
+    to within a sliver of the distance by which it trails the best. `fences` are each island's low and
+    high corner.
     """
     islands, size, dimensions = population.shape
+    fences = _whole_cube(islands, dimensions) if fences is None else fences
     points = [population.reshape(islands * size, dimensions).copy()]
     losses = [loss(points[0])]
     scores = losses[0].reshape(islands, size).copy()
     for generation in range(generations):
         ranked = np.sort(scores, axis=1)
         spread, behind = ranked[:, size // 2] - ranked[:, 0], ranked[:, 0] - scores.min()
-        active = np.flatnonzero(spread > np.maximum(tolerance, behind / 300))
+        active = np.flatnonzero(spread > np.maximum(tolerance, behind / 30))
         if not len(active):
             break
         step(max(generation / generations, 1 - len(active) / islands))
         parents = population[active]
-        children = _offspring(parents, scores[active], random)
+        children = _offspring(parents, scores[active], fences[:, active], random)
         points.append(children.reshape(-1, dimensions))
         losses.append(loss(points[-1]))
         results = losses[-1].reshape(len(active), size)
@@ -78,7 +101,7 @@ def evolve(
     return Visited(np.concatenate(points), np.concatenate(losses)), champions
 
 
-def _offspring(parents: Floats, scores: Floats, random: np.random.Generator) -> Floats:
+def _offspring(parents: Floats, scores: Floats, fences: Floats, random: np.random.Generator) -> Floats:
     """Current-to-pbest (Zhang & Sanderson 2009): towards one of the best, plus a difference of two others."""
     islands, size, _ = parents.shape
     island = np.arange(islands)[:, None]
@@ -89,8 +112,9 @@ def _offspring(parents: Floats, scores: Floats, random: np.random.Generator) -> 
     moves = random.uniform(0.4, 1.0, (islands, size, 1)) * direction * (random.random(parents.shape) < 0.9)
     children = parents + moves
     # Going only part of the way to a bound keeps an island from collapsing onto it.
-    inside: Floats = np.where(children < 0, parents / 2, np.where(children > 1, (parents + 1) / 2, children))
-    return inside
+    inside = children.clip(fences[0], fences[1])
+    fenced: Floats = np.where(inside == children, children, (parents + inside) / 2)
+    return fenced
 
 
 def refit(

@@ -7,10 +7,11 @@ import polars as pl
 
 from ..errors import InputError
 from ..models.learner import Floats
-from .descent import descend, suits_descent
-from .estimate import INTERVAL_DROP, Estimate, coarse_crowd, fine_crowd, population_size
+from .descent import descend
+from .estimate import INTERVAL_DROP, Estimate, coarse_crowd, fine_crowd
 from .objective import Integers, Objective
-from .search import Step, Visited, evolve, refit, scatter
+from .search import ISLAND_SIZE, Step, evolve, refit, scatter, stage
+from .valleys import suits_descent
 
 FOLDS = 5
 
@@ -65,31 +66,21 @@ def bootstrap(
         return objective.loss(objective.totals(points, tallies, people, seed), sizes)
 
     if suits_descent(objective):
-        best = _descend_each(objective, tallies, start[losses(start).argmin(axis=0)], step)
+        _, best = descend(objective, start[losses(start).argmin(axis=0)], step, tallies)
     else:
         best = refit(losses, start, random, rounds, size, step)
     return objective.values_at(best.points), 2 * best.losses + len(found.point) * np.log(sizes)
 
 
-def _descend_each(objective: Objective, tallies: Floats, starts: Floats, step: Step) -> Visited:
-    points, losses = starts.copy(), np.empty(len(starts))
-    for done, tally in enumerate(tallies):
-        step(done / len(tallies))
-        way = descend(objective, tally, starts[done])
-        points[done], losses[done] = way.best, way.losses.min()
-    return Visited(points, losses)
-
-
 def _descend_along(objective: Objective, found: Estimate, axis: int, grid: Floats, step: Step) -> Floats:
     """Outwards from the optimum, each descent starting where the nearest one so far ended."""
-    ends, least, tally = [found.point], np.empty(len(grid)), objective.tally()
+    ends, least = [found.point], np.empty(len(grid))
     for done, at in enumerate(np.abs(grid - found.point[axis]).argsort()):
-        step(done / len(grid))
         start = ends[np.abs(np.array(ends)[:, axis] - grid[at]).argmin()].copy()
         start[axis] = grid[at]
-        way = descend(objective, tally, start, axis)
-        ends.append(way.best)
-        least[at] = way.losses.min()
+        _, end = descend(objective, start[None], stage(step, done, len(grid)), fixed_axis=axis)
+        ends.append(end.best)
+        least[at] = end.losses[0]
     return least
 
 
@@ -98,12 +89,12 @@ def _evolve_along(
 ) -> Floats:
     dimensions, random = len(found.point), np.random.default_rng(seed)
     islands = 1 if objective.simulated or dimensions == 1 else 2
-    start = scatter(random, islands * len(grid), population_size(dimensions - 1), dimensions)
+    start = scatter(random, islands * len(grid), ISLAND_SIZE, dimensions)
     start[::islands, 0] = found.point
     start[:, :, axis] = grid.repeat(islands)[:, None]
-    losses = objective.losses(coarse_crowd(objective) * 2)
+    losses = objective.losses(coarse_crowd(objective) * 2, seed)
     generations, tolerance = (4 * dimensions, 0.5) if objective.simulated else (30 * dimensions, 0.01)
-    _, champions = evolve(lambda points: losses(points, seed), start, random, generations, tolerance, step)
+    _, champions = evolve(losses, start, random, generations, tolerance, step)
     least: Floats = champions.losses.reshape(len(grid), islands).min(axis=1)
     return least
 

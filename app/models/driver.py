@@ -5,6 +5,7 @@ import inspect
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,13 +18,14 @@ from numba.extending import register_jitable
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from ..errors import InputError
-from .lane_math import compiled
+from .lane_math import Random, compiled
 from .lanes import WIDTH, LaneArray, as_lanes, vector, where
 from .learner import Floats
 from .schedule import Indices, Schedule
 
 _THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_TRIALS_WORTH_A_THREAD = 20_000
+_TRIALS_WORTH_A_THREAD = 5_000
+_MANY_LESSONS = 16
 _PARTS_OF_A_CROWD = 8
 _signed: Callable[[Any], int] = cast(Any, np.int64)
 
@@ -68,41 +70,41 @@ class CompiledRule:
     cost = 1
 
     def probabilities(self, schedule: Schedule, values: Floats, people: int, seed: int) -> Floats:
-        sets, count = values.shape
+        (sets, count), lessons = values.shape, len(schedule.lessons)
         if not self.simulated:
             padded = np.resize(values, (-(-sets // WIDTH), WIDTH, count)).transpose(0, 2, 1)
-            sums = self._run(schedule, padded, np.zeros((len(padded), 2, WIDTH)), 1)
+            sums = self._run(schedule, padded, np.zeros((len(padded), lessons), np.uint64), 1)
             return sums.transpose(0, 2, 1).reshape(len(padded) * WIDTH, -1)[:sets]
-        # A lone parameter set is split, so that threads can share it and any number gives the same result.
-        parts = _PARTS_OF_A_CROWD if sets == 1 and people >= 1024 else 1
+        # A lone crowd is split, so that threads can share it and any number of them gives the same result.
+        parts = _PARTS_OF_A_CROWD if sets == 1 and people >= 1024 and lessons < _MANY_LESSONS else 1
         repeats = -(-people // (parts * WIDTH))
-        seeds = np.random.default_rng(seed).integers(1, 2**64, (parts, 2, WIDTH), np.uint64).view(np.float64)
+        seeds = np.random.default_rng(seed).integers(2**64, size=(parts, lessons), dtype=np.uint64)
         params = values.repeat(parts, axis=0)[:, :, None].repeat(WIDTH, axis=2)
-        sums = self._run(schedule, params, np.tile(seeds, (sets, 1, 1)), repeats)
+        sums = self._run(schedule, params, np.tile(seeds, (sets, 1)), repeats)
         sums = sums.reshape(sets, parts, -1, WIDTH)[..., : min(people, WIDTH)]
         means: Floats = np.einsum("spql->sq", sums) / (parts * repeats * sums.shape[-1])
         return means
 
-    def _run(self, schedule: Schedule, params: Floats, seeds: Floats, repeats: int) -> Floats:
-        kernel = _kernel(self, params.shape[1])
-        params = np.ascontiguousarray(params)
+    def _run(self, schedule: Schedule, params: Floats, seeds: Random, repeats: int) -> Floats:
+        """Each batch of lanes takes each lesson. Threads get equal runs of those tasks."""
+        kernel, params = _kernel(self, params.shape[1]), np.ascontiguousarray(params)
         sums = np.zeros((len(params), len(schedule.scored), WIDTH))
         work = len(params) * repeats * len(schedule.trials)
-        threads = min(_THREADS, len(params), work // _TRIALS_WORTH_A_THREAD)
+        threads = max(1, min(_THREADS, seeds.size, work // _TRIALS_WORTH_A_THREAD))
 
-        def run(params: Floats, seeds: Floats, sums: Floats) -> None:
+        def run(thread: int) -> None:
+            first, end = (seeds.size * at // threads for at in (thread, thread + 1))
             try:
-                kernel(*schedule, params, seeds, repeats, sums)
+                kernel(*schedule, params, seeds, first, end, repeats, sums)
             except NumbaError as error:
                 raise InputError(
                     f"{inspect.getfile(self.learn)}: the rule does not compile. {error}"
                 ) from error
 
-        if threads < 2:
-            run(params, seeds, sums)
-        else:
-            with ThreadPoolExecutor(threads) as pool:
-                list(pool.map(run, *(np.array_split(array, threads) for array in (params, seeds, sums))))
+        with ThreadPoolExecutor(threads) as pool:
+            others = pool.map(run, range(1, threads))
+            run(0)
+            list(others)
         return sums
 
 
@@ -126,49 +128,57 @@ def _kernel(rule: CompiledRule, count: int) -> Callable[..., None]:
         members: Indices,
         scored: Indices,
         all_params: Floats,
-        seeds: Floats,
+        seeds: Random,
+        first_task: int,
+        end_task: int,
         repeats: int,
         all_sums: Floats,
     ) -> None:
-        for batch in range(len(all_params)):
+        random = np.empty(1, np.uint64)
+        for task in range(first_task, end_task):
+            batch, lesson = divmod(task, len(lessons))
             params = to_fixed_tuple(as_lanes(all_params[batch], (count,)), count)
-            random = as_lanes(seeds[batch], (2,))
             sums = as_lanes(all_sums[batch], (len(scored),))
-            for lesson in range(len(lessons)):
-                words, objects = _signed(lessons[lesson, 0]), _signed(lessons[lesson, 1])
-                weights = vector(objects)
-                for _ in range(repeats):
-                    memory = start(words, objects)
-                    trial = _signed(lessons[lesson, 2])
-                    words_met = objects_met = 0
-                    tested = -1
-                    for question in range(lessons[lesson, 3], lessons[lesson, 4]):
-                        while trial < lessons[lesson, 2] + _signed(questions[question, 0]):
-                            scene = Scene(
-                                members[trials[trial, 0] : trials[trial, 1]],
-                                members[trials[trial, 2] : trials[trial, 3]],
-                                words_met,
-                                objects_met,
-                                _signed(trials[trial, 4]),
-                                _signed(trials[trial, 5]),
-                            )
-                            learn(memory, params, scene, random)
-                            words_met, objects_met = scene.words_met, scene.objects_met
-                            trial += 1
-                        if tested != trial:
-                            before_test(memory, params)
-                            tested = trial
-                        offered = members[questions[question, 2] : questions[question, 3]]
-                        answer(memory, params, questions[question, 1], offered, weights)
-                        first, end = questions[question, 4], questions[question, 5]
-                        _tally(weights, len(offered), scored, first, end, sums)
+            random[0] = seeds[batch, lesson]
+            words, objects = _signed(lessons[lesson, 0]), _signed(lessons[lesson, 1])
+            weights = vector(objects)
+            for _ in range(repeats):
+                memory = start(words, objects)
+                trial = _signed(lessons[lesson, 2])
+                words_met = objects_met = 0
+                tested = -1
+                for question in range(lessons[lesson, 3], lessons[lesson, 4]):
+                    while trial < lessons[lesson, 2] + _signed(questions[question, 0]):
+                        scene = Scene(
+                            members[trials[trial, 0] : trials[trial, 1]],
+                            members[trials[trial, 2] : trials[trial, 3]],
+                            words_met,
+                            objects_met,
+                            _signed(trials[trial, 4]),
+                            _signed(trials[trial, 5]),
+                        )
+                        learn(memory, params, scene, random)
+                        words_met, objects_met = scene.words_met, scene.objects_met
+                        trial += 1
+                    if tested != trial:
+                        before_test(memory, params)
+                        tested = trial
+                    offered = members[questions[question, 2] : questions[question, 3]]
+                    answer(memory, params, questions[question, 1], offered, weights)
+                    first, end = questions[question, 4], questions[question, 5]
+                    _tally(weights, len(offered), scored, first, end, sums)
 
     # Numba files its cache under this name, and would notice a change to this file alone.
     drive.__qualname__ = f"drive_{_digest(rule, count)}"
-    kernel: Callable[..., None] = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(
-        drive
-    )
-    return kernel
+    return cached(drive)
+
+
+def cached(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compiled on its first call, and kept for later runs if there is anywhere to write."""
+    kernel: Any = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):
+        kernel.enable_caching()
+    return cast(Callable[..., Any], kernel)
 
 
 def _digest(rule: CompiledRule, count: int) -> str:

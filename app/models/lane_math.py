@@ -4,17 +4,27 @@ import math
 from collections.abc import Callable
 from typing import TypeVar, cast
 
+import numpy as np
 from numba.extending import register_jitable
+from numpy.typing import NDArray
 
-from .lanes import LaneArray, Lanes, from_bits, maximum, minimum, to_bits, where
+from .lanes import WIDTH, LaneArray, Lanes, as_lanes, from_bits, maximum, minimum, to_bits, where
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
+
+Random = NDArray[np.uint64]
+"""The state of a stream of random numbers."""
 
 LN2 = math.log(2)
 _ONE = 0x3FF0000000000000
 _ROOT_HALF = 0x3FE6A09E667F3BCD
 _TWO_TO_52 = 0x4330000000000000
 _ROUNDER = 1.5 * 2**52  # Adding it leaves the nearest integer in a float's lowest bits.
+_SHUFFLES = 64
+_SHUFFLED_EIGHTHS = (
+    np.random.default_rng(0).random((_SHUFFLES, WIDTH)).argsort().astype(np.uint64)
+    * np.uint64(2**64 // WIDTH)
+).view(np.float64)
 
 
 def compiled(function: _Function) -> _Function:
@@ -49,13 +59,19 @@ def exp(x: Lanes) -> Lanes:
 
 
 @compiled
-def uniform(random: LaneArray) -> Lanes:
-    """The next number in [0, 1) of each lane's own xorshift128+ stream (Vigna 2017)."""
-    older, newer = to_bits(random[0]), to_bits(random[1])
-    older ^= older << 23
-    mixed = older ^ newer ^ (older >> 18) ^ (newer >> 5)
-    random[0], random[1] = from_bits(newer), from_bits(mixed)
-    return from_bits(((mixed + newer) >> 12) | _ONE) - 1.0
+def uniform(random: Random) -> Lanes:
+    """A number in [0, 1) for each lane, independent of that lane's earlier ones.
+
+    One SplitMix64 draw (Steele, Lea & Flood 2014) is dealt out, an eighth apart and shuffled. That is
+    quicker than eight draws, and the mean of people who are spread so evenly is less noisy.
+    """
+    random[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = random[0]
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    bits ^= bits >> np.uint64(31)
+    eighths = as_lanes(_SHUFFLED_EIGHTHS, (_SHUFFLES,))[bits % np.uint64(_SHUFFLES)]
+    return from_bits(((to_bits(eighths) + bits) >> 12) | _ONE) - 1.0
 
 
 @compiled
@@ -69,7 +85,7 @@ def position_at(weights: LaneArray, count: int, point: Lanes) -> Lanes:
 
 
 @compiled
-def draw(weights: LaneArray, count: int, random: LaneArray) -> Lanes:
+def draw(weights: LaneArray, count: int, random: Random) -> Lanes:
     """The position of one of the first `count` weights, drawn in proportion to them."""
     total: Lanes = 0.0
     for index in range(count):

@@ -172,7 +172,8 @@ def as_lanes(typingctx: Any, array: Any, shape: Any) -> Any:
             strides.insert(0, builder.mul(strides[0], extent))
         data = builder.bitcast(source.data, view.data.type)
         populate_array(view, data, extents, strides, strides[-1], source.meminfo)
-        context.nrt.incref(builder, array, values[0])
+        if context.enable_nrt:
+            context.nrt.incref(builder, array, values[0])
         return view._getvalue()
 
     return result(array, types.UniTuple(types.intp, len(shape))), lower

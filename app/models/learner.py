@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from ..wording import suggestion
 from .schedule import Schedule
 
 Floats = NDArray[np.floating[Any]]
+Scale = Literal["linear", "log", "near-low", "near-high"]
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,13 @@ class Parameter:
     high: float
     default: float
     meaning: str = ""
-    scale: Literal["linear", "log", "near-low", "near-high"] = "linear"
+    scale: Scale = "linear"
 
     def __post_init__(self) -> None:
         if not (-np.inf < self.low <= self.default <= self.high < np.inf and self.low < self.high):
             raise InputError(f"Parameter '{self.name}' needs finite bounds with low <= default <= high.")
+        if self.scale not in get_args(Scale):
+            raise InputError(f"There is no scale '{self.scale}'. {suggestion(self.scale, get_args(Scale))}")
         if self.scale == "log" and self.low <= 0:
             raise InputError(f"Parameter '{self.name}' is on a log scale, so its low bound must be above 0.")
 
@@ -36,10 +39,8 @@ class Parameter:
         if self.scale == "log":
             values = self.low ** (1 - share) * self.high**share
         else:
-            remaining = {"linear": 1 - share, "near-low": 1 - share**2, "near-high": (1 - share) ** 3}[
-                self.scale
-            ]
-            values = self.low * remaining + self.high * (1 - remaining)
+            left = {"linear": 1 - share, "near-low": 1 - share**2, "near-high": (1 - share) ** 3}[self.scale]
+            values = self.low * left + self.high * (1 - left)
         return np.clip(values, self.low, self.high)
 
 
@@ -66,6 +67,10 @@ class Learner:
     rule: Rule
     summary: str = ""
     source: str = ""
+
+    def __post_init__(self) -> None:
+        if len({parameter.name for parameter in self.parameters}) < len(self.parameters):
+            raise InputError(f"{self.name} has two parameters with the same name.")
 
     def values(self, params: Mapping[str, float]) -> Floats:
         """The parameters in order, checked, with defaults for those not given."""

@@ -8,6 +8,7 @@ from scipy import integrate, special, stats
 
 from daxlab.analysis import likelihoods
 from daxlab.analysis.data import Data, load_data
+from daxlab.analysis.estimate import estimate, score
 from daxlab.analysis.fit_result import FitOptions
 from daxlab.analysis.fitting import fit_models
 from daxlab.errors import InputError
@@ -71,6 +72,29 @@ def test_recovers_the_learner_behind_people_with_their_own_orders(name, tmp_path
     own = load_data(write_export(tmp_path, find_learner(name), {}, 6, own_orders=True))
     assert len(own.orders) == 24
     assert fits(own, *PAPER_LEARNERS, likelihood="choice", people=1024)[0].model == name
+
+
+def test_a_small_crowd_does_not_lower_the_score(tmp_path):
+    learner = find_learner("guess-and-test")
+    own = load_data(write_export(tmp_path, learner, {}, 20, own_orders=True))
+    objective = likelihoods.of_responses(learner, own.responses, own.orders, "accuracy", False)
+    point = np.array([0.008, 0.32])
+    exact, _ = score(objective, point, 0, 8192)
+    plain = np.mean([objective.losses(128, seed)(point[None]) for seed in range(60)])
+    corrected = np.mean([score(objective, point, seed, 128)[0] for seed in range(60)])
+    assert plain > exact + 2
+    assert corrected == pytest.approx(exact, abs=1)
+
+
+def test_a_search_that_starts_on_a_sample_ends_at_the_optimum_of_all(tmp_path):
+    learner = find_learner("guess-and-test")
+    own = load_data(write_export(tmp_path, learner, {"forget": 0.1, "replace": 0.5}, 40, own_orders=True))
+    objective = likelihoods.of_responses(learner, own.responses, own.orders, "accuracy", False)
+    points = [
+        estimate(each, 0, lambda _: None).point for each in (objective, replace(objective, sample=None))
+    ]
+    sampled, whole = objective.losses(4096, 1)(np.array(points))
+    assert sampled == pytest.approx(whole, abs=0.7)
 
 
 def test_a_seed_repeats_a_fit(data):

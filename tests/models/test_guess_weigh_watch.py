@@ -53,7 +53,8 @@ def test_intervals_by_descent_surround_the_optimum(tmp_path):
     assert low < best < high
     edge = found.point.copy()
     edge[axis] = high / LEARNER.parameters[axis].high
-    rise = descend(objective, objective.tally(), edge, axis).losses.min() - found.visited.losses.min()
+    _, end = descend(objective, edge[None], ignore, fixed_axis=axis)
+    rise = end.losses[0] - found.visited.losses.min()
     assert rise == pytest.approx(1.92, abs=0.4)
     values, _ = uncertainty.bootstrap(objective, found, "participant", 20, 0, ignore)
     assert np.ptp(np.quantile(values[:, axis], [0.025, 0.975])) == pytest.approx(high - low, rel=0.6)

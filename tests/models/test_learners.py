@@ -6,7 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daxlab.errors import InputError
-from daxlab.models import find_learner, learner_names, predict_accuracy, simulate_responses, trajectory
+from daxlab.models import (
+    driver,
+    find_learner,
+    learner_names,
+    predict_accuracy,
+    simulate_responses,
+    trajectory,
+)
 from daxlab.models.schedule import Lesson, Question, objects_of, pack, words_of
 from daxlab.orders import Trial, read_order
 from tests.models import reference
@@ -97,6 +104,20 @@ def test_a_trial_cut_off_before_any_word_teaches_nothing(learner):
     assert predict_accuracy(learner, params, replayed) == pytest.approx(
         predict_accuracy(learner, params, RAGGED), abs=0.02 if learner.rule.simulated else 1e-12
     )
+
+
+@pytest.mark.parametrize("name", ["associative", "propose-but-verify"])
+@pytest.mark.parametrize("orders", [1, 21])
+def test_the_number_of_threads_changes_nothing(name, orders, monkeypatch):
+    learner, question = find_learner(name), Question(30, 1, (1, 2, 3), (1,))
+    schedule = pack(Lesson(random_order(6, 30, 2, seed), [question]) for seed in range(orders))
+    values = values_at(learner, np.random.default_rng(0).random((1 if orders == 1 else 20, 3)))
+    monkeypatch.setattr(driver, "_TRIALS_WORTH_A_THREAD", 1)
+    results = []
+    for threads in (1, 5):
+        monkeypatch.setattr(driver, "_THREADS", threads)
+        results.append(learner.rule.probabilities(schedule, values, 1024, 0).tolist())
+    assert results[0] == results[1]
 
 
 def test_fewer_alternatives_share_the_strength_of_those_offered():

@@ -4,11 +4,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import pytest
 
 import daxlab
 from daxlab.errors import InputError
-from daxlab.models import find_learner, predict_accuracy, simulate_responses
+from daxlab.models import Learner, Parameter, PlainRule, find_learner, predict_accuracy, simulate_responses
+from daxlab.models.driver import cached
 from daxlab.orders import Trial
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "own_learner.py"
@@ -47,6 +49,21 @@ def test_a_simulated_rule_is_averaged_over_people(tmp_path):
 def test_a_broken_learner_is_explained(tmp_path, body, message):
     with pytest.raises(InputError, match=message):
         predict_accuracy(own(tmp_path, body), {}, ORDER)
+
+
+def test_parameters_that_could_not_be_searched_are_refused():
+    with pytest.raises(InputError, match="Did you mean 'near-low'"):
+        Parameter("gain", 0, 1, 1, scale="near_low")
+    with pytest.raises(InputError, match="same name"):
+        Learner("mine", (Parameter("gain", 0, 1, 1),) * 2, PlainRule(print))
+
+
+def test_a_learner_runs_with_nowhere_to_keep_compiled_code(monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_LOCATOR_CLASSES", "UserProvidedCacheLocator")
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    with pytest.raises(RuntimeError, match="no locator"):
+        numba.njit(cache=True)(lambda x: x + 1)
+    assert cached(lambda x: x + 1)(1) == 2
 
 
 def test_a_file_without_a_learner_is_explained(tmp_path):

@@ -1,7 +1,7 @@
 """What the learners with one guess a word share. A guess is its object's number plus 1, and 0 is none."""
 
-from ..lane_math import compiled, uniform
-from ..lanes import LaneArray, Lanes, where
+from ..lane_math import Random, compiled, uniform
+from ..lanes import Lanes, where
 from ..schedule import Indices
 
 
@@ -15,7 +15,7 @@ def if_among(guess: Lanes, objects: Indices) -> Lanes:
 
 
 @compiled
-def any_of(objects: Indices, random: LaneArray) -> Lanes:
+def any_of(objects: Indices, random: Random) -> Lanes:
     """A guess drawn evenly from these objects."""
     point = uniform(random) * len(objects)
     guess: Lanes = 0.0

@@ -1,15 +1,15 @@
 """`associative`, but each word attends to just one object, drawn by the same weights."""
 
 from ..driver import CompiledRule, Scene
-from ..lane_math import compiled, draw
-from ..lanes import LaneArray, Lanes, maximum, where
+from ..lane_math import Random, compiled, draw
+from ..lanes import Lanes, maximum, where
 from ..learner import Learner
 from . import _associations as associations
 from ._decay import alpha_parameter, unit
 
 
 @compiled
-def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     chi, lambda_, alpha = params
     associations.weigh_uncertainty(memory, scene, lambda_, alpha)
     total: Lanes = 0.0

@@ -1,14 +1,14 @@
 """Counts how often each word and object occur together."""
 
 from ..driver import CompiledRule, Scene
-from ..lane_math import compiled
-from ..lanes import LaneArray, Lanes
+from ..lane_math import Random, compiled
+from ..lanes import Lanes
 from ..learner import Learner
 from ._decay import Fading, alpha_parameter, decay, start, unit
 
 
 @compiled
-def learn(memory: Fading, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+def learn(memory: Fading, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     (alpha,) = params
     decay(memory, alpha)
     for word in scene.words:

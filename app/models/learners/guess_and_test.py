@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..driver import CompiledRule, Scene, makes_memory
-from ..lane_math import compiled, uniform
+from ..lane_math import Random, compiled, uniform
 from ..lanes import LaneArray, Lanes, vector, where
 from ..learner import Learner, Parameter
 from ..schedule import Indices
@@ -20,7 +20,7 @@ def start(words: int, objects: int) -> Memory:
 
 
 @compiled
-def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     forget, replace = params
     for word in scene.words:
         kept = where(uniform(random) < forget, 0.0, if_among(memory.guess[word], scene.objects))

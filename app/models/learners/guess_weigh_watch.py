@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..driver import CompiledRule, Scene, makes_memory
-from ..lane_math import compiled, exp, log
+from ..lane_math import Random, compiled, exp, log
 from ..lanes import LaneArray, Lanes, matrix, maximum, vector
 from ..learner import Learner, Parameter
 from ..schedule import Indices
@@ -132,7 +132,7 @@ def _commit(
 
 
 @compiled
-def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     guess, weigh, mismatch, clarity, foothold, crowding, load, _, _ = params
     if len(scene.words) == 0:
         return

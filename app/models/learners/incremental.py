@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..driver import CompiledRule, Scene, makes_memory
-from ..lane_math import compiled
+from ..lane_math import Random, compiled
 from ..lanes import LaneArray, Lanes, matrix, maximum, vector
 from ..learner import Learner, Parameter
 from ..schedule import Indices
@@ -22,7 +22,7 @@ def start(words: int, objects: int) -> Memory:
 
 
 @compiled
-def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     lambda_, beta = params
     memory.objects_met[0] = scene.objects_met
     for i in range(len(scene.words)):

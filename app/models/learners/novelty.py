@@ -1,8 +1,8 @@
 """`associative`, with novelty in the place of entropy."""
 
 from ..driver import CompiledRule, Scene
-from ..lane_math import compiled
-from ..lanes import LaneArray, Lanes
+from ..lane_math import Random, compiled
+from ..lanes import Lanes
 from ..learner import Learner
 from ..schedule import Indices
 from . import _associations as associations
@@ -18,7 +18,7 @@ def _attend_to_novelty(margin: associations.Margin, present: Indices, lambda_: L
 
 
 @compiled
-def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     chi, lambda_, alpha = params
     associations.meet(memory, scene)
     _attend_to_novelty(memory.words, scene.words, lambda_)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..driver import CompiledRule, Scene, makes_memory
-from ..lane_math import compiled, position_at, uniform
+from ..lane_math import Random, compiled, position_at, uniform
 from ..lanes import LaneArray, Lanes, maximum, vector, where
 from ..learner import Learner, Parameter
 from ..schedule import Indices
@@ -22,7 +22,7 @@ def start(words: int, objects: int) -> Memory:
 
 
 @compiled
-def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     recall, boost = params
     wanting: Lanes = 0.0
     for word in scene.words:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..driver import CompiledRule, Scene, makes_memory
-from ..lane_math import compiled, draw
+from ..lane_math import Random, compiled, draw
 from ..lanes import LaneArray, Lanes, matrix, maximum, minimum, vector, where
 from ..learner import Learner, Parameter
 from ._guesses import any_of, if_among
@@ -21,7 +21,7 @@ def start(words: int, objects: int) -> Memory:
 
 
 @compiled
-def _start_word(memory: Memory, scene: Scene, word: int, gamma: Lanes, random: LaneArray) -> None:
+def _start_word(memory: Memory, scene: Scene, word: int, gamma: Lanes, random: Random) -> None:
     weakest: Lanes = 2.0
     for j in range(len(scene.objects)):
         weakest = minimum(weakest, memory.strongest_link[j])
@@ -33,7 +33,7 @@ def _start_word(memory: Memory, scene: Scene, word: int, gamma: Lanes, random: L
 
 
 @compiled
-def _pursue(memory: Memory, scene: Scene, word: int, gamma: Lanes, random: LaneArray) -> None:
+def _pursue(memory: Memory, scene: Scene, word: int, gamma: Lanes, random: Random) -> None:
     strongest: Lanes = 0.0
     for shown in range(scene.objects_before):
         strongest = maximum(strongest, memory.strength[word, shown])
@@ -50,7 +50,7 @@ def _pursue(memory: Memory, scene: Scene, word: int, gamma: Lanes, random: LaneA
 
 
 @compiled
-def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     (gamma,) = params
     for j in range(len(scene.objects) if scene.words_met > scene.words_before else 0):
         memory.strongest_link[j] = 0.0
@@ -69,6 +69,6 @@ LEARNER = Learner(
     name="pursuit",
     summary="Tests only the strongest object of each word, rewarding it if present and weakening it if not.",
     source="Stevens, Gleitman, Trueswell & Yang (2017)",
-    parameters=(Parameter("gamma", 0.001, 1, 0.116, "learning rate"),),
+    parameters=(Parameter("gamma", 0.001, 1, 0.116, "learning rate", "near-low"),),
     rule=CompiledRule(start, learn, simulated=True),
 )

@@ -1,7 +1,7 @@
 """The words of a trial are cues that together predict its objects, and learn from the error."""
 
 from ..driver import CompiledRule, Scene
-from ..lane_math import compiled
+from ..lane_math import Random, compiled
 from ..lanes import LaneArray, Lanes, maximum, minimum
 from ..learner import Learner, Parameter
 from ..schedule import Indices
@@ -11,7 +11,7 @@ _LARGEST_ERROR = 1e6  # Above a rate of 2 / words a trial the rule diverges; thi
 
 
 @compiled
-def learn(memory: Fading, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+def learn(memory: Fading, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     rate, alpha = params
     decay(memory, alpha)
     limit = _LARGEST_ERROR * unit(memory)

@@ -1,15 +1,15 @@
 """`associative` without its pull towards familiar pairings."""
 
 from ..driver import CompiledRule, Scene
-from ..lane_math import compiled
-from ..lanes import LaneArray, Lanes
+from ..lane_math import Random, compiled
+from ..lanes import Lanes
 from ..learner import Learner
 from . import _associations as associations
 from ._decay import alpha_parameter
 
 
 @compiled
-def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, random: LaneArray) -> None:
+def learn(memory: associations.Memory, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     chi, lambda_, alpha = params
     associations.weigh_uncertainty(memory, scene, lambda_, alpha)
     associations.share_out(memory, scene, chi, False)

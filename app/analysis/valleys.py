@@ -1,0 +1,56 @@
+"""Finding the deepest of an exact loss's valleys."""
+
+import numpy as np
+
+from .descent import descend
+from .objective import Objective
+from .search import ISLAND_SIZE, Step, Visited, evolve, scatter, stage
+
+_MOST_TO_EVOLVE = 4
+
+
+def suits_descent(objective: Objective) -> bool:
+    """Whether it has too many parameters to evolve quickly, and so has to be smooth."""
+    return not objective.simulated and len(objective.parameters) > _MOST_TO_EVOLVE
+
+
+def explore(objective: Objective, random: np.random.Generator, step: Step) -> Visited:
+    return (_descend_and_hop if suits_descent(objective) else _evolve_and_descend)(objective, random, step)
+
+
+def _evolve_and_descend(objective: Objective, random: np.random.Generator, step: Step) -> Visited:
+    """Islands find valleys and descents finish, unless they disagree: jagged ground needs more evolving."""
+    dimensions, losses = len(objective.parameters), objective.losses(1, 0)
+    # Many different orders average the jagged surface of each one smooth, and then few islands will do.
+    islands = int(np.clip(200_000 / objective.trials / dimensions**2, 3, 24))
+    start = scatter(random, islands, ISLAND_SIZE, dimensions)
+    evolved, champions = evolve(losses, start, random, 50 * dimensions, 1, stage(step, 0, 3))
+    descended, ends = descend(objective, champions.points, stage(step, 1, 3), race=True)
+    visited = Visited.of([evolved, descended])
+    if 2 <= len(ends.within(0.01)) == len(ends.within(1)):
+        return visited
+    start = random.choice(visited.within(1.5), (max(2, islands // 3), 24))
+    start[0, 0] = visited.best
+    return Visited.of([visited, evolve(losses, start, random, 50 * dimensions, 0.002, stage(step, 2, 3))[0]])
+
+
+def _descend_and_hop(objective: Objective, random: np.random.Generator, step: Step) -> Visited:
+    """Descents from the best of many scattered points, then from the winner with most of it drawn afresh.
+
+    None starts at the learner's defaults, which may have been fitted to a held-out fold.
+    """
+    dimensions, losses = len(objective.parameters), objective.losses(1, 0)
+    starts = int(np.clip(30_000 / objective.trials, 6, 32))
+    restarts, rounds = max(3, starts // 3), 3 if objective.trials < 20_000 else 2
+    points = scatter(random, 1, 32 * starts, dimensions)[0]
+    scattered = Visited(points, losses(points))
+    descended, _ = descend(objective, scattered.lowest(starts), stage(step, 0, rounds), race=True)
+    visited = Visited.of([scattered, descended])
+    for done in range(1, rounds):
+        points = scatter(random, 1, 8 * restarts, dimensions)[0]
+        points = np.where(random.random(points.shape) < 0.6, points, visited.best.clip(0.1, 0.9))
+        hops = Visited(points, losses(points))
+        rivals = np.vstack([visited.best, hops.lowest(restarts)])
+        descended, _ = descend(objective, rivals, stage(step, done, rounds), race=True)
+        visited = Visited.of([visited, hops, descended])
+    return visited
