@@ -1,6 +1,7 @@
 from io import BytesIO
 
 import pytest
+from matplotlib.textpath import TextPath
 
 from daxlab.analysis.heat_map import heat_map
 from daxlab.orders import Design, generate_order, parse_order
@@ -8,7 +9,12 @@ from daxlab.orders import Design, generate_order, parse_order
 
 def test_each_cell_shows_the_trials_that_a_word_and_an_object_share():
     axes = heat_map(parse_order("1 | 1 3\n1 2 | 1 2", "order"), "pilot").axes[0]
-    written = {text.get_position(): text.get_text() for text in axes.texts}
+    digits = {TextPath((0, 0), digit).codes.tobytes(): digit for digit in "12"}
+    written = {
+        tuple(cell): digits[line.get_marker().codes.tobytes()]
+        for line in axes.lines
+        for cell in line.get_xydata()
+    }
     assert written == {(1, 1): "2", (3, 1): "1", (2, 1): "1", (1, 2): "1", (2, 2): "1"}
     assert (axes.get_xlabel(), axes.get_xlim(), axes.get_ylim()) == ("Object", (0.5, 3.5), (2.5, 0.5))
 
