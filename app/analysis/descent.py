@@ -67,6 +67,11 @@ def descend(
     return Visited.of(tried), Visited(here.points, here.losses)
 
 
+def curvature_at(objective: Objective, point: Floats) -> Floats:
+    curvature: Floats = _survey(objective, point[None], objective.tally()[None], point >= 0).curvature[0]
+    return curvature
+
+
 def _survey(objective: Objective, points: Floats, tallies: Floats, free: NDArray[np.bool]) -> _Ground:
     """The curvature is Gauss-Newton's for squared errors, and else the terms' slopes' outer product."""
     (count, dimensions), rows = points.shape, np.maximum(tallies.sum(axis=1), 1)

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..models.learner import Floats
+from .descent import curvature_at
 from .emulator import settle
 from .objective import Objective
 from .search import ISLAND_SIZE, Step, Visited, evolve, scatter, slabs, stage
-from .valleys import explore
+from .valleys import explore, suits_descent
 
 INTERVAL_DROP = 1.92
 """The fall in log-likelihood that bounds a 95% interval: half of chi-squared with one degree of freedom."""
 
 _WANTED_ERROR = 0.2
 _BATCHES = 16
-_TRIALS_WORTH_SAMPLING = 2400
 _ROWS_IN_A_SAMPLE = 600
 
 
@@ -53,7 +53,8 @@ def estimate(objective: Objective, seed: int, step: Step) -> Estimate:
 
 def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate:
     """A coarse search with a small crowd and few orders, then a closer look at each good valley."""
-    dimensions, random, some = len(objective.parameters), np.random.default_rng(seed), _sampled(objective)
+    dimensions, random = len(objective.parameters), np.random.default_rng(seed)
+    some = objective.narrowed(_ROWS_IN_A_SAMPLE)
     if dimensions == 2:  # The built-in learners with two parameters have a single valley.
         start, fences = scatter(random, 1, ISLAND_SIZE, 2), None
     else:
@@ -61,10 +62,7 @@ def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate
         start = low + (high - low) * scatter(random, len(low), ISLAND_SIZE // 2, dimensions)
     coarse = some.losses(coarse_crowd(some), seed)
     visited, champions = evolve(coarse, start, random, 8, 2, stage(step, 0, 2), fences)
-    valleys: list[Floats] = []
-    for point in champions.lowest(len(champions.within(15))):
-        if len(valleys) < 2 and all(np.linalg.norm(point - valley) > 0.15 for valley in valleys):
-            valleys.append(point)
+    valleys = champions.lowest_apart(2, 0.15, margin=15)
     people = crowd(objective, 300_000, 128, 4096)
     settled = [
         settle(objective, valley, visited, people, random, stage(stage(step, 1, 2), done, len(valleys)))
@@ -74,14 +72,6 @@ def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate
     best = objective.losses(16 * people, seed + 1)(points).argmin() if len(points) > 1 else 0
     evaluations = len(visited.losses) + sum(len(around.losses) for _, around in settled)
     return Estimate(points[best], visited if some is objective else settled[best][1], evaluations)
-
-
-def _sampled(objective: Objective) -> Objective:
-    """On a few participants, if that saves much. It does not if they share their orders."""
-    if objective.sample is None or objective.trials < _TRIALS_WORTH_SAMPLING:
-        return objective
-    some = objective.sample(_ROWS_IN_A_SAMPLE)
-    return some if 2 * some.trials < objective.trials else objective
 
 
 def _estimate_exact(objective: Objective, seed: int, step: Step) -> Estimate:
@@ -135,6 +125,24 @@ def doubts(objective: Objective, found: Estimate, seed: int) -> tuple[list[str],
     probed = Visited(probes, objective.losses(coarse_crowd(objective), seed)(probes))
     # A simulated learner's two sets of losses come from different crowds, so each has its own best.
     spans = np.ptp(np.vstack([each.within(INTERVAL_DROP) for each in (found.visited, probed)]), axis=0)
+    if suits_descent(objective):
+        spans = np.maximum(spans, _spans_by_curvature(objective, found.point))
     names = [parameter.name for parameter in objective.parameters]
     on_bound = [name for name, at in zip(names, found.point, strict=True) if min(at, 1 - at) < 0.002]
     return on_bound, [name for name, span in zip(names, spans, strict=True) if span > 0.6]
+
+
+def _spans_by_curvature(objective: Objective, point: Floats) -> Floats:
+    """The widths of normal 95% intervals. They show parameters that make up for each other exactly."""
+    point = point.clip(0.01, 0.99)  # Some scales are flat at a bound.
+    shares = np.linspace(0, 1, 201)
+    scales = objective.values_at(np.tile(shares[:, None], len(point)))
+    values, nudged = objective.values_at(np.array([point, point + 1e-6]))
+    stretch = (nudged - values) / 1e-6
+    # The bounds count as a little knowledge, or one free parameter would make all its partners look free.
+    known = curvature_at(objective, point) / np.outer(stretch, stretch) + np.diag(
+        4 / np.ptp(scales, axis=0) ** 2
+    )
+    reach = np.sqrt(2 * INTERVAL_DROP * np.diag(np.linalg.inv(known)))
+    ends = np.array([values - reach, values + reach])
+    return np.array([np.ptp(np.interp(ends[:, axis], scales[:, axis], shares)) for axis in range(len(point))])

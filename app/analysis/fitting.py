@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from ..errors import InputError
 from ..models import (
@@ -63,7 +64,9 @@ def fit_models(
         own = options if group is None else _within_group(options, rows)
         results = []
         for name, model in candidates.items():
-            results.append(_fit(name, model, rows, own, partial(report, name, done)))
+            # Between their small jobs, BLAS's threads would spin on the cores that the learner needs.
+            with threadpool_limits(1, "blas"):
+                results.append(_fit(name, model, rows, own, partial(report, name, done)))
             done += 1
         comparisons.append(Comparison(table, group, _ranked(results)))
     return comparisons

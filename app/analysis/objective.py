@@ -12,6 +12,7 @@ from ..models.learner import Floats, Parameter
 Integers = NDArray[np.intp]
 
 _PREDICTIONS_AT_ONCE = 2_000_000
+_TRIALS_WORTH_SAMPLING = 2400
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,13 @@ class Objective:
     """The work in one prediction, counted in training trials of a compiled learner."""
     sample: Callable[[int], "Objective"] | None = None
     """The same on some of the participants, who between them have about so many rows."""
+
+    def narrowed(self, rows: int) -> "Objective":
+        """A sample, if that saves much, and else itself. People who share their orders save nothing."""
+        if self.sample is None or self.trials < _TRIALS_WORTH_SAMPLING or self.rows.height < 2 * rows:
+            return self
+        some = self.sample(rows)
+        return some if 2 * some.trials < self.trials else self
 
     def values_at(self, points: Floats) -> Floats:
         """Searches move in the unit cube, of which each axis spans one parameter's bounds."""

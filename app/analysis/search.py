@@ -38,6 +38,14 @@ class Visited:
         points: Floats = self.points[self.losses.argsort()[:count]]
         return points
 
+    def lowest_apart(self, count: int, distance: float, margin: float = np.inf) -> Floats:
+        """The best points within `margin` that lie more than `distance` from each other."""
+        chosen: list[Floats] = []
+        for point in self.lowest(len(self.within(margin))):
+            if len(chosen) < count and all(np.linalg.norm(point - other) > distance for other in chosen):
+                chosen.append(point)
+        return np.array(chosen)
+
     def within(self, margin: float) -> Floats:
         return self.points.compress(self.losses <= self.losses.min() + margin, axis=0)
 

@@ -7,6 +7,7 @@ from .objective import Objective
 from .search import ISLAND_SIZE, Step, Visited, evolve, scatter, stage
 
 _MOST_TO_EVOLVE = 4
+_ROWS_IN_A_SAMPLE = 1400
 
 
 def suits_descent(objective: Objective) -> bool:
@@ -15,7 +16,16 @@ def suits_descent(objective: Objective) -> bool:
 
 
 def explore(objective: Objective, random: np.random.Generator, step: Step) -> Visited:
-    return (_descend_and_hop if suits_descent(objective) else _evolve_and_descend)(objective, random, step)
+    if not suits_descent(objective):
+        return _evolve_and_descend(objective, random, step)
+    if (some := objective.narrowed(_ROWS_IN_A_SAMPLE)) is objective:
+        return _descend_and_hop(objective, random, step)
+    # Whatever a sample of the people finds plausible is ranked on all, and the best few descend again.
+    plausible = _descend_and_hop(some, random, stage(step, 0, 2)).within(12)
+    points = random.permutation(plausible)[:96].clip(0.05, 0.95)
+    ranked = Visited(points, objective.losses(1, 0)(points))
+    starts = ranked.lowest_apart(4 if objective.trials < 20_000 else 3, 0.4)
+    return Visited.of([ranked, descend(objective, starts, stage(step, 1, 2), race=True)[0]])
 
 
 def _evolve_and_descend(objective: Objective, random: np.random.Generator, step: Step) -> Visited:
@@ -41,7 +51,7 @@ def _descend_and_hop(objective: Objective, random: np.random.Generator, step: St
     """
     dimensions, losses = len(objective.parameters), objective.losses(1, 0)
     starts = int(np.clip(30_000 / objective.trials, 6, 32))
-    restarts, rounds = max(3, starts // 3), 3 if objective.trials < 20_000 else 2
+    restarts, rounds = max(3, starts // 3), 3
     points = scatter(random, 1, 32 * starts, dimensions)[0]
     scattered = Visited(points, losses(points))
     descended, _ = descend(objective, scattered.lowest(starts), stage(step, 0, rounds), race=True)

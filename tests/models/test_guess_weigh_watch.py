@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from daxlab.analysis import likelihoods, uncertainty
+from daxlab.analysis import likelihoods, uncertainty, valleys
 from daxlab.analysis.data import load_data
 from daxlab.analysis.descent import descend
-from daxlab.analysis.estimate import estimate
+from daxlab.analysis.estimate import doubts, estimate
 from daxlab.models import DEFAULT_LEARNER, find_learner, predict_accuracy
 from daxlab.orders import Trial
 from tests.analysis.exports import write_export
@@ -13,6 +13,7 @@ from tests.models.test_learners import all_choices
 from tests.reference_data import DATA, needs_reference_data
 
 LEARNER = find_learner("guess-weigh-watch")
+SHARES = np.linspace(0, 1, 1001)
 DEFAULTS = LEARNER.values({})[None]
 
 
@@ -58,6 +59,19 @@ def test_intervals_by_descent_surround_the_optimum(tmp_path):
     assert rise == pytest.approx(1.92, abs=0.4)
     values, _ = uncertainty.bootstrap(objective, found, "participant", 20, 0, ignore)
     assert np.ptp(np.quantile(values[:, axis], [0.025, 0.975])) == pytest.approx(high - low, rel=0.6)
+
+
+def test_many_own_orders_are_fitted_as_well_through_a_sample(tmp_path, monkeypatch):
+    monkeypatch.setattr(valleys, "_ROWS_IN_A_SAMPLE", 500)
+    data = load_data(write_export(tmp_path, LEARNER, {}, 18, own_orders=True))
+    objective = likelihoods.of_responses(LEARNER, data.responses, data.orders, "choice", False)
+    assert objective.narrowed(500).rows.height < objective.rows.height / 2
+    found = estimate(objective, 0, ignore)
+    truth = [np.interp(p.default, p.at(SHARES), SHARES) for p in LEARNER.parameters]
+    _, from_truth = descend(objective, np.array([truth]), ignore)
+    assert found.visited.losses.min() < from_truth.losses[0] + 0.02
+    # Every trial has three words, so `guess` and `weigh` can make up for any `crowding`.
+    assert "crowding" in doubts(objective, found, 0)[1]
 
 
 @needs_reference_data
