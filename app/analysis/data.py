@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..orders import Order
 from ..tables import Table, read_table, tables_in
 from . import training
-from .exclusions import Exclusions, LeftOut, because, reasons_by_participant
+from .exclusions import Exclusions, LeftOut, Wanted, because, reasons_by_participant
 
 LAYOUTS = {
     "responses": ("participant", "condition", "word", "response"),
@@ -48,9 +48,13 @@ class Data:
 
 
 def load_data(
-    path: Path, orders: Path | None = None, version: str | None = None, pool_designs: bool = False
+    path: Path,
+    orders: Path | None = None,
+    version: str | None = None,
+    pool_designs: bool = False,
+    mode: str | None = None,
 ) -> Data:
-    """Of an export's designs, take that of `version` (by default the newest) unless asked to pool them."""
+    """The last three say which of an export's runs are `Wanted`."""
     readers = tables_in(path)
     tables = _tables(path, readers)
     if not readers and path.stem.lower() in LAYOUTS:
@@ -60,7 +64,7 @@ def load_data(
     if version is not None and not (participants and participants.has("design", "version")):
         raise InputError(f"{path} does not record versions; only an export's participants.csv does.")
     exclusions = Exclusions(
-        reasons_by_participant(participants, version, pool_designs) if participants else {}
+        reasons_by_participant(participants, Wanted(version, pool_designs, mode)) if participants else {}
     )
     numbered: dict[Order, int] = {}
 

@@ -1,12 +1,24 @@
 """Which rows analysis leaves out, and why."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import polars as pl
 
 from ..errors import InputError
 from ..tables import Table
 from ..wording import count, suggestion
+
+# Without a choice, the first that has anyone to analyse.
+MODES = ("live", "simulated", "test")
+
+
+class Wanted(NamedTuple):
+    """Which of an export's runs to analyse: by default one mode's, in its newest design."""
+
+    version: str | None = None
+    pool_designs: bool = False
+    mode: str | None = None
 
 
 @dataclass(frozen=True)
@@ -53,32 +65,39 @@ def _marked(table: Table) -> pl.Series:
     return because(table.flags("excluded", required=False), reasons)
 
 
-def reasons_by_participant(participants: Table, version: str | None, pool_designs: bool) -> dict[str, str]:
-    """Unfinished runs, excluded people, another design's people, and try-outs beside live participants."""
-    status, mode = (
-        participants.texts(name, required=False).str.to_lowercase() for name in ("status", "mode")
-    )
+def reasons_by_participant(participants: Table, wanted: Wanted) -> dict[str, str]:
+    """Unfinished runs, excluded people, and runs of another mode or design."""
+    status = participants.texts("status", required=False).str.to_lowercase()
     reasons = because(status != "finished", "unfinished").fill_null(_marked(participants))
-    live, unreal = mode == "live", mode.is_in(["test", "simulated"])
-    if participants.has("design", "version") and not pool_designs and reasons.has_nulls():
-        usable = reasons.is_null()
-        candidates = usable & live if (usable & live).any() else usable
-        reasons = reasons.fill_null(_of_other_designs(participants, version, candidates))
-    if (reasons.is_null() & live).any():
-        reasons = reasons.fill_null(because(unreal, "a test or simulated run beside live ones"))
+    sifts = [_of_other_modes]
+    if participants.has("design", "version") and not wanted.pool_designs:
+        # A version that was asked for narrows the runs from which the mode is chosen.
+        sifts.insert(0 if wanted.version else 1, _of_other_designs)
+    for sift in sifts:
+        if reasons.has_nulls():
+            reasons = reasons.fill_null(sift(participants, wanted, reasons.is_null()))
     return {who: why for who, why in zip(participants.texts("participant"), reasons, strict=True) if why}
 
 
-def _of_other_designs(participants: Table, version: str | None, candidates: pl.Series) -> pl.Series:
-    """Other than the design of `version`, or else that of the candidates' newest version."""
+def _of_other_modes(participants: Table, wanted: Wanted, usable: pl.Series) -> pl.Series:
+    modes = participants.texts("mode", required=False).str.to_lowercase()
+    present = [mode for mode in MODES if mode in modes.filter(usable)]
+    if wanted.mode not in (None, "all", *present):
+        raise InputError(f"{participants.name} has no {wanted.mode} run that finished and is not excluded.")
+    chosen = wanted.mode or next(iter(present), "all")
+    others = modes.is_in([mode for mode in MODES if chosen not in (mode, "all")])
+    return because(others, f"not a {chosen} run; --mode chooses which")
+
+
+def _of_other_designs(participants: Table, wanted: Wanted, usable: pl.Series) -> pl.Series:
     designs, versions = participants.texts("design"), participants.texts("version")
-    if version is None:
+    if wanted.version is None:
         numbers = versions.cast(pl.Int64, strict=False).fill_null(0).to_list()
-        chosen = max(candidates.arg_true(), key=lambda row: (numbers[row], row))
-    elif version in versions:
-        chosen = (versions == version).arg_true()[0]
+        chosen = max(usable.arg_true(), key=lambda row: (numbers[row], row))
+    elif wanted.version in versions:
+        chosen = (versions == wanted.version).arg_true()[0]
     else:
-        known = versions.unique(maintain_order=True)
-        raise InputError(f"{participants.name} has no version {version}. {suggestion(version, known)}")
+        hint = suggestion(wanted.version, versions.unique(maintain_order=True))
+        raise InputError(f"{participants.name} has no version {wanted.version}. {hint}")
     reason = f"a different design from version {versions[chosen]}; --pool-designs includes them"
     return because(designs != designs[chosen], reason)

@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 from ..analysis import data as analysis
 from ..analysis.data import Data
@@ -9,11 +10,16 @@ from . import Place
 
 
 def load_data(
-    path: Place, orders: Place | None = None, *, version: int | None = None, pool_designs: bool = False
+    path: Place,
+    orders: Place | None = None,
+    *,
+    version: int | None = None,
+    pool_designs: bool = False,
+    mode: Literal["live", "simulated", "test", "all"] | None = None,
 ) -> Data:
     """An export or one table, as Polars data frames without the excluded rows."""
     folder, number = None if orders is None else Path(orders), None if version is None else str(version)
-    return analysis.load_data(Path(path), folder, number, pool_designs)
+    return analysis.load_data(Path(path), folder, number, pool_designs, mode)
 
 
 def as_data(data: Data | Place) -> Data:

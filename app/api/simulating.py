@@ -1,13 +1,14 @@
 """Adding model participants to a study."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from os import fspath
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..models import Learner
+from ..progress import Progress
 from ..simulation import REALISTIC, ModelMind, simulate_into_store, simulate_over_http
 from ..store.database import Database, open_database
 from ..store.links import sign_link
@@ -35,7 +36,7 @@ def simulate(
     url: str | None = None,
     token: str | None = None,
     at_once: int = 1,
-    progress: Callable[[str, float, float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Simulated:
     """Add model participants to the database that the environment names, or through the server at `url`."""
     if min(participants, at_once) < 1:

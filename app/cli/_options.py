@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
 import math
-from pathlib import Path
 
 import click
 
@@ -25,6 +24,13 @@ def _parse_params(
     return params
 
 
+def check_seed(context: click.Context, option: click.Parameter, seed: int | None) -> int | None:
+    """As an `IntRange`, the upper limit would fill a line of every command's help."""
+    if seed is not None and not 0 <= seed < 2**63:
+        raise click.BadParameter("Give a whole number from 0, of up to 18 digits.")
+    return seed
+
+
 param_option = click.option(
     "--param",
     "params",
@@ -35,7 +41,8 @@ param_option = click.option(
 )
 seed_option = click.option(
     "--seed",
-    type=click.IntRange(0, 2**63 - 1),
+    type=int,
+    callback=check_seed,
     metavar="N",
     default=0,
     show_default=True,
@@ -43,10 +50,4 @@ seed_option = click.option(
 )
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output."
-)
-data_argument = click.argument("data", type=click.Path(exists=True, path_type=Path))
-orders_option = click.option(
-    "--orders",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder with <condition>.txt for each condition, where DATA has no training.csv.",
 )

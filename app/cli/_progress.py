@@ -1,15 +1,16 @@
 """A progress bar on standard error, which leaves standard output to the result."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import click
 
+from ..progress import Progress
+
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
+def progress_bar() -> Iterator[Progress]:
     """Yields `report(label, done, total)`. The bar shows only on a terminal, and is erased at the end."""
     from rich import progress
     from rich.console import Console
@@ -29,21 +30,23 @@ def announce_compiling() -> Iterator[None]:
     """Explain the wait, once, if Numba has to compile instead of loading from its cache."""
     from numba.core import event
 
-    said = False
+    class Announcer(event.Listener):  # type: ignore[misc]
+        said = False
 
-    def say(self: Any, compilation: Any) -> None:
-        nonlocal said
-        if not said:
-            click.echo("Compiling learners for this computer. Later runs will skip this.", file=sys.stderr)
-        said = True
+        def on_start(self, compilation: object) -> None:
+            if not self.said:
+                click.echo("Compiling learners for this computer. Later runs will skip this.", err=True)
+            self.said = True
 
-    listener = type("Announcer", (event.Listener,), {"on_start": say, "on_end": lambda *_: None})
-    with event.install_listener("numba:compile", listener()):
+        def on_end(self, compilation: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Announcer()):
         yield
 
 
 @contextmanager
-def stages() -> Iterator[Callable[[str, float, float], None]]:
+def stages() -> Iterator[Progress]:
     """A bar on a terminal. Elsewhere, as in a log, a line for each stage."""
     labels: set[str] = set()
     with announce_compiling(), progress_bar() as bar:

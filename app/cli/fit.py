@@ -2,20 +2,22 @@
 
 import json
 from dataclasses import asdict
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from ._options import data_argument, json_option, orders_option, seed_option
+from ._data import takes_data
+from ._options import json_option, seed_option
 from ._progress import announce_compiling, progress_bar
+
+if TYPE_CHECKING:
+    from ..analysis.data import Data
 
 _UNIT = click.Choice(["participant", "condition"], case_sensitive=False)
 
 
 @click.command()
-@data_argument
-@orders_option
+@takes_data
 @click.option(
     "--model", "models", multiple=True, help="A learner's name, a .py file, or 'all'; repeat for more."
 )
@@ -46,18 +48,11 @@ _UNIT = click.Choice(["participant", "condition"], case_sensitive=False)
     metavar="N",
     help="Simulated people behind a simulated learner's ln L. [default: enough, within a time budget]",
 )
-@click.option(
-    "--version", metavar="N", help="Fit the design of this version of the study. [default: the newest]"
-)
-@click.option("--pool-designs", is_flag=True, help="Fit all versions together, even if their designs differ.")
 @seed_option
 @json_option
 def command(
-    data: Path,
-    orders: Path | None,
+    data: "Data",
     models: tuple[str, ...],
-    version: str | None,
-    pool_designs: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -65,16 +60,14 @@ def command(
 
     DATA is an export (a folder or zip), or one table of responses, item means, bets or children's choices.
     """
-    from ..analysis.data import load_data
     from ..analysis.fit_result import FitOptions
     from ..analysis.fitting import fit_models
     from ._fit_table import print_comparisons
 
-    loaded = load_data(data, orders, version, pool_designs)
-    for left_out in loaded.left_out if loaded.tables else ():
+    for left_out in data.left_out if data.tables else ():
         click.echo(left_out, err=True)
     with announce_compiling(), progress_bar() as progress:
-        comparisons = fit_models(loaded, models, FitOptions(**options), progress)
+        comparisons = fit_models(data, models, FitOptions(**options), progress)
     if not as_json:
         print_comparisons(comparisons)
         return
@@ -82,7 +75,7 @@ def command(
         {"table": each.table, "group": each.group, "fits": [fit.as_json() for fit in each.fits]}
         for each in comparisons
     ]
-    left_outs = [asdict(left_out) for left_out in loaded.left_out]
+    left_outs = [asdict(left_out) for left_out in data.left_out]
     click.echo(
         json.dumps({"fits": tables[0]["fits"], "comparisons": tables, "left_out": left_outs}, indent=2)
     )

@@ -2,17 +2,20 @@
 
 import json
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import click
 
-from ._options import data_argument, json_option, orders_option, seed_option
+from ._data import takes_data
+from ._options import json_option, seed_option
 from ._progress import stages
+
+if TYPE_CHECKING:
+    from ..analysis.data import Data
 
 
 @click.command()
-@data_argument
-@orders_option
+@takes_data
 @click.option(
     "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The HTML page to write."
 )
@@ -29,20 +32,13 @@ from ._progress import stages
     show_default=True,
     help="Where many people have their own trial orders, quick fits the learners to a sample of them.",
 )
-@click.option("--version", metavar="N", help="Report on the design of this version. [default: the newest]")
-@click.option(
-    "--pool-designs", is_flag=True, help="Analyse all versions together, even if their designs differ."
-)
 @seed_option
 @json_option
 def command(
-    data: Path,
-    orders: Path | None,
+    data: "Data",
     out: Path,
     figures: bool,
     fits: Literal["quick", "full", "none"],
-    version: str | None,
-    pool_designs: bool,
     seed: int,
     as_json: bool,
 ) -> None:
@@ -50,14 +46,12 @@ def command(
 
     DATA is an export (a folder or zip), or one table of responses, item means, bets or children's choices.
     """
-    from ..analysis.data import load_data
     from ..analysis.report import build_report
     from ..analysis.report.page import page_path
 
     page, folder = page_path(out), out.with_name(f"{out.stem}-figures")
     with stages() as progress:
-        progress("Reading the data", 0, 1)
-        report = build_report(load_data(data, orders, version, pool_designs), fits, seed, progress)
+        report = build_report(data, fits, seed, progress)
         progress("Drawing the figures", 0, 1 + figures)
         report.save(page)
         if figures:

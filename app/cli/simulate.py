@@ -1,6 +1,6 @@
 import click
 
-from ._options import param_option
+from ._options import check_seed, param_option
 
 
 @click.command()
@@ -10,7 +10,8 @@ from ._options import param_option
 )
 @click.option(
     "--seed",
-    type=click.IntRange(0, 2**63 - 1),
+    type=int,
+    callback=check_seed,
     metavar="N",
     help="The same seed gives the same participants. Without it, a random one, which is printed.",
 )

@@ -96,7 +96,11 @@ def test_try_outs_beside_live_participants_are_left_out_and_do_not_choose_the_de
     assert analysed("simulated", "test", "live") == {"eve"}
     assert analysed("simulated", "test", "live", pool_designs=True) == {"eve"}
     assert analysed("simulated", "test", "live", version="10") == {"ann"}
-    assert analysed("simulated", "test", "test", pool_designs=True) == {"ann", "bob", "eve"}
+    assert analysed("simulated", "test", "test", pool_designs=True) == {"ann"}
+    assert analysed("simulated", "test", "live", mode="test") == {"bob"}
+    assert analysed("simulated", "test", "live", mode="all", pool_designs=True) == {"ann", "bob", "eve"}
+    with pytest.raises(InputError, match="has no live run that finished"):
+        analysed("simulated", "test", "test", mode="live")
 
 
 def test_a_zip_reads_as_its_folder(export):

@@ -51,7 +51,7 @@ def test_one_participant_in_a_zip_gets_a_page_and_figure_files(daxlab, tmp_path)
     assert "rests on 1 simulated participant." in printed["notices"][0]
     assert [(row["n"], row["se"]) for row in printed["accuracy"]] == [(1, None)]
     assert "needs at least 5 participants" in result.stderr
-    assert "Reading the data...\nAnalysing...\nDrawing the figures..." in result.stderr
+    assert "Analysing...\nDrawing the figures..." in result.stderr
     assert "each word had 1 s followed by 2 s" in (page := (tmp_path / "r.html").read_text())
     assert not re.search(r">[^<]*\b(nan|None)\b[^<]*<", page)
     assert sorted(path.name for path in stale.parent.iterdir()) == [

@@ -94,13 +94,14 @@ def by_token(table: str) -> Response:
 @blueprint.get("/report")
 def report() -> ResponseReturnValue:
     """Made afresh each time, so that no stored copy outlives an exclusion or an erasure."""
-    with_figures = "figures" in request.args
+    with_figures, mode = "figures" in request.args, request.args.get("include", "live")
     with explaining(), ExitStack() as ending:
         ending.callback(begin_transfer())
         command = ending.enter_context(closing(Command(database())))
         command.run(_export_command("export"))
         (made := command.folder / "report").mkdir()
-        command.run(["report", "export", "--out=report/report.html", *["--no-figures"] * (not with_figures)])
+        options = [f"--mode={mode}", *["--no-figures"] * (not with_figures)]
+        command.run(["report", "export", "--out=report/report.html", *options])
         if with_figures:
             packed = Path(shutil.make_archive(str(made), "zip", made))
             return _attachment(packed.read_bytes(), f"{opened().stored.name}-report.zip")

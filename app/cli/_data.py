@@ -1,0 +1,50 @@
+"""DATA, and the options that say which of it to analyse."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ._progress import progress_bar
+
+_PARAMETERS = (
+    click.argument("path", metavar="DATA", type=click.Path(exists=True, path_type=Path)),
+    click.option(
+        "--orders",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="A folder with <condition>.txt for each condition, where DATA has no training.csv.",
+    ),
+    click.option(
+        "--mode",
+        type=click.Choice(["live", "simulated", "test", "all"], case_sensitive=False),
+        help="Which runs to analyse.  [default: the first of these that DATA has]",
+    ),
+    click.option("--version", metavar="N", help="Analyse the design of this version.  [default: the newest]"),
+    click.option("--pool-designs", is_flag=True, help="Analyse all versions, even if their designs differ."),
+)
+
+
+def takes_data(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command its `data`, loaded."""
+
+    @wraps(command)
+    def with_data(
+        path: Path,
+        orders: Path | None,
+        version: str | None,
+        pool_designs: bool,
+        mode: str | None,
+        **rest: Any,
+    ) -> None:
+        from ..analysis.data import load_data
+
+        with progress_bar() as progress:
+            progress("Reading the data", 0, 1)
+            data = load_data(path, orders, version, pool_designs, mode)
+        command(data=data, **rest)
+
+    for parameter in reversed(_PARAMETERS):
+        parameter(with_data)
+    return with_data
