@@ -32,11 +32,11 @@ requirements:
 
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile --requirement requirements.txt --editable .
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
 	touch $@
 
 .venv/installed-for-tests: .venv/installed tests/requirements.txt
-	$(BIN)/pip install --quiet --no-compile --requirement tests/requirements.txt
+	$(BIN)/pip install --quiet --requirement tests/requirements.txt
 	touch $@
 
 node_modules: package.json package-lock.json
