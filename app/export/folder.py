@@ -20,20 +20,24 @@ class Files(NamedTuple):
 
 
 def usual_files(tidy: TidyStudy) -> Files:
+    return Files(study_files(tidy, "study"), {name: f"{name}.csv" for name in tidy.chosen})
+
+
+def study_files(tidy: TidyStudy, home: str) -> dict[str, str]:
+    """The codebook and, under `home`, each version and which of them opened the study."""
     texts = {"codebook.md": codebook(tidy)}
     for version, study in tidy.versions.items():
-        texts |= version_files(f"study/version-{version.number}", version, study)
+        texts |= _version_files(f"{home}/version-{version.number}", version, study)
     stored = tidy.stored
     history = {
         "opened_version": stored.opened_version,
         "opened_at": stored.opened_at and datetime.fromtimestamp(stored.opened_at // 1000, UTC).isoformat(),
         "current_version": stored.version_number,
     }
-    texts["study/history.json"] = json.dumps(history)
-    return Files(texts, {name: f"{name}.csv" for name in tidy.chosen})
+    return texts | {f"{home}/history.json": json.dumps(history)}
 
 
-def version_files(home: str, version: Version, study: Study) -> dict[str, str]:
+def _version_files(home: str, version: Version, study: Study) -> dict[str, str]:
     """Exports get shared, so they hold nothing that claims payment or credit."""
     texts = {typed: study.recruiters.hide_secrets(text) for typed, text in version.texts.items()}
     resolved = json.dumps(study.model_dump(mode="json", exclude={"recruiters"}), ensure_ascii=False)

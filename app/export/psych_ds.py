@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from .codebook import codebook, meaning
-from .folder import Files, version_files
+from .codebook import meaning
+from .folder import Files, study_files
 from .tidy import TidyStudy
 
 DESCRIPTION = "dataset_description.json"
@@ -14,9 +14,7 @@ DESCRIPTION = "dataset_description.json"
 
 def psych_ds_files(tidy: TidyStudy) -> Files:
     description = json.dumps(_description(tidy), ensure_ascii=False, indent=2)
-    texts = {DESCRIPTION: description, "codebook.md": codebook(tidy)}
-    for version, study in tidy.versions.items():
-        texts |= version_files(f"materials/version-{version.number}", version, study)
+    texts = {DESCRIPTION: description, **study_files(tidy, "materials")}
     return Files(texts, {name: data_file(tidy.stored.name, name) for name in tidy.chosen})
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterable
@@ -32,11 +33,12 @@ def parse_table(name: str, content: bytes, *layouts: Collection[str]) -> Table:
 def tables_in(path: Path) -> dict[str, Callable[..., Table]]:
     """A reader, taking layouts, for each table of a folder, zip or workbook. Empty for any other file.
 
-    The keys are the names of the files or sheets in lower case, without their endings.
+    The keys are the names of the files or sheets in lower case, without their endings. In a Psych-DS
+    data set they are the names of the tasks.
     """
     if path.is_dir():
-        files = [file for file in sorted(path.iterdir(), reverse=True) if _is_table(file.name)]
-        return {file.stem.lower(): partial(read_table, file) for file in files}
+        files = [*path.glob("data/study-*_data.csv"), *sorted(path.iterdir(), reverse=True)]
+        return {_title(file.name): partial(read_table, file) for file in files if _is_table(file.name)}
     if not zipfile.is_zipfile(path):
         return {}
     content = read_bytes(path, MOST_MEGABYTES)
@@ -48,7 +50,11 @@ def tables_in(path: Path) -> dict[str, Callable[..., Table]]:
         }
     members = sorted((name for name in archive.namelist() if _is_table(name)), reverse=True)
     members.sort(key=lambda name: -name.count("/"))
-    return {PurePosixPath(name).stem.lower(): partial(_read_member, path, archive, name) for name in members}
+    return {_title(name): partial(_read_member, path, archive, name) for name in members}
+
+
+def _title(file: str) -> str:
+    return re.sub(r"^study-\w+_task-(\w+)_data$", r"\1", PurePosixPath(file).stem.lower())
 
 
 def _is_table(name: str) -> bool:

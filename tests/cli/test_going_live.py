@@ -15,6 +15,7 @@ from daxlab.store.endings import erase
 from daxlab.store.studies import TRY_OUT, add_study, find_study
 from daxlab.store.tables import Version
 from daxlab.studies import load_study
+from daxlab.tasks.base import Mind
 from tests.support.studies import BETS, READING, exported, learning, write_study
 from tests.support.visitor import Visitor
 
@@ -173,3 +174,16 @@ def test_model_participants_are_not_excluded_by_their_answers(tmp_path):
     )
     api.simulate(write_study(tmp_path, "exclude.answers.notes = ['Yes']", question), 2, seed=1)
     assert [row["excluded"] for row in exported()["participants"]] == ["0", "0"]
+
+
+@pytest.mark.parametrize("either_database", ["sqlite"])
+def test_every_layout_gives_the_same_report(database, client, tmp_path):
+    add_study(database, load_study(str(write_study(tmp_path, "analysis.compare.round = 1", learning()))))
+    for seed in range(3):
+        Visitor(client, mind=Mind(seed)).enrol().finish()
+    tables = []
+    for out, layout in (("usual", "csv"), ("shared", "psych-ds"), ("shared.zip", "psych-ds")):
+        api.export_study("tiny", tmp_path / out, layout=layout)
+        tables.append(api.report(tmp_path / out, fits="none").tables)
+    assert tables[0]["planned"][0]["plan"] == "fixed"
+    assert tables[0] == tables[1] == tables[2]

@@ -17,7 +17,7 @@ _RECRUITERS = {
     "prolific": "Prolific",
     "mturk": "Mechanical Turk",
     "connect": "Connect",
-    "sona": "Sona",
+    "sona": "SONA",
     "link": "a link",
 }
 _FOILS = {

@@ -15,7 +15,7 @@ from ...orders import Order
 from ...planned import PlannedAnalysis
 from ...tables import MOST_MEGABYTES, check_unpacked_size
 
-_FILE = re.compile(r"(?:^|/)study/(?:version-(\d{1,9})/resolved|history)\.json$")
+_FILE = re.compile(r"(?:^|/)(?:study|materials)/(?:version-(\d{1,9})/resolved|history)\.json$")
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -136,8 +136,13 @@ def read_record(export: Path) -> Record:
             except zipfile.BadZipFile as error:
                 raise InputError(f"{export} cannot be unpacked: {error}.") from None
     else:
-        paths = ((export if export.is_dir() else export.parent) / "study").rglob("*.json")
-        files = {path.as_posix(): read_bytes(path, MOST_MEGABYTES) for path in paths}
+        home = export if export.is_dir() else export.parent
+        paths = (path for folder in ("study", "materials") for path in (home / folder).rglob("*.json"))
+        files = {
+            path.as_posix(): read_bytes(path, MOST_MEGABYTES)
+            for path in paths
+            if _FILE.search(path.as_posix())
+        }
     versions, history = {}, History()
     for name, content in files.items():
         if (found := _FILE.search(name)) and found[1]:
