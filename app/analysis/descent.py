@@ -12,7 +12,7 @@ from .search import Step, Visited
 _NUDGE = 1e-7
 _MOST_STEPS = 80
 _LONGEST_STEP = 0.3
-_TOLERANCE = 1e-4
+_TOLERANCE = 1e-6
 _TERMS_AT_ONCE = 4_000_000
 
 

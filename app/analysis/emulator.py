@@ -60,7 +60,9 @@ def _spread_around(start: Floats, coarse: Visited) -> Floats:
         coarse.points[near][losses <= max(np.sort(losses)[: least + 1][-1], losses.min() + _MARGINS[0])]
         - start
     )
-    spread: Floats = offsets.T @ offsets / len(offsets)
+    # A small crowd favours rules with little noise and may be well off, so look as widely as is affordable.
+    least_width = 0.15 if len(start) <= 2 else 0.02
+    spread: Floats = offsets.T @ offsets / len(offsets) + least_width**2 * np.eye(len(start))
     return spread
 
 
@@ -108,7 +110,7 @@ def _regression(points: Floats, predictions: Floats) -> Callable[[Floats], Float
         weights = inverse(flexibility)
         return float(np.mean((weights @ centred[..., :500].mean(axis=0) / np.diag(weights)[:, None]) ** 2))
 
-    flexibility = min(np.geomspace(0.1, 1e5, 13).tolist(), key=left_out_error)
+    flexibility = min(np.geomspace(30, 1e5, 8).tolist(), key=left_out_error)
     coefficients = inverse(flexibility) @ centred
     least, most = predictions.min(axis=(0, 1)), predictions.max(axis=(0, 1))
     return lambda others: np.clip(mean + kernel(others, flexibility) @ coefficients, least, most)

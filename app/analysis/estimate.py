@@ -16,7 +16,7 @@ INTERVAL_DROP = 1.92
 
 _WANTED_ERROR = 0.2
 _BATCHES = 16
-_ROWS_IN_A_SAMPLE = 600
+_ROWS_IN_A_SAMPLE = 1400
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate
     coarse = some.losses(coarse_crowd(some), seed)
     visited, champions = evolve(coarse, start, random, 8, 2, stage(step, 0, 2), fences)
     valleys = champions.lowest_apart(2, 0.15, margin=15)
-    people = crowd(objective, 300_000, 128, 4096)
+    people = crowd(objective, 900_000 / dimensions, 128, 4096)
     settled = [
         settle(objective, valley, visited, people, random, stage(stage(step, 1, 2), done, len(valleys)))
         for done, valley in enumerate(valleys)
