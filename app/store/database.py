@@ -76,9 +76,14 @@ class Database:
         self.engine.dispose()
 
     def set_up(self) -> None:
+        """Call before any other use."""
+        if self.is_sqlite:
+            # Alembic alters a table by dropping it, which would also delete the rows that refer to it.
+            event.listen(self.engine, "connect", _ignore_foreign_keys, once=True)
         with self.transaction() as connection:
             migrate(connection)
             connection.execute(self.insert_if_new(Secret), {"id": 1, "key": secrets.token_hex(32)})
+        self.close()
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -163,3 +168,7 @@ def _make_durable(connection: sqlite3.Connection, _: Any) -> None:
         "secure_delete=ON",
     ):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _ignore_foreign_keys(connection: sqlite3.Connection, _: Any) -> None:
+    connection.execute("PRAGMA foreign_keys=OFF")

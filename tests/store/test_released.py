@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from alembic.operations import Operations
 from sqlalchemy import select
 
 from daxlab.errors import InputError
@@ -61,6 +62,20 @@ def test_a_released_database_exports_the_same_rows_and_carries_on(kept):
     visitor.address = f"/r/{visitor.token}"
     assert 'id="code"' in visitor.load_page().finish()
     assert 'id="code"' in Visitor(visitor.client).enrol(**CHILD).finish()
+
+
+def test_a_migration_that_rebuilds_a_table_keeps_the_rows_that_refer_to_it(monkeypatch):
+    def rebuild_runs(connection):
+        with Operations(MigrationContext.configure(connection)).batch_alter_table("runs", recreate="always"):
+            pass
+
+    add_study(database := open_database(), study_from(BETS))
+    visitor = Visitor(create_app(database).test_client()).enrol()
+    visitor.save(*visitor.events)
+    monkeypatch.setattr("daxlab.store.database.migrate", rebuild_runs)
+    assert len(exported()["bets"]) == 4
+    with open_database().engine.connect() as connection:
+        assert connection.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
 
 
 def keep_todays_format():
