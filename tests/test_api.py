@@ -48,10 +48,19 @@ def test_functions_agree_with_the_commands(daxlab, tmp_path):
     [
         (lambda: package.load_study("dmeo"), "Did you mean 'demo'"),
         (lambda: package.simulate("demo", 0), "at least 1"),
-        (lambda: package.export_study("demo", "out", include="simulated"), "takes a list"),
+        (lambda: package.export_study("demo", "out", include="simulted"), "not 'simulted'"),
         (lambda: package.report("no-such-export"), "no-such-export"),
     ],
 )
 def test_mistakes_raise_input_errors(call, message):
     with pytest.raises(package.InputError, match=message):
         call()
+
+
+def test_one_or_a_list_will_do(tmp_path):
+    package.simulate("demo", 2, seed=1)
+    package.export_study("demo", tmp_path, include="simulated")
+    fits = package.fit(tmp_path, ["incremental", "co-occurrence"])[0].fits
+    assert {fit.model for fit in fits} == {"incremental", "co-occurrence"}
+    power = package.power("demo", participants=5, model="incremental", experiments=100)
+    assert [sample.participants for sample in power.samples] == [5]

@@ -1,17 +1,20 @@
 """Fitting learners to data."""
 
+from collections.abc import Iterable
+
 from ..analysis.data import Data
 from ..analysis.fit_result import Comparison, FitOptions, Unit
-from ..analysis.fitting import Progress, fit_models
+from ..analysis.fitting import fit_models
 from ..analysis.likelihoods import Likelihood
 from ..models import Learner
-from . import Place
+from ..progress import Progress
+from . import Place, each_of
 from .loading import as_data
 
 
 def fit(
     data: Data | Place,
-    *models: str | Learner,
+    *models: str | Learner | Iterable[str | Learner],
     likelihood: Likelihood = "accuracy",
     hierarchical: bool = False,
     by: Unit | None = None,
@@ -35,4 +38,4 @@ def fit(
         people=people,
         seed=seed,
     )
-    return fit_models(as_data(data), models, options, progress)
+    return fit_models(as_data(data), each_of(*models), options, progress)

@@ -1,6 +1,6 @@
 """Recovery of learners, and the search for trial orders."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..analysis.likelihoods import Likelihood
@@ -12,13 +12,13 @@ from ..planning.optimizing import Optimization, optimize_orders
 from ..planning.recovery import Recovery, recover_learners
 from ..progress import Progress, quietly
 from ..simulation import Differences
-from . import Place
+from . import Place, each_of
 from .designing import load_study
 
 
 def recover(
     study: Place,
-    *models: str | Learner,
+    *models: str | Learner | Iterable[str | Learner],
     params: Mapping[str, float] | None = None,
     participants: int | None = None,
     data_sets: int = 50,
@@ -34,7 +34,7 @@ def recover(
         raise InputError(f"There are two figures, so name a folder for them instead of {out}.")
     found = recover_learners(
         load_study(study),
-        models=models,
+        models=each_of(*models),
         params=params,
         participants=participants,
         data_sets=data_sets,
@@ -53,9 +53,9 @@ def recover(
 
 def optimize(
     study: Place,
-    *models: str | Learner,
+    *models: str | Learner | Iterable[str | Learner],
     params: Mapping[str, float] | None = None,
-    conditions: Sequence[str] = (),
+    conditions: str | Iterable[str] = (),
     candidates: int | None = None,
     out: Place | None = None,
     overwrite: bool = False,
@@ -63,13 +63,13 @@ def optimize(
     progress: Progress | None = None,
 ) -> Optimization:
     """The orders that teach one learner most, or best tell two apart. `out` gets `<condition>.txt`."""
-    loaded = load_study(study)
+    loaded, conditions = load_study(study), each_of(conditions)
     paths = {} if out is None else {n: Path(out, f"{n}.txt") for n in open_conditions(loaded, conditions)}
     if not overwrite and (taken := [path for path in paths.values() if path.exists()]):
         raise InputError(f"{taken[0]} exists. Choose another folder, or add --force.")
     found = optimize_orders(
         loaded,
-        models=models,
+        models=each_of(*models),
         params=params,
         conditions=conditions,
         candidates=candidates,

@@ -1,6 +1,6 @@
 """How many participants a study needs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..errors import InputError
@@ -8,7 +8,7 @@ from ..models import Learner
 from ..planning.power import Power, estimate_power
 from ..progress import Progress, quietly
 from ..simulation import Differences
-from . import Place
+from . import Place, each_of
 from .designing import load_study
 
 
@@ -18,7 +18,7 @@ def power(
     model: str | Learner | None = None,
     params: Mapping[str, float] | None = None,
     effect: float | None = None,
-    participants: Sequence[int] = (),
+    participants: int | Iterable[int] = (),
     target: float = 0.8,
     hourly_rate: float | None = None,
     fee: float | None = None,
@@ -40,7 +40,7 @@ def power(
         model=model,
         params=params,
         effect=effect,
-        participants=participants,
+        participants=each_of(participants),
         target=target,
         hourly_rate=hourly_rate,
         fee=fee,
