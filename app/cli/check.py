@@ -6,6 +6,7 @@ import click
 def command(study: str) -> None:
     """Validate a study with its stimuli, and estimate its length."""
     from ..studies import load_study
+    from ..studies.preparation import minutes_by_part
     from ..studies.strings import untranslated
     from ..wording import count
 
@@ -13,11 +14,15 @@ def command(study: str) -> None:
     checked = loaded.study
     sounds = sum(stimulus.seconds is not None for stimulus in loaded.stimuli.values())
     click.echo(f"{checked.name} is valid.")
-    click.echo(f"Blocks: {', '.join(block.kind for block in checked.block)}.")
+    parts = (f"{part} {minutes:.1f}" for part, minutes in minutes_by_part(checked).items())
+    click.echo(f"Minutes, with reading and answering at a usual pace: {', '.join(parts)}.")
     click.echo(f"Stimuli: {count(sounds, 'sound')} and {count(len(loaded.stimuli) - sounds, 'picture')}.")
     click.echo(
         f"Length: about {checked.minutes:g} minutes. A place is held for {checked.minutes_allowed:.0f}."
     )
+    planned = checked.analysis and checked.analysis.participants
+    if planned and checked.target_sample and checked.target_sample < planned:
+        click.echo(f"It closes at {checked.target_sample:,} participants, but [analysis] plans {planned:,}.")
     if checked.placeholders:
         click.echo(
             "The consent still has placeholder text, so recruiters' participants will be turned away: "

@@ -1,8 +1,8 @@
 """Checks across a study's tables, made once when its file loads so that no enrolment can fail."""
 
+from collections import defaultdict
 from math import prod
 from random import Random
-from statistics import fmean
 
 from ..settings import SettingError, under
 from ..tasks import TABLES
@@ -19,6 +19,7 @@ from .study import Study
 MOST_ARMS = 500
 MOST_STEPS = 50_000
 CONSENT_SECONDS = 30
+_PLANS_TIMED = 6
 
 
 def prepare(study: Study) -> Study:
@@ -35,7 +36,8 @@ def prepare(study: Study) -> Study:
         _check_arm(study, levels)
     with under("analysis"):
         analysis = study.analysis and completed_analysis(study, study.analysis)
-    return study.model_copy(update={"analysis": analysis, "minutes": _estimate_minutes(study)})
+    minutes = round(sum(minutes_by_part(study).values()), 1)
+    return study.model_copy(update={"analysis": analysis, "minutes": minutes})
 
 
 def _check_factors(study: Study) -> None:
@@ -99,15 +101,16 @@ def _check_arm(study: Study, levels: Levels) -> None:
             raise SettingError(f"{problem} {fix}", "block", index, need.key)
 
 
-def _estimate_minutes(study: Study) -> float:
-    """The mean over a few balanced participants, whose plans are drawn as enrolment would."""
+def minutes_by_part(study: Study) -> dict[str, float]:
+    """The consent and each kind of block, over a few participants who are drawn as enrolment would."""
     filled: list[tuple[dict[str, str], int]] = []
-    seconds = []
-    for seed in range(6):
+    minutes = defaultdict(float, consent=CONSENT_SECONDS / 60)
+    for seed in range(_PLANS_TIMED):
         cell = assign(study, {}, filled, Random(seed))
         filled.append((cell, 1))
         plans = draw_plans(study, cell, seed)
         if (steps := sum(plan.step_count for plan in plans)) > MOST_STEPS:
             raise SettingError(f"A participant would do {count(steps, 'step')}; the limit is {MOST_STEPS:,}.")
-        seconds.append(CONSENT_SECONDS + sum(plan.usual_seconds for plan in plans))
-    return round(fmean(seconds) / 60, 1)
+        for plan in plans:
+            minutes[plan.kind] += plan.usual_seconds / 60 / _PLANS_TIMED
+    return minutes

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ...orders import Design, Order, fresh_order, generate_order
 from ...settings import SettingError, under
+from ...wording import some_of
 from ..base import Block, Draw, Factor, Levels, Name, Need, Pictures, Words, bundled
 from .counterbalance import balanced_latin_square, selections
 from .plan import LearningPlan
@@ -68,12 +69,11 @@ class WordLearning(Block):
             with under("conditions", name):
                 conditions[name] = self._completed(condition)
         slot_ms = min(condition.timing.word_ms for condition in conditions.values())
-        too_long = [word for word in self.words if round((word.seconds or 0) * 1000) > slot_ms]
-        if too_long:
-            names = ", ".join(f"'{word.name}' ({word.seconds:.2f} s)" for word in too_long[:5])
-            more = f" and {len(too_long) - 5} more" if len(too_long) > 5 else ""
-            fix = "Shorten the recordings or raise timing.word_ms."
-            raise SettingError(f"A word's slot is {slot_ms} ms, too short for {names}{more}. {fix}", "words")
+        lengths = {word.name: round((word.seconds or 0) * 1000) for word in self.words}
+        if too_long := [f"'{name}' ({ms} ms)" for name, ms in lengths.items() if ms > slot_ms]:
+            problem = f"A word's slot is {slot_ms} ms, too short for {some_of(too_long, 5)}."
+            fix = f"Shorten the recordings, or raise timing.word_ms to {max(lengths.values())}."
+            raise SettingError(f"{problem} {fix}", "words")
         return self.model_copy(update={"conditions": conditions})
 
     def _completed(self, condition: Condition) -> Condition:
