@@ -14,9 +14,16 @@ if TYPE_CHECKING:
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any.")
 @click.option("--workers", type=click.IntRange(1, 64), default=2, show_default=True, help="Server processes.")
 @click.option("--draft", is_flag=True, help="Start new studies as drafts, for test runs only.")
+@click.option("--force", is_flag=True, help="Serve these files even in place of uploaded versions.")
 @click.option("--no-test-links", is_flag=True, help="Print no signed links, for output that goes to a log.")
 def command(
-    studies: tuple[str, ...], host: str, port: int, workers: int, draft: bool, no_test_links: bool
+    studies: tuple[str, ...],
+    host: str,
+    port: int,
+    workers: int,
+    draft: bool,
+    force: bool,
+    no_test_links: bool,
 ) -> None:
     """Serve studies to participants.
 
@@ -25,7 +32,7 @@ def command(
     """
     from ..store.database import open_database
     from ..store.links import note_address
-    from ..store.studies import add_study
+    from ..store.studies import add_study, study_names
     from ..studies import load_study
     from ..web import create_app
     from ..web.proxy import public_url
@@ -45,8 +52,10 @@ def command(
     click.echo(f"Data: {database.place}")
     note_address(database, base)
     for each in loaded:
-        add_study(database, each, "draft" if draft else "open")
+        add_study(database, each, "draft" if draft else "open", force=force)
         _print_study(database, each.study.name, base, signed_links=not no_test_links)
+    if others := [name for name in study_names(database) if name not in names]:
+        click.echo(f"\nAlso in this database: {', '.join(others)}. For their links: daxlab study NAME")
     _print_console(database, base, signed_links=not no_test_links)
     app = create_app(database)
     click.echo(f"\nServing at {local}. Press Ctrl+C to stop.")
@@ -65,10 +74,8 @@ def _print_study(database: "Database", name: str, base: str, *, signed_links: bo
         study = study_of(database, current_version(session, stored).id)
         owners = [member for member, role in members_of(session, stored.id).items() if role == "owner"]
     click.echo(f"\n{name}, version {stored.version_number}, {stored.status}")
-    if stored.file_version != stored.version_number:
-        click.echo(
-            f"  That version was uploaded. It stays until the file, version {stored.file_version}, changes."
-        )
+    if stored.uploaded:
+        click.echo("  That version was uploaded, and stays. To put your file in its place, add --force.")
     if study.recruiters.link.admit:
         click.echo(f"  Take part: {base}/s/{name}")
     else:

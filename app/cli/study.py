@@ -27,8 +27,9 @@ def command(study: str, status: Literal["draft", "open", "paused", "closed"] | N
     database, name = open_database(create=False), study_name(study)
     entry = f"{public_address(database, url)}/s/{name}"
     with database.reading() as session:
-        served = study_of(database, current_version(session, find_study(session, name)).id)
-    own_file = (path := find_study_file(study)) and path.parent != BUNDLED_FOLDER
+        stored = find_study(session, name)
+        served = study_of(database, current_version(session, stored).id)
+    own_file = (path := find_study_file(study)) and path.parent != BUNDLED_FOLDER and not stored.uploaded
     if status == "open" and own_file and load_study(study).study.model_dump() != served.model_dump():
         raise click.ClickException(
             f"{path} or its files have changed since it was served, so participants would get the old "

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..studies import LoadedStudy, Study
 from ..wording import suggestion
 from .database import Database
-from .tables import Run, StoredStimulus, StoredStudy, StudyStatus, Version, now
+from .tables import Erased, Run, StoredStimulus, StoredStudy, StudyStatus, Version, now
 
 TRY_OUT = "took part while the consent had placeholder text"
 
@@ -19,10 +19,12 @@ class UnknownStudyError(InputError):
     pass
 
 
-def add_study(database: Database, loaded: LoadedStudy, status: StudyStatus = "open") -> Version:
+def add_study(
+    database: Database, loaded: LoadedStudy, status: StudyStatus = "open", *, force: bool = False
+) -> Version:
     """Serve a study's file, and return the version that new participants get. A new study takes `status`.
 
-    A file that is unchanged since it was last served changes nothing, so a restart never undoes an upload.
+    An uploaded version gives way only by `force`, or a restart would undo the upload.
     """
     with database.writing() as session:
         for earlier in loaded.study.not_after:
@@ -30,20 +32,24 @@ def add_study(database: Database, loaded: LoadedStudy, status: StudyStatus = "op
                 find_study(session, earlier)
             except UnknownStudyError as error:
                 raise InputError(f"{loaded.study.name}, not_after: {error}") from None
-        stored, version = _store_version(database, session, loaded)
-        if stored.file_version != version.number:
-            stored.file_version = version.number
-            offer_version(database, session, loaded, status)
-        return current_version(session, stored)
+        claim_name(database, session, loaded.study.name)
+        stored = find_study(session, loaded.study.name, lock=True)
+        if stored.uploaded and not force:
+            current = current_version(session, stored)
+            if current.digest != _digest(loaded.study):
+                return current
+        return offer_version(database, session, loaded, status, uploaded=False)
 
 
-def offer_version(database: Database, session: Session, loaded: LoadedStudy, status: StudyStatus) -> Version:
+def offer_version(
+    database: Database, session: Session, loaded: LoadedStudy, status: StudyStatus, *, uploaded: bool
+) -> Version:
     stored, version = _store_version(database, session, loaded)
     if not stored.offered:
         stored.status, stored.offered = status, True
     elif not loaded.study.placeholders and _study_in(current_version(session, stored)).placeholders:
         _set_try_outs_aside(session, stored)
-    stored.version_number = version.number
+    stored.version_number, stored.uploaded = version.number, uploaded
     _note_opening(stored)
     return version
 
@@ -62,6 +68,11 @@ def _set_try_outs_aside(session: Session, stored: StoredStudy) -> None:
 
 def count_try_outs(session: Session, study_id: int) -> int:
     return session.scalars(select(func.count(Run.id)).filter_by(study_id=study_id, exclusion=TRY_OUT)).one()
+
+
+def count_erased(session: Session, study_id: int) -> int:
+    """Live participants who withdrew, or whom a researcher erased."""
+    return session.scalars(select(func.count()).where(Erased.study_id == study_id)).one()
 
 
 def _note_opening(stored: StoredStudy) -> None:
@@ -85,9 +96,7 @@ def claim_name(database: Database, session: Session, name: str) -> bool:
 
 
 def _store_version(database: Database, session: Session, loaded: LoadedStudy) -> tuple[StoredStudy, Version]:
-    study = loaded.study
-    definition = study.model_dump_json()
-    digest = sha256(definition.encode()).hexdigest()
+    study, digest = loaded.study, _digest(loaded.study)
     claim_name(database, session, study.name)
     stored = find_study(session, study.name, lock=True)
     if known := session.scalar(select(Version).filter_by(study_id=stored.id, digest=digest)):
@@ -95,12 +104,16 @@ def _store_version(database: Database, session: Session, loaded: LoadedStudy) ->
     latest = session.scalar(select(func.max(Version.number)).filter_by(study_id=stored.id)) or 0
     version = Version(study_id=stored.id, number=latest + 1, digest=digest)
     version.design = _design_name(session, stored, study)
-    version.definition, version.texts = definition, loaded.texts
+    version.definition, version.texts = study.model_dump_json(), loaded.texts
     session.add(version)
     for key, stimulus in sorted(loaded.stimuli.items()):
         row = {"digest": key, "media_type": stimulus.media_type, "content": stimulus.content}
         session.connection().execute(database.insert_if_new(StoredStimulus), row)
     return stored, version
+
+
+def _digest(study: Study) -> str:
+    return sha256(study.model_dump_json().encode()).hexdigest()
 
 
 def _design_name(session: Session, stored: StoredStudy, study: Study) -> str:

@@ -3,7 +3,17 @@
 from time import time
 from typing import Any, ClassVar, Literal
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, Index, LargeBinary, MetaData, Text, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    ForeignKey,
+    Index,
+    LargeBinary,
+    MetaData,
+    Text,
+    UniqueConstraint,
+    false,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 Mode = Literal["live", "test", "simulated"]
@@ -61,8 +71,8 @@ class StoredStudy(Base):
     # False while the study has only been simulated, so that serving it still starts it open.
     offered: Mapped[bool]
     version_number: Mapped[int]
-    # The version that its file held when it was last served. An upload may have replaced it since.
-    file_version: Mapped[int | None]
+    # Whether the version on offer came by upload, and so may have edits that the served file lacks.
+    uploaded: Mapped[bool] = mapped_column(server_default=false())
     # The version on offer when the study first opened, whose planned analysis and exclusions count as fixed.
     opened_version: Mapped[int | None]
     opened_at: Mapped[int | None] = mapped_column(BigInteger)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha256
-from itertools import product
+from itertools import product, zip_longest
 from math import sqrt
 from typing import Annotated, Literal
 
@@ -123,6 +123,13 @@ class Study(Settings):
         """Between- and within-participant factors, which become columns of the export."""
         within = (name for block in self.block for _, levels in block.level_tables() for name in levels)
         return list(dict.fromkeys([*self.between, *within]))
+
+    def keys_unlike(self, other: "Study") -> list[str]:
+        """The top-level keys in which two versions differ, with blocks named by their kinds."""
+        own, others = (each.model_dump(mode="json", exclude={"minutes"}) for each in (self, other))
+        blocks = zip_longest(own.pop("block"), others.pop("block"))
+        changed = [f"{(new or old)['kind']} block" for old, new in blocks if old != new]
+        return list(dict.fromkeys([*(key for key in own if own[key] != others[key]), *changed]))
 
     def arms(self) -> Iterator[Levels]:
         """Every crossing of the between-participant factors."""

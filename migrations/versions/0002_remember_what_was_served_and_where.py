@@ -14,5 +14,4 @@ def upgrade() -> None:
         sa.Column("url", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_address")),
     )
-    with op.batch_alter_table("studies", schema=None) as batch_op:
-        batch_op.add_column(sa.Column("file_version", sa.Integer(), nullable=True))
+    op.add_column("studies", sa.Column("uploaded", sa.Boolean(), server_default=sa.false(), nullable=False))

@@ -1,3 +1,4 @@
+import re
 import stat
 import zipfile
 from collections import namedtuple
@@ -40,6 +41,7 @@ def test_the_console_adds_a_draft_and_then_a_version(app, owner):
     said = owner.upload(f"{TINY}/versions", "tiny.toml", FILE.replace("betting", "beting").encode())
     assert "That did not work tiny.toml, line 4" in said
     assert "get version 2" in owner.upload(f"{TINY}/versions", "tiny (1).zip", zipped({"study.toml": FILE}))
+    assert re.search(r'class="wraps">[^<]*block', owner.get(f"{TINY}/versions").text)
     assert rows_of(owner.get("/console"), "Studies")[0][:3] == ["tiny", "A test", "Open"]
     assert "Please choose a file" in owner.post("/console/upload").text
 

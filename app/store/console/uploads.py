@@ -120,7 +120,7 @@ def add_upload(database: Database, loaded: LoadedStudy, account: str, version_of
                     f"The name '{name}' is taken. Put another name = \"…\" at the top of the file."
                 )
             session.add(Member(account_id=account_id, study_id=find_study(session, name).id, role="owner"))
-        return offer_version(database, session, loaded, "draft")
+        return offer_version(database, session, loaded, "draft", uploaded=True)
 
 
 def _check_not_after(database: Database, session: Session, study: Study, owned: list[str]) -> None:

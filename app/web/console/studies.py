@@ -1,5 +1,6 @@
 """The list of an account's studies, and each study's status and versions."""
 
+from itertools import pairwise, starmap
 from typing import get_args
 
 from flask import Blueprint, flash, redirect, render_template, url_for
@@ -11,6 +12,7 @@ from ...store.console.members import members_of, studies_of
 from ...store.console.progress import count_kept
 from ...store.studies import current_version, find_study, set_status, study_of
 from ...store.tables import StudyStatus, Version
+from ...studies import Study
 from ..context import database
 from .access import STUDY, chosen, explaining, opened, researcher, takes_a_file
 from .jobs import start_job
@@ -52,8 +54,12 @@ def add_study() -> ResponseReturnValue:
 def versions() -> str:
     study_id = opened().stored.id
     with database().reading() as session:
-        every = session.scalars(select(Version).filter_by(study_id=study_id).order_by(Version.number.desc()))
-        return render_template("console/versions.html", versions=every, members=members_of(session, study_id))
+        every = session.scalars(select(Version).filter_by(study_id=study_id).order_by(Version.number)).all()
+        members = members_of(session, study_id)
+    changes = [[], *starmap(Study.keys_unlike, pairwise(study_of(database(), each.id) for each in every))]
+    return render_template(
+        "console/versions.html", versions=zip(every, changes, strict=True), members=members
+    )
 
 
 @blueprint.post(f"{STUDY}/versions")
