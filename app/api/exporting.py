@@ -1,6 +1,6 @@
 """Writing a study's runs as tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import closing
 from os import fspath
 from pathlib import Path
@@ -11,23 +11,34 @@ from ..errors import InputError
 from ..export import Layout
 from ..store.database import open_database
 from ..studies import study_name
-from . import Place
+from . import Place, each_of
+
+Rehearsal = Literal["test", "simulated"]
 
 
 def export_study(
     study: Place,
     out: Place,
     *,
-    include: Sequence[Literal["test", "simulated"]] = (),
+    include: Rehearsal | Iterable[Rehearsal] = (),
     layout: Layout | None = None,
     table: str | None = None,
     identities: bool = False,
+    demographics: bool = False,
 ) -> dict[str, int]:
     """Write the live runs, and any in `include`, to a folder, zip or workbook. Returns each table's rows."""
-    if not set(include) <= {"test", "simulated"}:
-        raise InputError(f'include takes a list such as ["simulated"] or ["test"], not {include!r}.')
+    others: list[Rehearsal] = each_of(include)
+    if not set(others) <= {"test", "simulated"}:
+        raise InputError(f'include takes "simulated", "test" or a list of both, not {include!r}.')
     name = study_name(fspath(study))
     with closing(open_database(create=False)) as database:
         return export.export_study(
-            database, name, Path(out), ("live", *include), layout=layout, table=table, identities=identities
+            database,
+            name,
+            Path(out),
+            ("live", *others),
+            layout=layout,
+            table=table,
+            identities=identities,
+            demographics=demographics,
         )

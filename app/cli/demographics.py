@@ -12,23 +12,26 @@ import click
 def command(study: str, file: Path, out: Path | None) -> None:
     """Join Prolific's demographic export to a study's participants.
 
-    The table is kept under daxlab's pseudonyms, without Prolific's ids, and the console offers it.
+    The table is kept under daxlab's pseudonyms, without Prolific's ids, for `export --demographics`.
     """
-    from ..store.console.demographics import KEY, demographic_lines, join_demographics
+    from ..export import export_study
+    from ..store.console.demographics import KEY, join_demographics
     from ..store.database import open_database
-    from ..store.studies import find_study
     from ..studies import study_name
     from ..tables import read_table
-    from ..wording import count
+    from ..wording import count, some_of
 
-    if out and out.exists() and out.samefile(file):
-        raise click.UsageError("--out would overwrite Prolific's file. Choose another name.")
+    if out and out.suffix.lower() != ".csv":
+        raise click.UsageError("Give --out a name that ends in .csv.")
     database, name = open_database(create=False), study_name(study)
     result = join_demographics(database, name, read_table(file, [KEY]))
-    click.echo(f"Joined {count(result.joined, 'participant')} from {count(result.rows, 'submission')}.")
+    click.echo(f"Joined {count(result.joined, 'participant')}.")
     if result.revoked:
         click.echo(f"Nothing is kept of {result.revoked:,} who revoked their consent on Prolific.")
+    if result.unmatched:
+        click.echo(f"Lines whose person never consented, or withdrew: {some_of(result.unmatched)}.")
+    if result.lacking:
+        click.echo(f"Finishers whom the file lacks: {some_of(result.lacking)}.")
     if out:
-        with database.reading() as session, out.open("w", encoding="utf-8", newline="") as stream:
-            stream.writelines(demographic_lines(session, find_study(session, name).id))
+        export_study(database, name, out, table="demographics", demographics=True)
         click.echo(f"Wrote {out}")

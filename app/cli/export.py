@@ -29,6 +29,7 @@ import click
     help="Add these runs to the live ones; repeat for both.",
 )
 @click.option("--identities", is_flag=True, help="Add identities.csv, with the recruiters' ids.")
+@click.option("--demographics", is_flag=True, help="Add demographics.csv, once Prolific's have been joined.")
 def command(
     study: str,
     out: str,
@@ -36,6 +37,7 @@ def command(
     table: str | None,
     include: tuple[Literal["test", "simulated"], ...],
     identities: bool,
+    demographics: bool,
 ) -> None:
     """Write a study's data as tidy tables."""
     from ..export import export_study
@@ -57,6 +59,7 @@ def command(
         layout=layout,
         table=table,
         identities=identities,
+        demographics=demographics,
     )
     if not streaming:
         click.echo(f"Wrote {out}")

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..store.database import Database
 from ..store.tables import Mode
 from ..studies.run_tables import IDENTITIES
+from .demographics import DEMOGRAPHICS
 from .earlier import earlier_tables, refuse_to_lose_data
 from .folder import usual_files
 from .packing import write_folder, write_zip
@@ -19,7 +20,8 @@ from .tidy import TidyStudy
 
 Layout = Literal["csv", "psych-ds", "xlsx"]
 _FILES = {"csv": usual_files, "psych-ds": psych_ds_files}
-# Recruiters' ids are as private outside the database as in it.
+# These are as private outside the database as in it.
+_PRIVATE = {IDENTITIES.name, DEMOGRAPHICS}
 _OWNER_ONLY = 0o600
 
 
@@ -32,6 +34,7 @@ def export_study(
     layout: Layout | None = None,
     table: str | None = None,
     identities: bool = False,
+    demographics: bool = False,
 ) -> Counter[str]:
     """Write the study's runs in these modes, and return each table's number of rows.
 
@@ -45,7 +48,9 @@ def export_study(
             "Psych-DS is for sharing, and never has the recruiters' ids. Leave out --identities."
         )
     with database.reading() as session:
-        tidy = TidyStudy(database, session, name, modes, identities=identities, table=table)
+        tidy = TidyStudy(
+            database, session, name, modes, identities=identities, demographics=demographics, table=table
+        )
         try:
             if not isinstance(out, Path):
                 return _to_stream(tidy, out, kind, layout)
@@ -95,7 +100,7 @@ def _to_file(tidy: TidyStudy, out: Path, kind: str, layout: Layout) -> Counter[s
         unfinished = Path(scratch, out.name)
         with unfinished.open("wb") as stream:
             counts = _to_stream(tidy, stream, kind, layout, Path(scratch))
-        if IDENTITIES.name in counts:
+        if counts.keys() & _PRIVATE:
             unfinished.chmod(_OWNER_ONLY)
         unfinished.replace(out)
     return counts
@@ -114,7 +119,7 @@ def _to_folder(tidy: TidyStudy, out: Path, layout: Layout) -> Counter[str]:
         for path in list(filter(Path.is_file, Path(scratch).rglob("*"))):
             target = out / path.relative_to(scratch)
             target.parent.mkdir(parents=True, exist_ok=True)
-            if path.name == f"{IDENTITIES.name}.csv":
+            if path.stem in _PRIVATE:
                 path.chmod(_OWNER_ONLY)
             path.replace(target)
     return counts

@@ -11,17 +11,19 @@ from ..studies.run_tables import IDENTITIES, PARTICIPANT, PARTICIPANTS
 from ..tasks import TABLES
 from ..wording import count
 from .codebook import heading
+from .demographics import DEMOGRAPHICS
 from .psych_ds import DESCRIPTION, data_file
 from .tidy import TidyStudy
 
 # The participants come first, since only their table tells live runs from rehearsals.
-_TABLES = (PARTICIPANTS.name, IDENTITIES.name, *TABLES)
+_TABLES = (PARTICIPANTS.name, IDENTITIES.name, DEMOGRAPHICS, *TABLES)
 
 
 def earlier_tables(out: Path, name: str, layout: str) -> list[Path]:
     """The tables of an earlier export of this study in this layout. Any others are refused."""
     plain = [path for table in _TABLES if (path := out / f"{table}.csv").exists()]
-    shared = [path for path in [out / DESCRIPTION] if path.exists()]
+    shared = [out / file for file in (DESCRIPTION, *(data_file(name, table) for table in _TABLES))]
+    shared = [path for path in shared if path.exists()]
     own, others = (plain, shared) if layout == "csv" else (shared, plain)
     codebook = out / "codebook.md"
     same_study = codebook.exists() and codebook.read_bytes().startswith(heading(name).encode())

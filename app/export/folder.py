@@ -24,7 +24,7 @@ def usual_files(tidy: TidyStudy) -> Files:
 
 
 def study_files(tidy: TidyStudy, home: str) -> dict[str, str]:
-    """The codebook and, under `home`, each version and which of them opened the study."""
+    """The codebook and, under `home`, each version and the study's history."""
     texts = {"codebook.md": codebook(tidy)}
     for version, study in tidy.versions.items():
         texts |= _version_files(f"{home}/version-{version.number}", version, study)
@@ -33,6 +33,7 @@ def study_files(tidy: TidyStudy, home: str) -> dict[str, str]:
         "opened_version": stored.opened_version,
         "opened_at": stored.opened_at and datetime.fromtimestamp(stored.opened_at // 1000, UTC).isoformat(),
         "current_version": stored.version_number,
+        "erased": tidy.erased,
     }
     return texts | {f"{home}/history.json": json.dumps(history)}
 

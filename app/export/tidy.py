@@ -6,20 +6,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import IO, Any
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
+from ..store.console.demographics import demographics_of
 from ..store.csv_lines import LINE_END, csv_lines
 from ..store.database import Database
 from ..store.records import read_records
 from ..store.rendered import Stretch, read_rendered, stretches
-from ..store.studies import find_study, study_of
-from ..store.tables import Erased, Mode, Run, Version
+from ..store.studies import count_erased, find_study, study_of
+from ..store.tables import Mode, Run, Version
 from ..studies import Summary
 from ..studies.run_tables import IDENTITIES, MARKS, PARTICIPANT, PARTICIPANTS
 from ..tasks.base import Column, Row, Table
 from ..wording import suggestion
+from .demographics import DEMOGRAPHICS, demographics_table
 from .participants import identity_row, participant_row
 
 
@@ -37,10 +39,12 @@ class TidyStudy:
         modes: Sequence[Mode] = ("live",),
         *,
         identities: bool = False,
+        demographics: bool = False,
         table: str | None = None,
     ) -> None:
         self._database, self._session = database, session
         self.stored = find_study(session, name)
+        self.erased = count_erased(session, self.stored.id)
         self._runs = (Run.study_id == self.stored.id, Run.mode.in_(modes))
         versions = session.scalars(
             select(Version).filter_by(study_id=self.stored.id).order_by(Version.number)
@@ -53,6 +57,13 @@ class TidyStudy:
         of_blocks = (table for study in studies for block in study.block for table in block.plan_type.tables)
         every = (PARTICIPANTS, *of_blocks, *([IDENTITIES] if identities else []))
         self.tables = {table.name: table for table in every}
+        self._demographics = None
+        if demographics:
+            if not (joined := demographics_of(session, self.stored.id)):
+                raise InputError(
+                    f"{name} has no demographics. Join them with: daxlab demographics {name} FILE"
+                )
+            self.tables[DEMOGRAPHICS] = self._demographics = demographics_table(joined, factors)
         self.chosen = list(self.tables) if table is None else [self._known(table)]
 
     def _known(self, typed: str) -> str:
@@ -61,6 +72,8 @@ class TidyStudy:
             return table
         if table == IDENTITIES.name:
             raise InputError("That table has the recruiters' ids. Add --identities to ask for them.")
+        if table == DEMOGRAPHICS:
+            raise InputError("Add --demographics to ask for that table.")
         raise InputError(f"{self.stored.name} has no table '{typed}'. {suggestion(table, self.tables)}")
 
     def columns(self, table: Table) -> list[Column]:
@@ -103,6 +116,8 @@ class TidyStudy:
             yield Stretch(PARTICIPANTS.name, {}, "", [participant_row(study, version, run, summary, device)])
         if IDENTITIES.name in self.chosen:
             yield Stretch(IDENTITIES.name, {}, "", [identity_row(study, run)])
+        if self._demographics and run.id in self._demographics.by_run:
+            yield Stretch(DEMOGRAPHICS, {}, "", [self._demographics.row_of(run.id)])
 
     def _with_endings(
         self, run: Run, summary: Summary, parts: Iterable[Stretch[Any]]
@@ -119,5 +134,4 @@ class TidyStudy:
     def strangers(self, participants: set[str]) -> int:
         """How many of these pseudonyms this database lacks, beyond those who may have been erased from it."""
         known = self._session.scalars(select(Run.participant).filter_by(study_id=self.stored.id))
-        erased = select(func.count()).where(Erased.study_id == self.stored.id)
-        return max(0, len(participants.difference(known)) - self._session.scalars(erased).one())
+        return max(0, len(participants.difference(known)) - self.erased)

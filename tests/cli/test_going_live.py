@@ -124,14 +124,20 @@ def test_an_export_replaces_no_other_file(database, tmp_path):
 
 
 def test_a_restart_does_not_undo_an_upload(database, daxlab, tmp_path):
-    def restart(*parts):
-        return add_study(database, load_study(str(write_study(tmp_path, *parts)))).number
+    def restart(*parts, **options):
+        return add_study(database, load_study(str(write_study(tmp_path, *parts))), **options).number
 
     assert restart(READING) == 1
     daxlab("accounts", "add", "ada")
     (tmp_path / "new").mkdir()
-    daxlab("upload", write_study(tmp_path / "new", BETS), "--account", "ada", "--version-of", "tiny")
-    assert [restart(READING), restart(READING, BETS), restart(READING)] == [2, 3, 1]
+    upload = ("upload", write_study(tmp_path / "new", BETS), "--account", "ada", "--version-of", "tiny")
+    daxlab(*upload)
+    assert [restart(READING), restart(READING, BETS)] == [2, 2]
+    assert "version 2, open" in daxlab("study", tmp_path / "tiny.toml", "--status", "open").output
+    assert [restart(READING, BETS, force=True), restart(READING)] == [3, 1]
+    daxlab(*upload)
+    # A file that has caught up with the upload leads again.
+    assert [restart(BETS), restart(READING)] == [2, 1]
 
 
 def test_an_upgrade_does_not_part_versions_whose_tasks_are_the_same(database, tmp_path):
@@ -187,3 +193,22 @@ def test_every_layout_gives_the_same_report(database, client, tmp_path):
         tables.append(api.report(tmp_path / out, fits="none").tables)
     assert tables[0]["planned"][0]["plan"] == "fixed"
     assert tables[0] == tables[1] == tables[2]
+
+
+@pytest.mark.parametrize("either_database", ["sqlite"])
+def test_the_report_counts_those_who_withdrew(database, client, tmp_path):
+    add_study(database, load_study(str(write_study(tmp_path, BETS))))
+    Visitor(client).enrol().finish()
+    Visitor(client).enrol()
+    erase(database, Visitor(client).enrol().token)
+    api.simulate("tiny", 2, seed=1)
+    api.export_study("tiny", tmp_path / "data", include="simulated")
+    said = "1 participant, of 3 who began, of whom 1 withdrew"
+    assert said in api.report(tmp_path / "data", fits="none").html
+
+
+def test_check_explains_the_length_and_notices_a_target_short_of_the_plan(daxlab, tmp_path):
+    plan = "target_sample = 5\nanalysis = { compare.condition = '1v2', participants = 36 }"
+    said = daxlab("check", write_study(tmp_path, plan, BETS)).output
+    assert "consent 0.5, betting 1.3." in said
+    assert "closes at 5 participants, but [analysis] plans 36" in said

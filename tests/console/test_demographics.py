@@ -5,6 +5,8 @@ import pytest
 
 from daxlab.store.endings import erase
 from tests.console.researcher import TINY, prolific_link, take_part
+from tests.export.sample import sheets
+from tests.support.studies import read_tables
 
 ROWS = [
     ["Submission id", "Participant id", "Status", "Completion code", "Age", "Job", "Balance", "Link"],
@@ -27,8 +29,13 @@ def saved(rows, **dialect):
     return text.getvalue().encode()
 
 
+def own_columns(text):
+    """Without the marks with which every table ends."""
+    return [row[:-2] for row in csv.reader(io.StringIO(text))]
+
+
 def downloaded(owner):
-    return list(csv.reader(io.StringIO(owner.get(f"{TINY}/data/demographics").text)))
+    return own_columns(owner.get(f"{TINY}/data/demographics").text)
 
 
 @pytest.fixture
@@ -48,7 +55,8 @@ def join(runs, daxlab, tmp_path):
 def test_the_console_gives_the_table_back_under_our_pseudonyms(owner, runs):
     # Named like the study's own file, which it must not be taken for.
     said = owner.upload(f"{TINY}/data/demographics", "tiny.toml", saved(ROWS))
-    assert "Joined 3 participants from 4 submissions. Nothing is kept of 1" in said
+    assert "Joined 3 participants. Nothing is kept of 1" in said
+    assert "Lines whose person never consented, or withdrew: 5." in said
     names = ["participant", *(run.participant for run in runs[:3])]
     assert downloaded(owner) == [[name, *row] for name, row in zip(names, JOINED, strict=True)]
 
@@ -63,9 +71,23 @@ def test_the_console_gives_the_table_back_under_our_pseudonyms(owner, runs):
 )
 def test_the_file_as_people_save_it(join, content, tmp_path):
     join(content, "--out", tmp_path / "joined.csv")
-    assert [
-        row[1:] for row in csv.reader((tmp_path / "joined.csv").read_text("utf-8").splitlines())
-    ] == JOINED
+    assert [row[1:] for row in own_columns((tmp_path / "joined.csv").read_text("utf-8"))] == JOINED
+
+
+def test_an_export_has_the_table_only_when_asked(app, join, daxlab, tmp_path):
+    finisher, out = take_part(app, prolific_link(5)), tmp_path / "data"
+    assert (
+        "has no demographics" in daxlab("export", "tiny", "--demographics", "--out", out, fails=True).stderr
+    )
+    assert f"Finishers whom the file lacks: {finisher.participant}." in join(saved(ROWS))
+    daxlab("export", "tiny", "--demographics", "--out", out)
+    assert [row["age"] for row in read_tables(out)["demographics"]] == ["31", "", ""]
+    assert "## demographics.csv" in (out / "codebook.md").read_text("utf-8")
+    daxlab("export", "tiny", "--out", out)
+    assert "demographics" not in read_tables(out)
+    book = sheets(daxlab("export", "tiny", "--demographics", "--format=xlsx", "--out=-").stdout_bytes)
+    assert book["demographics"][1][3:6] == [31, "=cmd(), etc.", -2.5]
+    assert "is not an export" in join(saved(ROWS), "--out", tmp_path / "prolific.csv", fails=True)
 
 
 def test_a_later_file_revokes_but_does_not_expire_and_erasure_removes(database, owner, runs, join):

@@ -78,7 +78,8 @@ def _fits_to_responses(evidence: Evidence, rows: pl.DataFrame) -> Generator[Part
     people, distinct, full = rows["participant"].n_unique(), rows["order"].n_unique(), evidence.fits == "full"
     if not full and people > 3 and distinct > 2 * SAMPLED_ORDERS:
         return (yield from _fits_to_a_sample(evidence, rows, max(2, people * SAMPLED_ORDERS // distinct)))
-    fits = _fitted(evidence, Data(source, orders, rows))
+    # In the order of their file, so that the fits are `fit`'s to the last digit.
+    fits = _fitted(evidence, Data(source, orders, rows.sort("line")))
     results, caption = [fit_row("responses", fit) for fit in fits], _BY_BIC
     if people > 1 and (full or distinct <= SAMPLED_ORDERS // 2):
         caption += " The held-out score is of each half of the participants under the other half's fit."

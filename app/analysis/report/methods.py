@@ -56,7 +56,11 @@ def _participants(evidence: Evidence) -> Iterator[str]:
     if not evidence.people or not runs:
         return
     noun = {"simulated": "simulated participant", "test": "test run"}.get("".join(modes), "participant")
-    yield f"The analysis has {count(len(evidence.people), noun)}, of {runs.frame.height:,} who began."
+    alike = runs.texts("mode", required=False)
+    began = (alike.is_null() | alike.is_in(modes)).sum()
+    erased = evidence.record.history.erased if "live" in modes else 0
+    gone = f", of whom {erased:,} withdrew or had their data erased" * bool(erased)
+    yield f"The analysis has {count(len(evidence.people), noun)}, of {began + erased:,} who began{gone}."
     if ages := Counter(evidence.about_people("age_years").sort()):
         yield f"There were {listed([f'{n} aged {age}' for age, n in ages.items()])}."
     if modes == {"simulated"}:

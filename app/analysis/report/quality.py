@@ -22,7 +22,9 @@ def exclusions(evidence: Evidence) -> Iterator[Part]:
         runs = data.participants.frame.group_by(by).agg(runs=pl.len(), analysed=analysed)
         if runs.height:
             ordered = runs.sort(pl.col(by[0]).str.len_chars(), *by)
-            yield Table("participants", "Everyone who consented.", ordered.to_dicts())
+            erased = evidence.record.history.erased
+            gone = f", except {erased:,} who withdrew or had their data erased" * bool(erased)
+            yield Table("participants", f"Everyone who consented{gone}.", ordered.to_dicts())
     if data.left_out:
         yield Table("exclusions", "What is left out, and why.", [asdict(each) for each in data.left_out])
     elif data.tables:

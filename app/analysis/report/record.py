@@ -117,6 +117,7 @@ class History(BaseModel):
     opened_version: int | None = None
     opened_at: datetime | None = None
     current_version: int | None = None
+    erased: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,5 @@
 """Prolific's demographic export, joined to our runs and kept without its ids."""
 
-import re
-from collections.abc import Iterator
-from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import ColumnElement, delete, func, insert, select
@@ -10,8 +7,6 @@ from sqlalchemy.orm import Session
 
 from ...errors import InputError
 from ...studies.run_tables import PARTICIPANTS, column_names
-from ...tasks.base import Column
-from ..csv_lines import LINE_END, csv_lines
 from ..database import Database
 from ..studies import find_study
 from ..tables import Run
@@ -31,9 +26,12 @@ Cells = dict[str, str]
 
 
 class Joined(NamedTuple):
-    rows: int
+    """`unmatched` are lines of the file, and `lacking` the pseudonyms of finishers who have no row."""
+
     joined: int
     revoked: int
+    unmatched: list[int]
+    lacking: list[str]
 
 
 def join_demographics(database: Database, study: str, table: "Table") -> Joined:
@@ -41,17 +39,15 @@ def join_demographics(database: Database, study: str, table: "Table") -> Joined:
     rows = _by_submission(table)
     with database.reading() as session:
         study_id = find_study(session, study).id
-        ours = select(Run.id, Run.recruiter_ids).filter_by(
+        ours = select(Run.id, Run.recruiter_ids, Run.participant, Run.status).filter_by(
             study_id=study_id, mode="live", recruiter="prolific"
         )
         runs = session.execute(ours).all()
-        earlier = {
-            each.run_id: each.cells for each in session.scalars(select(Demographics).where(_of(study_id)))
-        }
+        earlier = demographics_of(session, study_id)
     by_person = {row["participant_id"].lower(): row for row in rows.values() if "participant_id" in row}
     matched = {
         run_id: row
-        for run_id, ids in runs
+        for run_id, ids, *_ in runs
         if (row := rows.get(ids.get("SESSION_ID", "").lower()) or by_person.get(ids["PROLIFIC_PID"].lower()))
     }
     if not matched:
@@ -59,7 +55,13 @@ def join_demographics(database: Database, study: str, table: "Table") -> Joined:
     names = _safe_columns(table.frame.columns, list(matched.values()))
     cells = {run_id: _kept(row, names, earlier.get(run_id, {})) for run_id, row in matched.items()}
     _store(database, cells)
-    return Joined(len(rows), len(cells), sum(each[NOTE] == "consent revoked" for each in cells.values()))
+    used, known = {row[KEY].lower() for row in matched.values()}, cells.keys() | earlier.keys()
+    return Joined(
+        len(cells),
+        sum(each[NOTE] == "consent revoked" for each in cells.values()),
+        [line for line, key in zip(table.lines, table.texts(KEY), strict=True) if key.lower() not in used],
+        [run.participant for run in runs if run.status == "finished" and run.id not in known],
+    )
 
 
 def _of(study_id: int) -> ColumnElement[bool]:
@@ -113,17 +115,7 @@ def count_demographics(session: Session, study_id: int) -> int:
     return session.scalars(select(func.count(Demographics.run_id)).where(_of(study_id))).one()
 
 
-def demographic_lines(session: Session, study_id: int) -> Iterator[str]:
-    """CSV with a row per joined run, under our own pseudonym."""
-    joined = select(Run.participant, Demographics.cells).join(Demographics).where(Run.study_id == study_id)
-    people = session.execute(joined.order_by(Run.id)).all()
-    names = list(dict.fromkeys(name for _, cells in people for name in cells))
-    header = ("participant", *names)
-    rows = [(person, *(_typed(cells.get(name, "")) for name in names)) for person, cells in people]
-    for line in csv_lines([Column(name, "", True) for name in header], [header, *rows]):
-        yield line + LINE_END
-
-
-def _typed(cell: str) -> str | Decimal:
-    """A negative number is no formula."""
-    return Decimal(cell) if re.fullmatch(r"-[0-9]+(\.[0-9]+)?", cell) else cell
+def demographics_of(session: Session, study_id: int) -> dict[int, Cells]:
+    """By each joined run's id."""
+    joined = select(Demographics.run_id, Demographics.cells).where(_of(study_id))
+    return {run_id: cells for run_id, cells in session.execute(joined.order_by(Demographics.run_id))}  # noqa: C416

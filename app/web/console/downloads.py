@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from ...export import TidyStudy
-from ...store.console.demographics import count_demographics, demographic_lines
+from ...store.console.demographics import count_demographics
 from ...store.console.passes import download_tokens, find_pass, issue_pass, revoke_pass
 from ...store.console.progress import count_by_mode
 from ...store.tables import StoredStudy
@@ -61,12 +61,13 @@ def overview(new_token: str | None = None) -> str:
 
 @blueprint.get("/export")
 def export() -> ResponseReturnValue:
-    layout, with_ids = chosen("format", _FILES), "identities" in request.args
-    if with_ids and not opened().is_owner:
-        abort(403, "Only the study's owners can download recruiters' ids.")
-    name = _FILES[layout].format(opened().stored.name + "-with-ids" * with_ids)
+    layout = chosen("format", _FILES)
+    private = [f"--{table}" for table in ("identities", "demographics") if table in request.args]
+    if private and not opened().is_owner:
+        abort(403, "Only the study's owners can download recruiters' ids and demographics.")
+    name = _FILES[layout].format(opened().stored.name + "-with-ids" * ("identities" in request.args))
     with explaining():
-        return _exported([f"--format={layout}", *["--identities"] * with_ids], name)
+        return _exported([f"--format={layout}", *private], name)
     return redirect(url_for(".overview"), 303)
 
 
@@ -138,7 +139,7 @@ def _exported(options: Sequence[str], name: str) -> Response:
         return response
 
 
-def _attachment(content: Iterator[bytes] | bytes | str, name: str) -> Response:
+def _attachment(content: Iterator[bytes] | bytes, name: str) -> Response:
     response = Response(content, mimetype=_MEDIA_TYPES[name.rpartition(".")[2]])
     response.headers.set("Content-Disposition", "attachment", filename=secure_filename(name))
     return response
@@ -176,5 +177,4 @@ def join_demographics() -> ResponseReturnValue:
 @blueprint.get("/demographics")
 @owners_only
 def demographics() -> Response:
-    with database().reading() as session:
-        return _attachment("".join(demographic_lines(session, opened().stored.id)), "demographics.csv")
+    return _exported(["--demographics", "--table=demographics"], "demographics.csv")

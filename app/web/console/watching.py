@@ -9,7 +9,7 @@ from ...store.console.drop_outs import stopping_places
 from ...store.console.forecasts import predicted_means
 from ...store.console.progress import count_by_cell, count_by_mode
 from ...store.console.results import mean_scores
-from ...store.studies import current_version, study_of
+from ...store.studies import count_erased, current_version, study_of
 from ...store.tables import Version
 from ...studies import Cell
 from ..context import database
@@ -27,6 +27,7 @@ def progress() -> str:
     study_id, mode = opened().stored.id, opened().mode
     with database().reading() as session:
         modes, cells = count_by_mode(session, study_id), count_by_cell(session, study_id, mode)
+        erased = count_erased(session, study_id) if mode == "live" else 0
         stops = stopping_places(database(), session, study_id, mode)
     cells.sort(key=lambda counted: [_in_order(level) for level in counted[0].values()])
     return render_template(
@@ -37,6 +38,7 @@ def progress() -> str:
         cells=cells[:MOST_CELLS_SHOWN],
         cell_count=len(cells),
         stops=stops,
+        erased=erased,
     )
 
 

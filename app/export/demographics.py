@@ -1,0 +1,44 @@
+"""Prolific's demographics as a table, whose columns are whatever the researcher's file had."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from ..store.console.demographics import NOTE, Cells
+from ..tasks.base import Column, Row, Table
+
+DEMOGRAPHICS = "demographics"
+
+
+@dataclass(frozen=True, eq=False)
+class Demographics(Table):
+    by_run: Mapping[int, Cells]
+    factors: Collection[str]
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return list(dict.fromkeys(key for cells in self.by_run.values() for key in cells))
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        note, other = "Why cells are empty: `consent revoked` or `data expired`.", "As in Prolific's file."
+        return tuple(
+            Column("prolific_" * (key in self.factors) + key, note if key == NOTE else other, True)
+            for key in self._keys
+        )
+
+    def row_of(self, run_id: int) -> Row:
+        return tuple(_typed(self.by_run[run_id].get(key, "")) for key in self._keys)
+
+
+def demographics_table(by_run: Mapping[int, Cells], factors: Collection[str]) -> Demographics:
+    return Demographics(
+        DEMOGRAPHICS, "A row per run that Prolific's demographics were joined to.", tuple, by_run, factors
+    )
+
+
+def _typed(cell: str) -> str | Decimal:
+    """So that a negative number is not escaped as a formula, and a workbook can average ages."""
+    return Decimal(cell) if re.fullmatch(r"-?(0|[1-9][0-9]{0,11})(\.[0-9]{1,3})?", cell) else cell
