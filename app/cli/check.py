@@ -14,12 +14,12 @@ def command(study: str) -> None:
     checked = loaded.study
     sounds = sum(stimulus.seconds is not None for stimulus in loaded.stimuli.values())
     click.echo(f"{checked.name} is valid.")
-    parts = (f"{part} {minutes:.1f}" for part, minutes in minutes_by_part(checked).items())
-    click.echo(f"Minutes, with reading and answering at a usual pace: {', '.join(parts)}.")
     click.echo(f"Stimuli: {count(sounds, 'sound')} and {count(len(loaded.stimuli) - sounds, 'picture')}.")
     click.echo(
         f"Length: about {checked.minutes:g} minutes. A place is held for {checked.minutes_allowed:.0f}."
     )
+    parts = (f"{part} {minutes:.1f}" for part, minutes in minutes_by_part(checked).items())
+    click.echo(f"Minutes, with reading and answering at a usual pace: {', '.join(parts)}.")
     planned = checked.analysis and checked.analysis.participants
     if planned and checked.target_sample and checked.target_sample < planned:
         click.echo(f"It closes at {checked.target_sample:,} participants, but [analysis] plans {planned:,}.")
