@@ -8,6 +8,7 @@ from daxlab.analysis.data import Data, load_data
 from daxlab.analysis.descent import descend
 from daxlab.analysis.estimate import estimate, score
 from daxlab.analysis.objective import Objective
+from daxlab.analysis.search import Visited, scatter
 from daxlab.models import find_learner
 from daxlab.models.learner import Floats
 from tests.reference_data import DATA
@@ -30,12 +31,12 @@ def best_point(objective: Objective) -> Floats:
 
 
 def without(objective: Objective, point: Floats, axis: int) -> Floats:
-    """Lowers one parameter to its bound in stages, refitting the rest, so that they can make up for it."""
-    point, whole = point.copy(), point[axis]
-    for share in (0.5, 0):
-        point[axis] = whole * share
-        point = descend(objective, point[None], lambda _: None, fixed_axis=axis)[1].best
-    return point
+    """Holds one parameter at its lower bound and refits the rest, from the optimum and from elsewhere."""
+    others = scatter(np.random.default_rng(0), 1, 256, len(point))[0]
+    others[:, axis] = 0
+    starts = np.vstack([point, Visited(others, objective.losses(1, 0)(others)).lowest(11)])
+    starts[0, axis] = 0
+    return descend(objective, starts, lambda _: None, fixed_axis=axis, race=True)[1].best
 
 
 def ablations(data: Data) -> None:

@@ -93,7 +93,7 @@ def evolve(
     for generation in range(generations):
         ranked = np.sort(scores, axis=1)
         spread, behind = ranked[:, size // 2] - ranked[:, 0], ranked[:, 0] - scores.min()
-        active = np.flatnonzero(spread > np.maximum(tolerance, behind / 30))
+        active = np.flatnonzero(spread > np.maximum(tolerance, behind * tolerance**0.5 / 30))
         if not len(active):
             break
         step(max(generation / generations, 1 - len(active) / islands))

@@ -32,14 +32,16 @@ def _evolve_and_descend(objective: Objective, random: np.random.Generator, step:
     """Islands find valleys and descents finish, unless they disagree: jagged ground needs more evolving."""
     dimensions, losses = len(objective.parameters), objective.losses(1, 0)
     # Many different orders average the jagged surface of each one smooth, and then few islands will do.
-    islands = int(np.clip(200_000 / objective.trials / dimensions**2, 3, 24))
-    start = scatter(random, islands, ISLAND_SIZE, dimensions)
+    affordable = 200_000 // (objective.trials * dimensions**2)
+    start = scatter(random, int(np.clip(affordable, 3, 24)), ISLAND_SIZE, dimensions)
     evolved, champions = evolve(losses, start, random, 50 * dimensions, 1, stage(step, 0, 3))
     descended, ends = descend(objective, champions.points, stage(step, 1, 3), race=True)
     visited = Visited.of([evolved, descended])
     if 2 <= len(ends.within(0.01)) == len(ends.within(1)):
         return visited
-    start = random.choice(visited.within(1.5), (max(2, islands // 3), 24))
+    # Some islands comb the best ground so far. With few orders, whose jags are sharpest, more start afresh.
+    combing = random.choice(visited.within(1.5), (int(np.clip(affordable // 3, 2, 8)), 24))
+    start = np.vstack([combing, scatter(random, min(affordable // 12, 32), 24, dimensions)])
     start[0, 0] = visited.best
     return Visited.of([visited, evolve(losses, start, random, 50 * dimensions, 0.002, stage(step, 2, 3))[0]])
 
