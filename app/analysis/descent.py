@@ -12,7 +12,6 @@ from .search import Step, Visited
 _NUDGE = 1e-7
 _MOST_STEPS = 80
 _LONGEST_STEP = 0.3
-_TOLERANCE = 1e-6
 _TERMS_AT_ONCE = 4_000_000
 
 
@@ -33,6 +32,7 @@ def descend(
     tallies: Floats | None = None,
     fixed_axis: int | None = None,
     race: bool = False,
+    tolerance: float = 1e-6,
 ) -> tuple[Visited, Visited]:
     """All the points tried, and the bottom of each start's valley. Each start may have its own tally.
 
@@ -48,7 +48,7 @@ def descend(
         step(max(done / _MOST_STEPS, 1 - going.mean()))
         moves = _moves(here, damping)
         promised = -np.einsum("pi,pi->p", moves, here.slopes + _times(here.curvature, moves) / 2)
-        going &= np.abs(promised) > _TOLERANCE
+        going &= np.abs(promised) > tolerance
         if race and done > 2:
             going &= ~_out_of_the_race(here, promised)
         if not len(at := np.flatnonzero(going)):

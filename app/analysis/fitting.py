@@ -19,15 +19,13 @@ from ..models import (
     learner_names,
 )
 from ..models.learner import Floats
+from ..progress import Progress
 from . import likelihoods, uncertainty
 from .data import Data
 from .estimate import doubts, estimate, fine_crowd, score
 from .fit_result import Comparison, Fit, FitOptions
 from .objective import Objective
 from .search import stage
-
-Progress = Callable[[str, float, float], None]
-"""Told what is being worked on, how much is done, and of how much."""
 
 Model = Callable[[pl.DataFrame], Objective]
 

@@ -45,23 +45,19 @@ def simulate_responses(
     order: Order,
     questions: Offers,
     seed: int,
-    ability: float = 0.0,
     personal: Callable[[float, float], float] | None = None,
 ) -> list[int]:
-    """The objects that one simulated person picks. `ability` is added to the log odds of a right answer,
-    or `personal(mean, chance)` gives their own accuracy on a question.
+    """The objects that one simulated person picks. `personal(mean, chance)` is their own accuracy.
 
     A person whose learner holds all-or-none guesses has odds of 0 or infinity, which no ability would
-    move, so with either each answer is drawn from the learner's mean over people instead.
+    move, so with `personal` each answer is drawn from the learner's mean over people instead.
     """
     asked = [Question(len(order), word, offered, offered) for word, offered in _checked(questions)]
     random = np.random.default_rng(seed % 2**64)
     schedule, values = pack([Lesson(order, asked)]), learner.values(params)[None]
     chances = learner.rule.probabilities(
-        schedule, values, 256 if ability or personal else 1, int(random.integers(2**63))
+        schedule, values, 256 if personal else 1, int(random.integers(2**63))
     )[0]
-    if ability:
-        chances *= np.exp([ability * (shown == word) for _, word, offered, _ in asked for shown in offered])
     responses, first = [], 0
     for question, point in zip(asked, random.random(len(asked)), strict=True):
         own = chances[first : first + len(question.offered)]

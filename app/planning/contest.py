@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ..analysis import likelihoods
+from ..analysis.descent import descend
 from ..analysis.objective import Objective
 from ..analysis.search import Step, Visited, refit, scatter
 from ..models import Learner
@@ -16,7 +17,6 @@ from ..models.schedule import Lesson, pack
 from ..progress import Progress, quietly
 from ..simulation import Differences
 from .entrants import Entrant
-from .polishing import polish
 
 _SEARCH_CROWD = 512
 
@@ -123,7 +123,8 @@ def _search(
     start = np.vstack([entrant.centre, near, anywhere])
     best = refit(lambda x: objective.totals(x, tallies, crowd, seed), start, random, 12, size, step)
     if dimensions and not objective.simulated and entrant.learner.rule.cost == 1:
-        polish(objective, best.points, best.losses, tallies)
+        # A shared search alone falls short where parameters are many.
+        _, best = descend(objective, best.points, lambda _: None, tallies, tolerance=0.05)
     return best
 
 

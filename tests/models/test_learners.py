@@ -148,9 +148,16 @@ def test_simulated_people_answer_as_predicted(name):
     assert simulate_responses(learner, {}, RAGGED, questions, 7) == answers[7].tolist()
 
 
-def test_ability_is_added_to_the_log_odds():
+def test_a_person_can_have_an_accuracy_of_their_own():
     order, questions = (Trial((1, 2), (1, 2)),), [(1, [1, 2])] * 5000
-    answers = simulate_responses(find_learner("co-occurrence"), {}, order, questions, 0, ability=np.log(3))
+    answers = simulate_responses(
+        find_learner("co-occurrence"),
+        {},
+        order,
+        questions,
+        0,
+        personal=lambda mean, chance: mean + chance / 2,
+    )
     assert answers.count(1) / 5000 == pytest.approx(0.75, abs=0.02)
 
 

@@ -70,7 +70,7 @@ def test_the_first_opening_is_recorded_once(database, tmp_path):
 
     add_study(database, planned(FAST, TWO), "draft")
     add_study(database, planned(CONTRAST, TWO))
-    assert history() == {"opened_version": None, "opened_at": None, "current_version": 2}
+    assert history() == {"opened_version": None, "opened_at": None, "current_version": 2, "erased": 0}
     set_status(database, "tiny", "open")
     opened = history()
     set_status(database, "tiny", "paused")
