@@ -159,6 +159,15 @@ def test_a_mixed_model_without_an_optimum_gives_no_estimates(score):
     assert (model.terms, model.note[:19]) == ([], "It did not converge")
 
 
+def test_conditions_are_in_the_mixed_model_unless_a_factor_describes_them():
+    trials = pl.DataFrame(
+        {"participant": [*"aabb"], "condition": [*"xyxy"], "arm": [*"1122"], "pace": [*"fsfs"]}
+    )
+    trials = trials.with_columns(frequency=6, round=1)
+    assert general_model(trials, ["arm"]).formula.startswith("correct ~ condition * arm + (condition |")
+    assert general_model(trials, ["arm", "pace"]).formula.startswith("correct ~ arm * pace + (pace |")
+
+
 def test_peoples_own_swings_between_many_conditions_are_no_effect_of_condition():
     random, significant = np.random.default_rng(0), []
     for _ in range(20):

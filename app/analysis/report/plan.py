@@ -92,7 +92,11 @@ def _results(evidence: Evidence, plan: PlannedAnalysis | None, status: str) -> I
     else:
         yield _verdict(result, plan.alpha)
     if plan.participants and (people := len(evidence.people)) != plan.participants:
-        caution = "Stopping on this result" if people < plan.participants else "Going on because of a result"
+        caution = (
+            "Stopping on this result"
+            if people < plan.participants
+            else "If people were added because of a result, that"
+        )
         yield Notice(
             f"{people:,} analysed, against {plan.participants:,} planned. {caution} would raise the "
             "chance of a false positive."

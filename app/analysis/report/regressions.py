@@ -95,7 +95,10 @@ def general_model(responses: pl.DataFrame, factors: list[str]) -> _Model:
     def most_each(name: str) -> int:
         return int(responses.select(pl.col(name).n_unique().over("participant").max()).item())
 
-    named = {name: indicators(responses, name) for name in varied(*factors or ["condition"])}
+    # A factor that follows from the condition stands for it. Others only cross it.
+    conditions = responses["condition"].n_unique()
+    described = any(responses.select("condition", name).n_unique() == conditions for name in factors)
+    named = {name: indicators(responses, name) for name in varied(*["condition"] * (not described), *factors)}
     graded = {name: {name: standardised(name)} for name in varied("frequency", "round")}
     # Three factors or more would cross to more terms than anyone reads.
     is_crossed = len(named) <= 2
