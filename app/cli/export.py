@@ -51,6 +51,7 @@ def command(
     # Stopped from outside, as when a download is cancelled, it still removes its unfinished files.
     usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, usual))
+    earlier = sorted(Path(out).glob("*.csv")) if Path(out).is_dir() else []
     counts = export_study(
         open_database(create=False),
         study_name(study),
@@ -65,5 +66,8 @@ def command(
         click.echo(f"Wrote {out}")
         for name, rows in counts.items():
             click.echo(f"  {name}: {count(rows, 'row')}")
+    for path in earlier:
+        if not path.exists():
+            click.echo(f"Removed the earlier {path.name}, which this export did not ask for.", err=True)
     if not counts.total() and not include:
         click.echo("There are no live rows. Add others with --include test or --include simulated.", err=True)

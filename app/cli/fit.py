@@ -58,7 +58,7 @@ def command(
 ) -> None:
     """Fit learners to DATA and rank them.
 
-    DATA is an export (a folder or zip), or one table of responses, item means, bets or children's choices.
+    DATA is an export in any format, or one table of responses, item means, bets or children's choices.
     """
     from ..analysis.fit_result import FitOptions
     from ..analysis.fitting import fit_models

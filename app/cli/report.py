@@ -44,7 +44,7 @@ def command(
 ) -> None:
     """Analyse DATA as the papers do, and write one self-contained HTML page.
 
-    DATA is an export (a folder or zip), or one table of responses, item means, bets or children's choices.
+    DATA is an export in any format, or one table of responses, item means, bets or children's choices.
     """
     from ..analysis.report import build_report
     from ..analysis.report.page import page_path

@@ -45,7 +45,7 @@ def export_study(
     layout = layout or "csv"
     if identities and layout == "psych-ds":
         raise InputError(
-            "Psych-DS is for sharing, and never has the recruiters' ids. Leave out --identities."
+            "Psych-DS is for sharing, and never has the recruiters' ids. Ask for one or the other."
         )
     with database.reading() as session:
         tidy = TidyStudy(

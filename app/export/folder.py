@@ -41,7 +41,7 @@ def study_files(tidy: TidyStudy, home: str) -> dict[str, str]:
 def _version_files(home: str, version: Version, study: Study) -> dict[str, str]:
     """Exports get shared, so they hold nothing that claims payment or credit."""
     texts = {typed: study.recruiters.hide_secrets(text) for typed, text in version.texts.items()}
-    resolved = json.dumps(study.model_dump(mode="json", exclude={"recruiters"}), ensure_ascii=False)
+    resolved = json.dumps(study.model_dump(mode="json", exclude={"recruiters"}))
     return placed(home, texts) | {f"{home}/resolved.json": resolved}
 
 

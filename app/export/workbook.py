@@ -11,11 +11,14 @@ from xlsxwriter.worksheet import Worksheet
 
 from ..tasks.base import Row
 from .codebook import CONVENTIONS, questions
+from .folder import study_files
 from .tidy import TidyStudy
 
 ROWS_IN_A_SHEET = 1_048_576
 # What XML forbids or would alter, and an underscore that could be read as the start of an escape.
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+# A cell holds 32,767 characters. No cut falls beside a space, which a reader would trim.
+_CELL_OF_TEXT = re.compile(r".{1,30000}(?<! )(?! )")
 
 
 class _VerbatimSheet(Worksheet):  # type: ignore[misc]
@@ -78,6 +81,12 @@ def write_workbook(tidy: TidyStudy, path: Path) -> Counter[str]:
         codebook.write([(name, None, tidy.tables[name].meaning)])
         codebook.write((name, column.name, column.meaning) for column in each)
     codebook.write(("answers", f"question {name}", wording) for name, wording in questions(tidy))
+    _Sheets(book, "study", ["file", "text"], [34, 110]).write(
+        (file, part)
+        for file, text in study_files(tidy, "study").items()
+        if file.endswith(".json")
+        for part in _CELL_OF_TEXT.findall(text)
+    )
     try:
         book.close()
     except FileCreateError as error:

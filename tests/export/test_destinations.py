@@ -66,6 +66,7 @@ def test_one_table_alone(export, tmp_path):
     assert list(sheets(export("-", "--table", "bets", "--format", "xlsx").stdout_bytes)) == [
         "bets",
         "codebook",
+        "study",
     ]
     export("all", "--table", "bets")
     assert (tmp_path / "all/responses.csv").read_bytes() == whole
@@ -129,7 +130,7 @@ def test_ids_are_in_their_own_table_and_go_when_no_longer_asked_for(export, tmp_
     first = csv_rows(files["identities.csv"])[0]
     assert [first[f"{kind}_id"].encode() for kind in ("recruiter", "project", "submission")] == list(IDS)
     (tmp_path / "out/notes.txt").write_text("Mine")
-    export("out")
+    assert "Removed the earlier identities.csv" in export("out").stderr
     assert files.keys() ^ files_in(tmp_path / "out").keys() == {"identities.csv", "notes.txt"}
 
 

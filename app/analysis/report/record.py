@@ -7,13 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
+import polars as pl
 from pydantic import BaseModel, ValidationError
 
 from ...errors import InputError
 from ...files import read_bytes
 from ...orders import Order
 from ...planned import PlannedAnalysis
-from ...tables import MOST_MEGABYTES, check_unpacked_size
+from ...tables import MOST_MEGABYTES, check_unpacked_size, tables_in
 
 _FILE = re.compile(r"(?:^|/)(?:study|materials)/(?:version-(\d{1,9})/resolved|history)\.json$")
 Model = TypeVar("Model", bound=BaseModel)
@@ -127,8 +128,11 @@ class Record:
 
 
 def read_record(export: Path) -> Record:
-    """Empty unless `export` is a folder or zip that has the study, or is a table in such a folder."""
-    if zipfile.is_zipfile(export):
+    """Empty unless `export` has the study, or is a table in a folder that has."""
+    if export.suffix.lower() == ".xlsx" and (read_sheet := tables_in(export).get("study")):
+        parts = read_sheet(["file", "text"]).frame.group_by("file").agg(pl.col("text").str.join())
+        files = {f"{export}/{file}": text.encode() for file, text in parts.rows()}
+    elif zipfile.is_zipfile(export):
         with zipfile.ZipFile(export) as archive:
             members = [member for member in archive.infolist() if _FILE.search(member.filename)]
             check_unpacked_size(f"{export}/study", members)
