@@ -3,9 +3,11 @@ from typing import TYPE_CHECKING
 import click
 
 from ._consent import print_consent_notes
+from ._uploaded import print_difference
 
 if TYPE_CHECKING:
     from ..store.database import Database
+    from ..studies import Study
 
 
 @click.command()
@@ -53,7 +55,7 @@ def command(
     note_address(database, base)
     for each in loaded:
         add_study(database, each, "draft" if draft else "open", force=force)
-        _print_study(database, each.study.name, base, signed_links=not no_test_links)
+        _print_study(database, each.study, base, signed_links=not no_test_links)
     if others := [name for name in study_names(database) if name not in names]:
         click.echo(f"\nAlso in this database: {', '.join(others)}. For their links: daxlab study NAME")
     _print_console(database, base, signed_links=not no_test_links)
@@ -64,18 +66,19 @@ def command(
     run_server(app, listener, workers)
 
 
-def _print_study(database: "Database", name: str, base: str, *, signed_links: bool) -> None:
+def _print_study(database: "Database", own: "Study", base: str, *, signed_links: bool) -> None:
     from ..store.console.members import members_of
     from ..store.links import sign_link
     from ..store.studies import current_version, find_study, study_of
 
+    name = own.name
     with database.reading() as session:
         stored = find_study(session, name)
         study = study_of(database, current_version(session, stored).id)
         owners = [member for member, role in members_of(session, stored.id).items() if role == "owner"]
     click.echo(f"\n{name}, version {stored.version_number}, {stored.status}")
     if stored.uploaded:
-        click.echo("  That version was uploaded, and stays. To put your file in its place, add --force.")
+        print_difference(study, own)
     if study.recruiters.link.admit:
         click.echo(f"  Take part: {base}/s/{name}")
     else:

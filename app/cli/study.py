@@ -4,6 +4,7 @@ import click
 
 from ._address import public_address, url_option
 from ._consent import print_consent_notes
+from ._uploaded import print_difference
 
 
 @click.command()
@@ -29,8 +30,9 @@ def command(study: str, status: Literal["draft", "open", "paused", "closed"] | N
     with database.reading() as session:
         stored = find_study(session, name)
         served = study_of(database, current_version(session, stored).id)
-    own_file = (path := find_study_file(study)) and path.parent != BUNDLED_FOLDER and not stored.uploaded
-    if status == "open" and own_file and load_study(study).study.model_dump() != served.model_dump():
+    own_file = (path := find_study_file(study)) and path.parent != BUNDLED_FOLDER
+    own = load_study(study).study if status == "open" and own_file else served
+    if served.keys_unlike(own) and not stored.uploaded:
         raise click.ClickException(
             f"{path} or its files have changed since it was served, so participants would get the old "
             "version. Serve or upload it again first. To open the old version, use the console."
@@ -43,6 +45,7 @@ def command(study: str, status: Literal["draft", "open", "paused", "closed"] | N
     click.echo(
         f"{name}, version {stored.version_number}, {stored.status}; {kept:,} finished and not excluded"
     )
+    print_difference(served, own)
     for recruiter in served.recruiters.in_use().values():
         if recruiter is not served.recruiters.link or served.recruiters.link.admit:
             click.echo(f"  {recruiter.title}: {recruiter.link(entry)}")

@@ -133,7 +133,9 @@ def test_a_restart_does_not_undo_an_upload(database, daxlab, tmp_path):
     upload = ("upload", write_study(tmp_path / "new", BETS), "--account", "ada", "--version-of", "tiny")
     daxlab(*upload)
     assert [restart(READING), restart(READING, BETS)] == [2, 2]
-    assert "version 2, open" in daxlab("study", tmp_path / "tiny.toml", "--status", "open").output
+    said = daxlab("study", tmp_path / "tiny.toml", "--status", "open").output
+    assert "version 2, open" in said
+    assert "Your file differs from it in: instructions block, betting block." in said
     assert [restart(READING, BETS, force=True), restart(READING)] == [3, 1]
     daxlab(*upload)
     # A file that has caught up with the upload leads again.
@@ -188,11 +190,16 @@ def test_every_layout_gives_the_same_report(database, client, tmp_path):
     for seed in range(3):
         Visitor(client, mind=Mind(seed)).enrol().finish()
     tables = []
-    for out, layout in (("usual", "csv"), ("shared", "psych-ds"), ("shared.zip", "psych-ds")):
+    for out, layout in (
+        ("usual", "csv"),
+        ("shared", "psych-ds"),
+        ("shared.zip", "psych-ds"),
+        ("book.xlsx", "xlsx"),
+    ):
         api.export_study("tiny", tmp_path / out, layout=layout)
         tables.append(api.report(tmp_path / out, fits="none").tables)
     assert tables[0]["planned"][0]["plan"] == "fixed"
-    assert tables[0] == tables[1] == tables[2]
+    assert tables[0] == tables[1] == tables[2] == tables[3]
 
 
 @pytest.mark.parametrize("either_database", ["sqlite"])

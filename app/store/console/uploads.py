@@ -39,7 +39,9 @@ def load_upload(upload: Path, name: str | None = None) -> LoadedStudy:
                 _unpack(upload, folder)
             return load_study(str(_study_file(upload, folder)), confined=True)
         except InputError as error:
-            raise InputError(str(error).replace(str(folder / "_")[:-1], "")) from None
+            alone = upload.suffix.lower() == ".toml" and "does not exist" in str(error)
+            fix = "\nThis study needs other files, so zip its folder and upload that." * alone
+            raise InputError(str(error).replace(str(folder / "_")[:-1], "") + fix) from None
 
 
 def _unpack(upload: Path, folder: Path) -> None:
