@@ -4,6 +4,8 @@ Kachergis, Yu & Shiffrin (2017), Cognitive Science 41, 590-622.
 Frank & Goodman (2014), Cognitive Psychology 75, 80-96.
 """
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 KACHERGIS = "Kachergis, Yu & Shiffrin (2017)"
@@ -54,6 +56,13 @@ ACCURACY = {
     "mingled-3-6": _subsets((6, 3, 12, 0.31), (6, 6, 12, 0.44), (6, 9, 6, 0.61)),
     "mingled-3-9": _subsets((6, 3, 12, 0.57), (6, 6, 6, 0.56), (6, 9, 12, 0.73)),
 }
+
+
+def has_papers_pairs(condition: str, pairs: Iterable[tuple[int, int]]) -> bool:
+    """Whether pairs of these frequencies and group sizes are those of the paper's condition of this name."""
+    papers = {(each.frequency, each.group_size): each.pairs for each in ACCURACY.get(condition, ())}
+    return Counter(pairs) == papers
+
 
 BETS = {
     "1v1": MeanBet(50.0, 194, 50.2, 14.1, 0.21),

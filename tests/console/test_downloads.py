@@ -35,7 +35,7 @@ def test_a_download_has_ids_only_when_asked(app, owner):
 def test_the_report_is_made_by_commands_and_shown_in_a_sandbox(app, database, owner):
     take_part(app, prolific_link(1))
     take_part(app, f"/s/tiny?token={sign_link(database, 'tiny', 'test')}")
-    page = owner.get(f"{DATA}/report?include=test")
+    page = owner.get(f"{DATA}/report?runs=test")
     assert "rests on 1 test run." in page.text
     assert page.headers["Content-Security-Policy"].startswith("sandbox; default-src 'none'")
     assert "Methods" in page.text

@@ -92,7 +92,7 @@ def test_a_whole_study_from_the_console_alone(page, sqlite):
     page.click("text=Open the report")
     expect(page.locator("#reporting")).to_be_visible()
     assert_accessible(page)
-    assert report[0].request.url.endswith("include=simulated")
+    assert report[0].request.url.endswith("runs=simulated")
     press(page, "Make a token")
     assert_accessible(page)
 

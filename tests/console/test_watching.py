@@ -91,6 +91,8 @@ def test_published_values_are_there_before_any_data(app, owner):
         ("uniform-3", "0.43"),
         ("uniform-4", "0.32"),
     ]
+    add_study(database_of(app), study_from(learning(conditions=["low-cd"]), name="varied"))
+    assert "Kachergis" not in owner.get("/console/studies/varied/results").text
     take_part(app, "/s/frank2014-exp2", age_years=4, language_exposure=100)
     rows = rows_of(
         owner.get("/console/studies/frank2014-exp2/results"), "Children&#39;s choices by age, numbers"

@@ -1,6 +1,5 @@
 """Where a study that uses the papers' conditions differs from their procedure."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from ... import published
@@ -67,10 +66,8 @@ def _differences(name: str, condition: Condition, block: Block) -> Iterator[str]
             else "each participant had a fresh trial order"
         )
         yield f"{whose}, in place of the paper's one fixed order"
-    pairs = Counter(
-        (pair.frequency, pair.group_size) for pair in order_statistics(condition.known_order).values()
-    )
-    if pairs != {(each.frequency, each.group_size): each.pairs for each in published.ACCURACY[name]}:
+    pairs = order_statistics(condition.known_order).values()
+    if not published.has_papers_pairs(name, ((pair.frequency, pair.group_size) for pair in pairs)):
         yield "the pairs' number, frequencies or groups differed from the paper's"
     size = 4 if name in _FOUR_A_TRIAL else 3
     if {len(side) for trial in condition.known_order for side in trial} != {size}:

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import get_args
 
 from flask import Blueprint, Response, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -13,7 +14,7 @@ from ...export import TidyStudy
 from ...store.console.demographics import count_demographics
 from ...store.console.passes import download_tokens, find_pass, issue_pass, revoke_pass
 from ...store.console.progress import count_by_mode
-from ...store.tables import StoredStudy
+from ...store.tables import Mode, StoredStudy
 from ..context import database
 from .access import (
     STUDY,
@@ -95,11 +96,11 @@ def by_token(table: str) -> Response:
 @blueprint.get("/report")
 def report() -> ResponseReturnValue:
     """Made afresh each time, so that no stored copy outlives an exclusion or an erasure."""
-    with_figures, mode = "figures" in request.args, request.args.get("include", "live")
+    with_figures, mode = "figures" in request.args, chosen("runs", ["", *get_args(Mode)]) or "live"
     with explaining(), ExitStack() as ending:
         ending.callback(begin_transfer())
         command = ending.enter_context(closing(Command(database())))
-        command.run(_export_command("export"))
+        command.run([*_export_command("export"), *[f"--include={mode}"] * (mode != "live")])
         (made := command.folder / "report").mkdir()
         options = [f"--mode={mode}", *["--no-figures"] * (not with_figures)]
         command.run(["report", "export", "--out=report/report.html", *options])

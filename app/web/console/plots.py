@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ... import published
+from ...orders import order_statistics
 from ...store.console.forecasts import Predicted
 from ...store.console.results import Mean
 from ...studies import Study
@@ -48,20 +49,20 @@ def plots_of(study: Study, means: Sequence[Mean], predicted: Sequence[Predicted]
         conditions = dict.fromkeys(
             [*planned, *(mean.condition for mean in own), *(each.condition for each in expected)]
         )
-        if points := [point for name in conditions for point in _points(measure, name, own, expected)]:
+        if points := [point for name in conditions for point in _points(study, measure, name, own, expected)]:
             plots.append(Plot(measure, source, points, expected[0].model if expected else None))
     return plots
 
 
 def _points(
-    measure: str, condition: str, means: Sequence[Mean], predicted: Sequence[Predicted]
+    study: Study, measure: str, condition: str, means: Sequence[Mean], predicted: Sequence[Predicted]
 ) -> Iterator[Point]:
     own = {mean.level: mean for mean in means if mean.condition == condition}
     if measure == "bet":
         paper = published.BETS.get(condition)
         yield Point(condition, _predicted_bet(condition), own.get(None), paper.mean if paper else None)
         return
-    papers = _published_shares(measure, condition)
+    papers = _published_shares(study, measure, condition)
     expected = {each.level: each.value for each in predicted if each.condition == condition}
     for level in sorted({level for level in (*own, *expected) if level is not None} | papers.keys()):
         yield Point(condition, level, own.get(level), papers.get(level), expected.get(level))
@@ -75,12 +76,25 @@ def _predicted_bet(condition: str) -> float:
     return 100 * other / (scored + other)
 
 
-def _published_shares(measure: str, condition: str) -> dict[int, float]:
+def _published_shares(study: Study, measure: str, condition: str) -> dict[int, float]:
     if measure == "choice":
         return {age: counted.share for age, counted in published.CHOICES.get(condition, {}).items()}
-    subsets = published.ACCURACY.get(condition, ())
+    subsets = published.ACCURACY[condition] if _is_as_published(study, condition) else ()
     alike = {each.frequency: [one for one in subsets if one.frequency == each.frequency] for each in subsets}
     return {
         frequency: fmean([each.accuracy for each in some], [each.pairs for each in some])
         for frequency, some in alike.items()
     }
+
+
+def _is_as_published(study: Study, name: str) -> bool:
+    """A variation keeps the paper's names, but its accuracy is not comparable."""
+    return name in published.ACCURACY and any(
+        condition.test.choices in (None, 18)
+        and published.has_papers_pairs(
+            name,
+            ((pair.frequency, pair.group_size) for pair in order_statistics(condition.known_order).values()),
+        )
+        for block in study.block
+        if isinstance(block, WordLearning) and (condition := block.conditions.get(name))
+    )
