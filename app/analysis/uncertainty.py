@@ -69,6 +69,13 @@ def bootstrap(
         _, best = descend(objective, start[losses(start).argmin(axis=0)], step, tallies)
     else:
         best = refit(losses, start, random, rounds, size, step)
+    if objective.simulated:
+        # The search's one crowd may be lucky or unlucky, and would be so for every resample alike.
+        points, which = np.unique(best.points, axis=0, return_inverse=True)
+        for at, point in enumerate(points):
+            own = which.ravel() == at
+            totals = objective.totals(point[None], tallies[own], 4 * people, int(random.integers(2**63)))
+            best.losses[own] = objective.loss(totals[0], sizes[own])
     return objective.values_at(best.points), 2 * best.losses + len(found.point) * np.log(sizes)
 
 

@@ -31,6 +31,15 @@ def data(tmp_path_factory):
 
 
 @needs_reference_data
+def test_one_unlucky_crowd_does_not_decide_every_resample():
+    folder = DATA / "kachergis2017"
+    real = load_data(folder / "exp3-responses.csv", folder / "orders")
+    # This seed's searching crowd scores 3.4 worse than a large one, which alone would leave it 46%.
+    best, _ = fits(real, "associative", "propose-but-verify", bootstrap=500, seed=0)
+    assert (best.model, best.wins) == ("propose-but-verify", pytest.approx(0.56, abs=0.05))
+
+
+@needs_reference_data
 def test_reaches_the_known_optima_on_experiment_3():
     folder = DATA / "kachergis2017"
     real = load_data(folder / "exp3-responses.csv", folder / "orders")
