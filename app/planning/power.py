@@ -235,7 +235,7 @@ def _notes(study: Study, plan: PlannedAnalysis, lost: float, predicted: float | 
     rules = [name for name in study.exclude.model_dump(exclude_defaults=True) if name != "at_chance"]
     if rules and not lost:
         notes.append(
-            f"No model says whom {' or '.join(rules)} excludes. Give the share you expect with --lost."
+            f"The cost leaves out people excluded by [exclude] {', '.join(rules)}. Give a share with --lost."
         )
     if plan.least_rt_ms:
         notes.append("No simulated response is quicker than least_rt_ms.")
