@@ -41,4 +41,5 @@ def demographics_table(by_run: Mapping[int, Cells], factors: Collection[str]) ->
 
 def _typed(cell: str) -> str | Decimal:
     """So that a negative number is not escaped as a formula, and a workbook can average ages."""
-    return Decimal(cell) if re.fullmatch(r"-?(0|[1-9][0-9]{0,11})(\.[0-9]{1,3})?", cell) else cell
+    is_number = re.fullmatch(r"-[0-9]+(\.[0-9]+)?|(0|[1-9][0-9]{0,11})(\.[0-9]{1,3})?", cell)
+    return Decimal(cell) if is_number else cell

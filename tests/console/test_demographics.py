@@ -90,6 +90,15 @@ def test_an_export_has_the_table_only_when_asked(app, join, daxlab, tmp_path):
     assert "is not an export" in join(saved(ROWS), "--out", tmp_path / "prolific.csv", fails=True)
 
 
+def test_a_negative_number_stays_a_number_however_long(join, tmp_path):
+    join(
+        saved([["Submission id", "Longitude", "Postcode"], ["session001", "-2.587910", "01234"]]),
+        "--out",
+        tmp_path / "out.csv",
+    )
+    assert own_columns((tmp_path / "out.csv").read_text("utf-8"))[1][2:] == ["-2.587910", "01234"]
+
+
 def test_a_later_file_revokes_but_does_not_expire_and_erasure_removes(database, owner, runs, join):
     join(saved(ROWS))
     join(
