@@ -5,8 +5,9 @@ Frank & Goodman (2014), Cognitive Psychology 75, 80-96.
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import NamedTuple
+
+from .orders import Order, order_statistics
 
 KACHERGIS = "Kachergis, Yu & Shiffrin (2017)"
 FRANK = "Frank & Goodman (2014)"
@@ -58,10 +59,10 @@ ACCURACY = {
 }
 
 
-def has_papers_pairs(condition: str, pairs: Iterable[tuple[int, int]]) -> bool:
-    """Whether pairs of these frequencies and group sizes are those of the paper's condition of this name."""
+def has_papers_pairs(condition: str, order: Order) -> bool:
+    """Whether its pairs have the frequencies and group sizes of the paper's condition of this name."""
     papers = {(each.frequency, each.group_size): each.pairs for each in ACCURACY.get(condition, ())}
-    return Counter(pairs) == papers
+    return Counter((pair.frequency, pair.group_size) for pair in order_statistics(order).values()) == papers
 
 
 BETS = {

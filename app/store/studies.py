@@ -118,11 +118,11 @@ def _digest(study: Study) -> str:
 
 def _design_name(session: Session, stored: StoredStudy, study: Study) -> str:
     """An earlier version's if its tasks are equal, so that no upgrade parts data that can be pooled."""
-    earlier = session.scalars(select(Version).filter_by(study_id=stored.id))
+    own, earlier = study.design, session.scalars(select(Version).filter_by(study_id=stored.id))
     for name, version in {version.design: version for version in earlier}.items():
-        if _study_in(version).design == study.design:
+        if _study_in(version).design == own:
             return name
-    return study.design
+    return own
 
 
 def _study_in(version: Version) -> Study:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ... import published
-from ...orders import order_statistics
 from .papers import EXPERIMENTS
 from .parts import listed
 from .record import Block, Condition, Timing, Version
@@ -66,8 +65,7 @@ def _differences(name: str, condition: Condition, block: Block) -> Iterator[str]
             else "each participant had a fresh trial order"
         )
         yield f"{whose}, in place of the paper's one fixed order"
-    pairs = order_statistics(condition.known_order).values()
-    if not published.has_papers_pairs(name, ((pair.frequency, pair.group_size) for pair in pairs)):
+    if not published.has_papers_pairs(name, condition.known_order):
         yield "the pairs' number, frequencies or groups differed from the paper's"
     size = 4 if name in _FOUR_A_TRIAL else 3
     if {len(side) for trial in condition.known_order for side in trial} != {size}:

@@ -5,7 +5,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ... import published
-from ...orders import order_statistics
 from ...store.console.forecasts import Predicted
 from ...store.console.results import Mean
 from ...studies import Study
@@ -90,11 +89,7 @@ def _published_shares(study: Study, measure: str, condition: str) -> dict[int, f
 def _is_as_published(study: Study, name: str) -> bool:
     """A variation keeps the paper's names, but its accuracy is not comparable."""
     return name in published.ACCURACY and any(
-        condition.test.choices in (None, 18)
-        and published.has_papers_pairs(
-            name,
-            ((pair.frequency, pair.group_size) for pair in order_statistics(condition.known_order).values()),
-        )
+        condition.test.choices in (None, 18) and published.has_papers_pairs(name, condition.known_order)
         for block in study.block
         if isinstance(block, WordLearning) and (condition := block.conditions.get(name))
     )
