@@ -5,12 +5,44 @@ Frank & Goodman (2014), Cognitive Psychology 75, 80-96.
 """
 
 from collections import Counter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .orders import Order, order_statistics
 
 KACHERGIS = "Kachergis, Yu & Shiffrin (2017)"
 FRANK = "Frank & Goodman (2014)"
+
+Replicated = Literal[
+    "kachergis2017-exp1",
+    "kachergis2017-exp2",
+    "kachergis2017-exp3",
+    "frank2014-exp1",
+    "frank2014-exp2",
+    "frank2014-exp3",
+    "frank2014-exp4",
+]
+
+
+class Paper(NamedTuple):
+    """One published experiment."""
+
+    citation: str
+    experiment: int
+    conditions: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"Experiment {self.experiment} of {self.citation}"
+
+
+PAPERS: dict[Replicated, Paper] = {
+    "kachergis2017-exp1": Paper(KACHERGIS, 1, ("two-subsets", "three-subsets")),
+    "kachergis2017-exp2": Paper(KACHERGIS, 2, ("low-medium-cd", "uniform-3", "uniform-4")),
+    "kachergis2017-exp3": Paper(KACHERGIS, 3, ("low-cd", "high-cd", "mingled-3-6", "mingled-3-9")),
+    "frank2014-exp1": Paper(FRANK, 1, ("1v1", "1v2", "1v3", "2v3")),
+    "frank2014-exp2": Paper(FRANK, 2, ("exp2",)),
+    "frank2014-exp3": Paper(FRANK, 3, ("exp3",)),
+    "frank2014-exp4": Paper(FRANK, 4, ("replication", "disambiguation", "salience")),
+}
 
 
 class SubsetAccuracy(NamedTuple):
