@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ..planned import PlannedAnalysis
+from ..published import Replicated
 from ..recruiters import Recruiters
 from ..settings import Settings
 from ..tasks import AnyBlock
@@ -92,6 +93,9 @@ class Study(Settings):
     """Rules that mark a participant's rows as excluded and free their place. No row is removed."""
     analysis: PlannedAnalysis | None = None
     """The planned analysis, which is fixed when the study first opens and which the report shows first."""
+    replicates: Replicated | None = None
+    """The published experiment that this study replicates, such as `kachergis2017-exp1`. Only then do that
+    paper's means, model and exclusion rule appear beside its results."""
     bonus: Bonus | None = None
     """The rule for the console's bonus list."""
     strings: Strings = {}  # noqa: RUF012
