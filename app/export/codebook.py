@@ -10,7 +10,7 @@ from .tidy import TidyStudy
 CONVENTIONS = (
     "An empty cell is a missing value. Word n names object n; these pair numbers hold within one block, and "
     "lists of them are separated by spaces. No row is removed: to analyse, leave out rows whose `excluded` "
-    "is 1, and runs whose `status` among the participants is not `finished`."
+    "is 1 or whose `status` is not `finished`, and keep to one `mode` and one `design`."
 )
 
 

@@ -15,10 +15,10 @@ from ..store.csv_lines import LINE_END, csv_lines
 from ..store.database import Database
 from ..store.records import read_records
 from ..store.rendered import Stretch, read_rendered, stretches
-from ..store.studies import count_erased, find_study, study_of
+from ..store.studies import count_erased, current_version, find_study, study_of
 from ..store.tables import Mode, Run, Version
 from ..studies import Summary
-from ..studies.run_tables import IDENTITIES, MARKS, PARTICIPANT, PARTICIPANTS
+from ..studies.run_tables import ABOUT_THE_RUN, IDENTITIES, MARKS, PARTICIPANT, PARTICIPANTS
 from ..tasks.base import Column, Row, Table
 from ..wording import suggestion
 from .demographics import DEMOGRAPHICS, demographics_table
@@ -51,6 +51,7 @@ class TidyStudy:
         )
         self.versions = {version: study_of(database, version.id) for version in versions}
         self._by_id = {version.id: (version, study) for version, study in self.versions.items()}
+        self._design_on_offer = current_version(session, self.stored).design
         studies = self.versions.values()
         factors = dict.fromkeys(name for study in studies for name in study.factor_names)
         self._factors = [Column(name, f"The level of the factor `{name}`.", False) for name in factors]
@@ -65,6 +66,10 @@ class TidyStudy:
                 )
             self.tables[DEMOGRAPHICS] = self._demographics = demographics_table(joined, factors)
         self.chosen = list(self.tables) if table is None else [self._known(table)]
+        self._lacking = {
+            name: [column for column in ABOUT_THE_RUN if column not in each.columns]
+            for name, each in self.tables.items()
+        }
 
     def _known(self, typed: str) -> str:
         table = typed.lower().removesuffix(".csv")
@@ -77,7 +82,7 @@ class TidyStudy:
         raise InputError(f"{self.stored.name} has no table '{typed}'. {suggestion(table, self.tables)}")
 
     def columns(self, table: Table) -> list[Column]:
-        return [PARTICIPANT, *table.columns, *self._factors, *MARKS]
+        return [PARTICIPANT, *table.columns, *self._factors, *MARKS, *self._lacking[table.name]]
 
     def rows(self) -> Iterator[tuple[str, list[Row]]]:
         """Each chosen table's name with its next few rows, as numbers and as text exactly as typed."""
@@ -122,14 +127,23 @@ class TidyStudy:
     def _with_endings(
         self, run: Run, summary: Summary, parts: Iterable[Stretch[Any]]
     ) -> Iterator[tuple[str, list[Any], Row]]:
-        """Each chosen stretch's table and rows, and the factors and marks with which those rows end."""
+        """Each chosen stretch's table and rows, and the cells with which all those rows end."""
         cell, reasons = json.loads(run.cell), (run.exclusion, summary.exclusion)
+        version, _ = self._by_id[run.version_id]
+        about = {
+            "mode": run.mode,
+            "status": run.status,
+            "version": version.number,
+            "design": version.design,
+            "on_offer": int(version.design == self._design_on_offer),
+        }
         for name, within, own_reason, rows in parts:
             if name in self.chosen:
                 levels = cell | within
                 reason = "; ".join(filter(None, (*reasons, own_reason)))
                 factors = [levels.get(factor.name) for factor in self._factors]
-                yield name, rows, (*factors, int(bool(reason)), reason)
+                facts = [about[column.name] for column in self._lacking[name]]
+                yield name, rows, (*factors, int(bool(reason)), reason, *facts)
 
     def strangers(self, participants: set[str]) -> int:
         """How many of these pseudonyms this database lacks, beyond those who may have been erased from it."""

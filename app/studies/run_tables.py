@@ -49,14 +49,22 @@ class IdentityRow(NamedTuple):
 PARTICIPANTS = Table("participants", "A row per run.", ParticipantRow)
 IDENTITIES = Table("identities", "A row per run, with the recruiter's ids. Do not share it.", IdentityRow)
 
-# Every table begins with the first, and ends with the marks.
+# Every table begins with the first, and has the marks after its own columns and the factors.
 PARTICIPANT = Column("participant", "daxlab's own pseudonym for the run.", False)
 MARKS = (
     Column("excluded", "1 if the row is marked to be left out of analyses, else 0.", False),
     Column("exclusion_reason", "Why: the participant's reasons, then the block's or the trial's.", True),
 )
+# Every table ends with those of these that it lacks, so that it can be analysed alone.
+ABOUT_THE_RUN = (
+    *(
+        next(column for column in PARTICIPANTS.columns if column.name == name)
+        for name in ("mode", "status", "version", "design")
+    ),
+    Column("on_offer", "1 if the run's design is that of the version on offer at export, else 0.", False),
+)
 
 
 def column_names(*tables: Table) -> set[str]:
     own = (column for table in tables for column in table.columns)
-    return {column.name for column in (PARTICIPANT, *own, *MARKS)}
+    return {column.name for column in (PARTICIPANT, *own, *MARKS, *ABOUT_THE_RUN)}

@@ -30,8 +30,8 @@ def saved(rows, **dialect):
 
 
 def own_columns(text):
-    """Without the marks with which every table ends."""
-    return [row[:-2] for row in csv.reader(io.StringIO(text))]
+    """Without the columns with which every table ends."""
+    return [row[:-7] for row in csv.reader(io.StringIO(text))]
 
 
 def downloaded(owner):
