@@ -1,9 +1,9 @@
-"""Finding a run by its secret token, with its plan."""
+"""Finding a run by the token in one of its addresses, with its plan."""
 
 import json
 from functools import lru_cache
 
-from sqlalchemy import select
+from sqlalchemy import BindParameter, ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
@@ -11,7 +11,7 @@ from ..studies import draw_plans, read_plans, write_plans
 from ..tasks.base import Plan
 from .database import Database
 from .studies import study_of
-from .tables import Run, StoredPlans
+from .tables import Resumption, Run, StoredPlans
 
 
 class UnknownRunError(InputError):
@@ -19,8 +19,14 @@ class UnknownRunError(InputError):
         super().__init__("There is no run at this address. It was withdrawn, or the link is incomplete.")
 
 
+def at_address(token: str | BindParameter[str]) -> ColumnElement[bool]:
+    """Holds for the run whose secret this is, or one of whose resumptions has it."""
+    resumed = select(Resumption.run_token).where(Resumption.token == token).scalar_subquery()
+    return Run.token == func.coalesce(resumed, token)
+
+
 def find_run(session: Session, token: str, *, lock: bool = False) -> Run:
-    query = select(Run).filter_by(token=token)
+    query = select(Run).where(at_address(token))
     if run := session.scalar(query.with_for_update() if lock else query):
         return run
     raise UnknownRunError

@@ -19,6 +19,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 Mode = Literal["live", "test", "simulated"]
 StudyStatus = Literal["draft", "open", "paused", "closed"]
 RunStatus = Literal["started", "finished", "failed-checks", "incompatible-device"]
+Refusal = Literal["no-consent", "screened-out"]
 
 
 def now() -> int:
@@ -40,8 +41,10 @@ class Base(DeclarativeBase):
         Mode: Text,
         StudyStatus: Text,
         RunStatus: Text,
+        Refusal: Text,
         dict[str, str]: JSON,
         dict[str, Any]: JSON,
+        list[dict[str, str]]: JSON,
     }
 
 
@@ -112,15 +115,24 @@ class Run(Base):
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
+    # The secret address, which only the browser that consented is given.
     token: Mapped[str] = mapped_column(unique=True)
+    # The keyed hash of the key that this browser keeps. None in runs from before browsers kept one.
+    visit: Mapped[str | None] = mapped_column(index=True)
     participant: Mapped[str] = mapped_column(unique=True)
     study_id: Mapped[int] = mapped_column(ForeignKey("studies.id"))
     version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"))
     mode: Mapped[Mode]
+    # A test run from a recruiter's preview, which needs no signed link and so may not skip ahead.
+    preview: Mapped[bool] = mapped_column(server_default=false(), default=False)
     status: Mapped[RunStatus] = mapped_column(default="started")
     recruiter: Mapped[str]
     identity: Mapped[str]
     recruiter_ids: Mapped[dict[str, str]]
+    # The ids of submissions that the person gave up before they took the task again.
+    earlier_ids: Mapped[list[dict[str, str]]] = mapped_column(server_default="[]", default=list)
+    resumed_by_id: Mapped[bool] = mapped_column(server_default=false(), default=False)
+    withdrawal_requested_at: Mapped[int | None] = mapped_column(BigInteger, index=True)
     cell: Mapped[str]
     # The run counts towards its cell until then: its time limit, for ever once finished, 0 if excluded.
     place_until: Mapped[int] = mapped_column(BigInteger)
@@ -139,6 +151,20 @@ class Run(Base):
 
     study: Mapped[StoredStudy] = relationship()
     version: Mapped[Version] = relationship()
+
+
+class Resumption(Base):
+    """A further address of a run, for a browser that showed only the recruiter's id. It cannot erase."""
+
+    __tablename__ = "resumptions"
+    __table_args__ = (UniqueConstraint("visit", "run_token"),)
+
+    token: Mapped[str] = mapped_column(primary_key=True)
+    run_token: Mapped[str] = mapped_column(ForeignKey("runs.token", ondelete="CASCADE"), index=True)
+    visit: Mapped[str]
+    # From this browser's link. They become the run's only if it is finished here.
+    recruiter_ids: Mapped[dict[str, str]]
+    finished_here: Mapped[bool] = mapped_column(default=False)
 
 
 def _run_key() -> Mapped[int]:
@@ -191,9 +217,29 @@ class RenderedRun(Base):
 
 
 class Erased(Base):
-    """All that stays of someone who withdrew or was erased: the keyed hash of their recruiter's id."""
+    """Someone who withdrew or was erased, known only by the keyed hash of their recruiter's id."""
 
     __tablename__ = "erased"
 
     identity: Mapped[str] = mapped_column(primary_key=True)
     study_id: Mapped[int] = mapped_column(ForeignKey("studies.id"), primary_key=True)
+
+
+class ErasedAddress(Base):
+    """The keyed hash of an erased run's address, so that it can still say so, and lead to the recruiter."""
+
+    __tablename__ = "erased_addresses"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    version_id: Mapped[int] = mapped_column(ForeignKey("versions.id", ondelete="CASCADE"))
+    recruiter: Mapped[str]
+
+
+class TurnedAway(Base):
+    """Someone who declined or was not eligible, and may not answer again. Only a keyed hash of their id."""
+
+    __tablename__ = "turned_away"
+
+    identity: Mapped[str] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = mapped_column(ForeignKey("studies.id"), primary_key=True)
+    outcome: Mapped[Refusal]

@@ -18,10 +18,22 @@ COMMON_STRINGS = {
     "consent_months": "And months",
     "consent_exposure": "What percentage of the time does your child hear English?",
     "preview": "This is a preview. Accept the HIT to take part.",
+    "preview_run": "This is a preview. It is kept as a test run, which is neither counted nor paid.",
+    "used_before": "Someone has already used this browser for this study. Each person may take part once.",
+    "same_person": "That was me: go back to where I was",
+    "next_person": "Someone else is taking part now",
     "needs_javascript": "This study needs JavaScript. Please switch it on, or use another browser.",
     "device_unsuitable": "This study cannot run on this device or browser. You can open the link on "
     "another, or leave the study.",
     "leave": "Leave the study",
+    "leave_prompt": "If you leave, the study ends here and you cannot take it up again.",
+    "leave_cancel": "Stay in the study",
+    "last_try": "This is your last try: a wrong answer ends the study.",
+    "clear_choice": "Clear my choice",
+    "number_needed": "Please type a number, such as 7.5 or 1250, with nothing between the thousands.",
+    "number_whole": "Please type a whole number.",
+    "number_least": "Please type {least} or more.",
+    "number_most": "Please type {most} or less.",
     "closed": "This study is not taking new participants.",
     "optional": "(optional)",
     "start": "Start",
@@ -36,6 +48,8 @@ COMMON_STRINGS = {
     "sound_blocked": "The sound could not start. Check that speakers or headphones are connected.",
     "paused": "Paused",
     "paused_prompt": "Please keep this page in view. Continue when you are ready.",
+    "paused_often": "The study keeps being interrupted. Closing other tabs and programs may help, or open "
+    "this page's address in another browser. Otherwise you can leave the study.",
     "saving": "Saving your answers…",
     "offline": "Waiting for the connection. Please keep this page open; nothing is lost.",
     "displaced": "The study is now open in another tab or window. Please carry on there.",
@@ -46,11 +60,21 @@ COMMON_STRINGS = {
     "exit_completed": "All your answers are saved.",
     "exit_title": "Thank you for your time",
     "exit_no_consent": "You chose not to take part. Nothing about you was stored.",
+    "exit_declined": "You chose not to take part. We keep only a scrambled form of your ID, to remember "
+    "that choice. If it was a mistake, please contact the researcher.",
+    "exit_repeated": "You have already taken part in this study, and cannot take part again.",
     "exit_screened_out": "We are sorry, but you are not eligible for this study.",
     "exit_failed_checks": "Your answers did not match the instructions, so the study ends here.",
     "exit_incompatible_device": "We are sorry, but the study cannot run on this device.",
     "exit_withdrawn": "You have withdrawn, and your answers are deleted.",
+    "exit_withdrawal_requested": "Your request is recorded. The researcher will check that it came from "
+    "you, and then delete your answers.",
+    "exit_credit": "One step is left. Your payment or credit depends on the button below, which takes you "
+    "back to {recruiter}.",
     "exit_code": "Your code",
+    "exit_paste_code": "One step is left. To be paid, paste the code below into the task on {recruiter}.",
+    "exit_code_elsewhere": "Your code is shown only in the browser in which you finished. The researcher "
+    "can also find you by your ID.",
     "exit_return": "Return to {recruiter}",
     "exit_return_task": "Please return this task on {recruiter} without submitting it.",
     "exit_close": "You can close this page.",
@@ -58,6 +82,10 @@ COMMON_STRINGS = {
     "withdraw_prompt": "Withdrawing deletes all your answers for good, and you cannot take part again. "
     "If you are owed payment, contact the researcher first.",
     "withdraw_confirm": "Withdraw and delete my answers",
+    "withdraw_request_prompt": "This page was opened with your ID alone, so it cannot delete anything "
+    "itself. You can ask the researcher to delete all your answers for good, or withdraw at once in the "
+    "browser in which you agreed to take part.",
+    "withdraw_request": "Ask to have my answers deleted",
     "withdraw_cancel": "Go back",
 }
 DEFAULT_STRINGS = COMMON_STRINGS | {

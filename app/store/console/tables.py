@@ -62,6 +62,8 @@ class PaymentList(Base):
     number: Mapped[int]
     kind: Mapped[PaymentKind] = mapped_column(Text)
     recruiter: Mapped[str]
+    # The recruiter's id for its own study, where it pays by study.
+    project: Mapped[str] = mapped_column(server_default="")
     people: Mapped[int]
     cents: Mapped[int] = mapped_column(BigInteger)
     made_by: Mapped[str]
