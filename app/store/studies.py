@@ -1,5 +1,6 @@
 """Studies, their versions and their stimuli."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha256
 
@@ -36,7 +37,7 @@ def add_study(
         stored = find_study(session, loaded.study.name, lock=True)
         if stored.uploaded and not force:
             current = current_version(session, stored)
-            if current.digest != _digest(loaded.study):
+            if not _holds(current, loaded.study):
                 return current
         return offer_version(database, session, loaded, status, uploaded=False)
 
@@ -56,7 +57,7 @@ def offer_version(
 
 def _set_try_outs_aside(session: Session, stored: StoredStudy) -> None:
     """Whoever agreed to placeholder text was trying the study out: not a participant, and no real opening."""
-    versions = session.scalars(select(Version).filter_by(study_id=stored.id))
+    versions = versions_of(session, stored.id)
     unfinished = {version.number: version.id for version in versions if _study_in(version).placeholders}
     live = update(Run).filter_by(study_id=stored.id, mode="live", exclusion="")
     session.execute(
@@ -96,14 +97,16 @@ def claim_name(database: Database, session: Session, name: str) -> bool:
 
 
 def _store_version(database: Database, session: Session, loaded: LoadedStudy) -> tuple[StoredStudy, Version]:
-    study, digest = loaded.study, _digest(loaded.study)
+    study = loaded.study
     claim_name(database, session, study.name)
     stored = find_study(session, study.name, lock=True)
-    if known := session.scalar(select(Version).filter_by(study_id=stored.id, digest=digest)):
-        return stored, known
-    latest = session.scalar(select(func.max(Version.number)).filter_by(study_id=stored.id)) or 0
-    version = Version(study_id=stored.id, number=latest + 1, digest=digest)
-    version.design = _design_name(session, stored, study)
+    earlier = versions_of(session, stored.id)
+    for version in reversed(earlier):
+        if _holds(version, study):
+            return stored, version
+    number = earlier[-1].number + 1 if earlier else 1
+    version = Version(study_id=stored.id, number=number, digest=_digest(study))
+    version.design = _design_name(earlier, study)
     version.definition, version.texts = study.model_dump_json(), loaded.texts
     session.add(version)
     for key, stimulus in sorted(loaded.stimuli.items()):
@@ -116,9 +119,14 @@ def _digest(study: Study) -> str:
     return sha256(study.model_dump_json().encode()).hexdigest()
 
 
-def _design_name(session: Session, stored: StoredStudy, study: Study) -> str:
-    """An earlier version's if its tasks are equal, so that no upgrade parts data that can be pooled."""
-    own, earlier = study.design, session.scalars(select(Version).filter_by(study_id=stored.id))
+def _holds(version: Version, study: Study) -> bool:
+    """Compared as this release reads the version, since its digest lacks any key that was added later."""
+    return _study_in(version).model_dump_json() == study.model_dump_json()
+
+
+def _design_name(earlier: Sequence[Version], study: Study) -> str:
+    """An earlier version's if its design is equal, so that no upgrade parts data that can be pooled."""
+    own = study.design
     for name, version in {version.design: version for version in earlier}.items():
         if _study_in(version).design == own:
             return name
@@ -143,6 +151,11 @@ def find_study(session: Session, name: str, *, lock: bool = False) -> StoredStud
 def study_names(database: Database) -> list[str]:
     with database.reading() as session:
         return list(session.scalars(select(StoredStudy.name).order_by(StoredStudy.name)))
+
+
+def versions_of(session: Session, study_id: int) -> Sequence[Version]:
+    """Oldest first."""
+    return session.scalars(select(Version).filter_by(study_id=study_id).order_by(Version.number)).all()
 
 
 def current_version(session: Session, study: StoredStudy) -> Version:

@@ -118,9 +118,18 @@ class Study(Settings):
 
     @property
     def design(self) -> str:
-        """Equal for two versions whose tasks are the same, whatever their texts."""
-        tasks = [block.as_designed() for block in self.block if block.is_task]
-        return "d" + sha256(repr((self.between, tasks)).encode()).hexdigest()[:11]
+        """Equal for two versions that can be pooled, because each arm does the same in both.
+
+        That covers the tasks, and whatever only some arms get. A text that everyone reads may differ.
+        """
+        paths = [[index for index, _ in self.blocks_for(levels)] for levels in self.arms()]
+        digests = {
+            index: sha256(block.as_designed().encode()).hexdigest()
+            for index, block in enumerate(self.block)
+            if block.is_task or not all(index in path for path in paths)
+        }
+        designed = [[digests[index] for index in path if index in digests] for path in paths]
+        return "d" + sha256(repr((self.between, designed)).encode()).hexdigest()[:11]
 
     @cached_property
     def factor_names(self) -> list[str]:

@@ -66,12 +66,13 @@ class Draw:
 class Block(Settings):
     plan_type: ClassVar[type[Plan]]
     strings: ClassVar[Mapping[str, str]] = {}
-    # Changing a task changes the study's design; changing its other blocks only makes a new version.
+    # Changing a task changes the study's design. So does changing any block that only some arms get.
     is_task: ClassVar[bool] = False
 
     kind: str
     only_for: dict[Name, Name] = {}  # noqa: RUF012
-    """Give the block only to participants at these levels of the `[between]` factors."""
+    """Give the block only to participants at these levels of the `[between]` factors. Such a block is
+    part of the design, texts included."""
 
     def prepared(self) -> Self:
         """The block after the checks and searches that are too slow to repeat at each enrolment."""
@@ -90,6 +91,10 @@ class Block(Settings):
 
     def needs(self, levels: Levels) -> list[Need]:
         return []
+
+    def plan_count(self, levels: Levels) -> int:
+        """How many plans `plan` adds for a participant at these levels."""
+        return 1
 
     @abstractmethod
     def plan(self, draw: Draw, assigned: Levels) -> None:
