@@ -153,3 +153,11 @@ class Study(Settings):
         for index, block in enumerate(self.block):
             if block.only_for.items() <= levels.items():
                 yield index, block
+
+    def block_of_each_plan(self, levels: Levels) -> list[int]:
+        """For each plan of a participant at these levels, the index of the block that it comes from."""
+        return [index for index, block in self.blocks_for(levels) for _ in range(block.plan_count(levels))]
+
+    def levels_in(self, cell: Levels) -> Levels:
+        """The arm of a participant in this cell."""
+        return {name: cell[name] for name in self.between}
