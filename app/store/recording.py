@@ -1,5 +1,6 @@
 """Page loads and events: what a browser writes while a run is under way."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -11,7 +12,7 @@ from ..errors import InputError
 from ..tasks.base import Plan
 from .database import Database, session_on
 from .endings import conclude, steps_done
-from .runs import UnknownRunError, find_run, plans_of
+from .runs import UnknownRunError, at_address, find_run, plans_of
 from .tables import PageLoad, Run, RunStatus, StoredEvent, now
 
 MOST_PAGE_LOADS = 500
@@ -74,6 +75,19 @@ def open_page(database: Database, token: str, device: DeviceReport) -> tuple[Run
     return database.write_with_others(write)
 
 
+def tries_left(database: Database, run: Run, plans: Sequence[Plan]) -> list[list[int]]:
+    """For each block that is a check, how many tries each of its steps has left."""
+    failed: Counter[tuple[int, int]] = Counter()
+    if run.loads > 1:
+        with database.reading() as session:
+            logged = select(StoredEvent.block, StoredEvent.step).filter_by(run_id=run.id, done=False)
+            failed.update((block, step) for block, step in session.execute(logged))
+    return [
+        [plan.gate.tries - failed[block, step] for step in range(plan.step_count)] if plan.gate else []
+        for block, plan in enumerate(plans)
+    ]
+
+
 _LAST_OF_LOAD = select(func.max(StoredEvent.sequence)).where(
     StoredEvent.run_id == PageLoad.run_id, StoredEvent.load == PageLoad.number
 )
@@ -83,7 +97,7 @@ _MOST_LOGGED = select(func.coalesce(func.sum(_LAST_OF_LOAD.scalar_subquery()), 0
 )
 _RUN_STATE = (
     select(Run.id, Run.status, Run.loads, _MOST_LOGGED.scalar_subquery())
-    .where(Run.token == bindparam("token"))
+    .where(at_address(bindparam("token")))
     .with_for_update(of=Run)
 )
 

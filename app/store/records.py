@@ -70,6 +70,8 @@ class RunRecord:
             ),
             "impossibly-fast": timed and (run.ended_at or 0) - run.started_at < 0.95 * paced_ms,
             "several-devices": len({device["browser"] for device in self.devices}) > 1,
+            "resumed-by-id": run.resumed_by_id,
+            "asked-to-withdraw": run.withdrawal_requested_at is not None,
         }
         return [flag for flag, is_raised in raised.items() if is_raised]
 
