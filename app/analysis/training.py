@@ -13,6 +13,7 @@ from ..tables import Table, read_table
 from ..wording import suggestion
 
 MOST_ROUNDS = 100
+COLUMNS = ("participant", "words", "objects")
 
 Seen = list[tuple[Order, int]]
 """For each row of a table: its block's whole training, and how many of those trials came before it."""
@@ -65,7 +66,7 @@ def from_training(table: Table, training: Table) -> Seen:
     block = "block" if table.has("block") and training.has("block") else "condition"
     words, objects = (_pair_lists(training, column) for column in ("words", "objects"))
     trials = list(map(cache(Trial), words, objects))
-    shown = _places(training, block).with_row_index().sort("round", maintain_order=True)
+    shown = _in_order_seen(training, block)
     blocks = {
         (who, name): (tuple(trials[row] for row in rows), trial_rounds)
         for who, name, rows, trial_rounds in shown.group_by("participant", block).all().iter_rows()
@@ -77,6 +78,32 @@ def from_training(table: Table, training: Table) -> Seen:
         order, trial_rounds = blocks[who, name]
         seen.append((order, bisect_right(trial_rounds, round_)))
     return seen
+
+
+def _in_order_seen(training: Table, block: str) -> pl.DataFrame:
+    """Each row's index and place, sorted as it was seen, however the file has been sorted since."""
+    numbered = training.has("trial")
+    times = {
+        "page_load": training.integers("page_load", required=False),
+        "trial": training.integers("trial", low=0, required=numbered),
+        "onset": training.numbers("planned_onset_ms", required=False),
+    }
+    rows = _places(training, block).with_row_index().with_columns(**times)
+    if numbered:
+        # A replay has the number of its trial, but shows nothing that the trial did not.
+        shown = rows.with_columns(
+            objects=pl.Series(_pair_lists(training, "objects"), dtype=pl.List(pl.Int64))
+        )
+        distinct = shown.filter(pl.col("objects").list.len() > 0).unique(
+            shown.columns[1:], maintain_order=True
+        )
+        if len(clashes := distinct.filter(~pl.struct(rows.columns[1:]).is_first_distinct())):
+            training.fail(
+                clashes["index"][0],
+                f"participant {clashes['participant'][0]} has two different trials numbered "
+                f"{clashes['trial'][0]}. Tell them apart with a `round` or `block` column.",
+            )
+    return rows.sort("round", *times, maintain_order=True).drop(*times)
 
 
 def _places(table: Table, block: str) -> pl.DataFrame:

@@ -9,6 +9,21 @@ import click
 
 from ._progress import progress_bar
 
+
+def _parse_columns(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for text in texts:
+        ours, _, theirs = (part.strip() for part in text.partition("="))
+        if not ours or not theirs:
+            raise click.BadParameter(
+                f"'{text}' is not a column and your header, such as participant=Subject."
+            )
+        if ours.lower() in columns:
+            raise click.BadParameter(f"{ours} is given twice.")
+        columns[ours.lower()] = theirs
+    return columns
+
+
 _PARAMETERS = (
     click.argument("path", metavar="DATA", type=click.Path(exists=True, path_type=Path)),
     click.option(
@@ -17,11 +32,21 @@ _PARAMETERS = (
         help="A folder with <condition>.txt for each condition, where DATA has no training.csv.",
     ),
     click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="NAME=HEADER",
+        callback=_parse_columns,
+        help="Your own header for one of daxlab's columns, as in participant=Subject; repeat for more.",
+    ),
+    click.option(
         "--mode",
         type=click.Choice(["live", "simulated", "test", "all"], case_sensitive=False),
         help="Which runs to analyse.  [default: the first of these that DATA has]",
     ),
-    click.option("--version", metavar="N", help="Analyse the design of this version.  [default: the newest]"),
+    click.option(
+        "--version", metavar="N", help="Analyse the design of this version.  [default: the one on offer]"
+    ),
     click.option("--pool-designs", is_flag=True, help="Analyse all versions, even if their designs differ."),
 )
 
@@ -33,6 +58,7 @@ def takes_data(command: Callable[..., None]) -> Callable[..., None]:
     def with_data(
         path: Path,
         orders: Path | None,
+        columns: dict[str, str],
         version: str | None,
         pool_designs: bool,
         mode: str | None,
@@ -42,7 +68,7 @@ def takes_data(command: Callable[..., None]) -> Callable[..., None]:
 
         with progress_bar() as progress:
             progress("Reading the data", 0, 1)
-            data = load_data(path, orders, version, pool_designs, mode)
+            data = load_data(path, orders, version, pool_designs, mode, columns)
         command(data=data, **rest)
 
     for parameter in reversed(_PARAMETERS):

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from ..exclusion_rules import AT_CHANCE, is_at_chance
 from ..tasks.base import Plan, Score
 from .study import Exclusions
 
@@ -44,6 +45,8 @@ def summarise(
     reasons = list(_broken_rules(rules, tables, missed, language_exposure))
     if responses and not scores:
         reasons.append("every block is excluded")
+    elif tables["bets"] and not scores:
+        reasons.append("every bet is excluded")
     errors = [abs(row.observed_onset_ms - row.planned_onset_ms) for row in training if not row.interrupted]
     return Summary(
         tested=len(responses),
@@ -61,12 +64,9 @@ def summarise(
 def _broken_rules(
     rules: Exclusions, tables: dict[str, list[Any]], missed: int, language_exposure: int | None
 ) -> Iterator[str]:
-    if rules.at_chance and tables["responses"]:
-        above_chance: dict[int, float] = defaultdict(float)
-        for row in tables["responses"]:
-            above_chance[row.block] += row.correct - 1 / len(row.choices.split())
-        if round(max(above_chance.values()), 9) <= 0:
-            yield "at or below chance in every block"
+    responses = ((row.block, row.correct, 1 / len(row.choices.split())) for row in tables["responses"])
+    if rules.at_chance and is_at_chance(responses):
+        yield AT_CHANCE
     if rules.most_missed_attention_checks is not None and missed > rules.most_missed_attention_checks:
         yield f"missed {missed} of the attention checks"
     if language_exposure is not None and language_exposure < (rules.least_language_exposure or 0):

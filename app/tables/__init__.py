@@ -2,10 +2,11 @@
 
 from .cells import Table
 from .formats import MOST_MEGABYTES, check_unpacked_size, parse_table, read_table, tables_in
-from .header import column_name
+from .header import MissingColumnsError, column_name
 
 __all__ = [
     "MOST_MEGABYTES",
+    "MissingColumnsError",
     "Table",
     "check_unpacked_size",
     "column_name",

@@ -46,7 +46,7 @@ class Table:
         self, column: str, low: float = -1e15, high: float = 1e15, required: bool = True
     ) -> pl.Series:
         """Takes decimal commas, a dollar sign, and percentages where the number is a share of 1."""
-        cells = self._values(column, required).str.strip_chars("$ ").str.replace("\u2212", "-")
+        cells = self.values(column, required).str.strip_chars("$ ").str.replace("\u2212", "-")
         grouped = cells.str.contains(r"^-?[1-9]\d{0,2},\d{3}$")
         if high >= 1000 and grouped.sum() == cells.str.contains(",").sum():
             self._refuse(column, grouped, "written so that the comma cannot be read as thousands")
@@ -59,7 +59,7 @@ class Table:
         return values
 
     def integers(self, column: str, low: int = 1, high: int = 10**9, required: bool = True) -> pl.Series:
-        cells = self._values(column, required)
+        cells = self.values(column, required)
         values = cells.str.replace(r",0{1,2}$", "").cast(pl.Float64, strict=False)
         usable = (values.is_between(low, high) & (values == values.floor())).fill_null(False)
         limit = "" if high >= 10**9 else f" to {high}"
@@ -67,17 +67,18 @@ class Table:
         return values.cast(pl.Int64)
 
     def integer_lists(self, column: str, required: bool = True) -> pl.Series:
-        cells = self._values(column, required)
+        cells = self.values(column, required)
         usable = cells.str.contains(r"^[\[(]?0*[1-9][0-9]{0,8}([\s,;]+0*[1-9][0-9]{0,8})*[\])]?$")
         self._refuse(column, ~usable, "pair numbers separated by spaces")
         return cells.str.extract_all(r"[0-9]+").cast(pl.List(pl.Int64))
 
     def flags(self, column: str, required: bool = True) -> pl.Series:
-        cells = self._values(column, required).str.to_lowercase().str.replace(",", ".")
+        cells = self.values(column, required).str.to_lowercase().str.replace(",", ".")
         self._refuse(column, ~cells.is_in(_YES + _NO), "1 or 0")
         return cells.is_in(_YES)
 
-    def _values(self, column: str, required: bool) -> pl.Series:
+    def values(self, column: str, required: bool = True) -> pl.Series:
+        """As `texts`, but where cells may be empty, so are those that say "NA" or the like."""
         cells = self.texts(column, required)
         return cells if required else cells.set(cells.str.to_lowercase().is_in(_MISSING), None)
 

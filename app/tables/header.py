@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import polars as pl
 
 from ..errors import InputError
+from ..wording import some_of
 from .cells import Table
 
 _MOST_TITLE_LINES = 50
@@ -22,6 +24,20 @@ class Unreadable(list[str]):
     """In the place of a row's cells, the reason why it has none."""
 
 
+class MissingColumnsError(InputError):
+    pass
+
+
+class _Candidate(NamedTuple):
+    """A row that may have been meant as the header. The likeliest has most of a layout, then most cells."""
+
+    share_found: float = 0
+    width: int = 0
+    line: int = 1
+    missing: Sequence[str] = ()
+    headings: Sequence[str] = ()
+
+
 def column_name(header: str) -> str:
     """In snake case, however the header was typed."""
     return re.sub(r"[\W_]+", "_", header).strip("_").lower()
@@ -29,21 +45,25 @@ def column_name(header: str) -> str:
 
 def find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Table:
     """Each reading is the file under one separator, or one sheet."""
-    nearest: tuple[float, int, list[str]] = (0, 1, [])
+    nearest = _Candidate()
     for rows in readings:
         for line, cells in islice(rows, _MOST_TITLE_LINES):
             header = [column_name(cell) for cell in cells]
+            headings = [] if isinstance(cells, Unreadable) else [c.strip()[:40] for c in cells if c.strip()]
             for layout in layouts:
                 missing = [column for column in layout if column not in header]
                 if not missing:
                     return _table_under(name, line, header, rows)
-                if (found := 1 - len(missing) / len(layout)) > nearest[0]:
-                    nearest = found, line, missing
-    if missing := nearest[2]:
-        names = " or ".join(f"'{column}'" for column in missing)
-        raise InputError(f"{name}, line {nearest[1]}: the header has no column {names}.")
-    wanted = "; or ".join(", ".join(layout) for layout in layouts)
-    raise InputError(f"{name} has no header row with the columns {wanted}.")
+                candidate = _Candidate(1 - len(missing) / len(layout), len(headings), line, missing, headings)
+                if candidate[:2] > nearest[:2]:
+                    nearest = candidate
+    if nearest.share_found:
+        names = " or ".join(f"'{column}'" for column in nearest.missing)
+        problem = f"{name}, line {nearest.line}: the header has no column {names}. It has"
+    else:
+        wanted = "; or ".join(dict.fromkeys(", ".join(layout) for layout in layouts))
+        problem = f"{name} has no header row with the columns {wanted}. Line {nearest.line} has"
+    raise MissingColumnsError(f"{problem}: {some_of(nearest.headings, 40) or 'nothing'}.")
 
 
 def _table_under(name: str, header_line: int, header: list[str], rows: Rows) -> Table:

@@ -75,7 +75,11 @@ def test_what_is_left_out_is_counted(export):
         ("too many replays", 1),
         ("unfinished", 1),
         ("too fast", 1),
-        ("a different design from version 10", 1),
+        (
+            "version 2 has a different design from version 10, which is analysed "
+            "as the last design that anyone finished",
+            1,
+        ),
     ]
 
 
@@ -160,8 +164,8 @@ def test_a_betting_trial_is_dropped_for_its_sum_or_its_counts(load_table):
     )
     assert data.bets["bet_target"].to_list() == [100, 33.33]
     assert [each.reason for each in data.left_out] == [
-        "the bets do not sum to 100",
-        "a count is wrong or blank",
+        "the bets do not add up to 100",
+        "a count is wrong or missing",
     ]
 
 

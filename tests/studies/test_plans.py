@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from daxlab.exclusion_rules import read_amount
 from daxlab.models import find_learner, predict_accuracy
 from daxlab.orders import Trial, check_order, co_occurrences, read_order
 from daxlab.studies import assign, bundled_studies, draw_plans, load_study, read_plans, write_plans
-from daxlab.tasks.betting.amounts import read_amount
 from daxlab.tasks.word_learning.counterbalance import balanced_latin_square
 from tests.reference_data import DATA, needs_reference_data
 from tests.support.studies import bundled, learning, study_from, write_study

@@ -5,8 +5,8 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field
 
+from ...exclusion_rules import bet_exclusion, read_amount
 from ..base import Answer, Event, Log, Milliseconds, Mind, Plan, Row, Score, Table, Text, first_answers
-from .amounts import read_amount
 
 POSITIONS = ("left", "center", "right")
 SIDES = ("left", "right")
@@ -126,12 +126,7 @@ class BettingPlan(Plan):
         typed = scene.by_side(bet.data["bets"])
         on_target, on_other = map(read_amount, typed)
         counts = scene.by_side(counted.data["counts"] if counted else (None, None))
-        if on_target is None or on_other is None or abs(on_target + on_other - 100) > 0.01:
-            exclusion = "the bets do not add up to 100"
-        elif counts != [scene.target.extension, scene.other.extension]:
-            exclusion = "a count is wrong or missing"
-        else:
-            exclusion = ""
+        extensions = (scene.target.extension, scene.other.extension)
         return BetRow(
             block=self.number,
             trial=place + 1,
@@ -152,7 +147,7 @@ class BettingPlan(Plan):
             rt_ms=bet.data["rt_ms"],
             bet_target_typed=typed[0],
             bet_other_typed=typed[1],
-            exclusion=exclusion,
+            exclusion=bet_exclusion((on_target, on_other), counts, extensions),
         )
 
     def scores(self, rows: dict[str, Sequence[Any]]) -> Iterable[Score]:
