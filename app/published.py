@@ -5,6 +5,7 @@ Frank & Goodman (2014), Cognitive Psychology 75, 80-96.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from .orders import Order, order_statistics
@@ -77,6 +78,8 @@ def _subsets(*rows: tuple[int, int, int, float]) -> tuple[SubsetAccuracy, ...]:
     return tuple(SubsetAccuracy(*row) for row in rows)
 
 
+CHOICES_AT_TEST = 18
+
 # Subsets are in the order of their pair numbers.
 ACCURACY = {
     "two-subsets": _subsets((9, 9, 18, 0.47), (9, 3, 18, 0.35)),
@@ -93,8 +96,15 @@ ACCURACY = {
 
 def has_papers_pairs(condition: str, order: Order) -> bool:
     """Whether its pairs have the frequencies and group sizes of the paper's condition of this name."""
+    return are_papers_pairs(
+        condition, [(pair.frequency, pair.group_size) for pair in order_statistics(order).values()]
+    )
+
+
+def are_papers_pairs(condition: str, pairs: Iterable[tuple[int, int]]) -> bool:
+    """The same, from each pair's frequency and group size."""
     papers = {(each.frequency, each.group_size): each.pairs for each in ACCURACY.get(condition, ())}
-    return Counter((pair.frequency, pair.group_size) for pair in order_statistics(order).values()) == papers
+    return Counter(pairs) == papers
 
 
 BETS = {

@@ -12,6 +12,7 @@ from ._progress import stages
 
 if TYPE_CHECKING:
     from ..analysis.data import Data
+    from ..published import Replicated
 
 
 @click.command()
@@ -32,6 +33,14 @@ if TYPE_CHECKING:
     show_default=True,
     help="Where many people have their own trial orders, quick fits the learners to a sample of them.",
 )
+@click.option(
+    "--as-published",
+    "papers",
+    multiple=True,
+    metavar="EXPERIMENT",
+    help="Add the means, model and exclusion rule of a paper's experiment, such as kachergis2017-exp3. "
+    "An export whose study has `replicates` gets them anyway.",
+)
 @seed_option
 @json_option
 def command(
@@ -39,10 +48,11 @@ def command(
     out: Path,
     figures: bool,
     fits: Literal["quick", "full", "none"],
+    papers: tuple["Replicated", ...],
     seed: int,
     as_json: bool,
 ) -> None:
-    """Analyse DATA as the papers do, and write one self-contained HTML page.
+    """Analyse DATA, and write one self-contained HTML page.
 
     DATA is an export in any format, or one table of responses, item means, bets or children's choices.
     """
@@ -51,7 +61,7 @@ def command(
 
     page, folder = page_path(out), out.with_name(f"{out.stem}-figures")
     with stages() as progress:
-        report = build_report(data, fits, seed, progress)
+        report = build_report(data, fits, seed, progress, papers)
         progress("Drawing the figures", 0, 1 + figures)
         report.save(page)
         if figures:

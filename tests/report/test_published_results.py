@@ -12,13 +12,17 @@ pytestmark = needs_reference_data
 KACHERGIS = DATA / "kachergis2017"
 
 
-def tables(path):
-    return daxlab.report(daxlab.load_data(path, KACHERGIS / "orders"), fits="none").tables
+def tables(path, *papers):
+    return daxlab.report(
+        daxlab.load_data(path, KACHERGIS / "orders"), fits="none", as_published=papers
+    ).tables
 
 
 def test_the_betting_table(daxlab, tmp_path):
     out = tmp_path / "bets.html"
-    printed = json.loads(daxlab("report", DATA / "frank2014/exp1-bets.csv", "--out", out, "--json").stdout)
+    words = ("--out", out, "--json", "--as-published", "frank2014-exp1")
+    printed = json.loads(daxlab("report", DATA / "frank2014/exp1-bets.csv", *words).stdout)
+    assert [row["published_n"] for row in printed["bets"]] == [194, 190, 194, 189]
     digits = {"prediction": 1, "n": 0, "mean": 1, "sd": 1, "t": 2}
     assert {
         row["condition"]: [round(row[key], n) for key, n in digits.items()] for row in printed["bets"]
@@ -35,29 +39,33 @@ def test_the_betting_table(daxlab, tmp_path):
 
 
 def test_the_childrens_counts():
-    found = tables(DATA / "frank2014/exp2-4-choices.csv")
+    found = tables(DATA / "frank2014/exp2-4-choices.csv", *(f"frank2014-exp{number}" for number in (2, 3, 4)))
     assert {
         (row["condition"], row["age_years"]): (row["chose_target"], row["trials"]) for row in found["choices"]
     } == {(name, age): counts for name, ages in published.CHOICES.items() for age, counts in ages.items()}
-    assert len({row["model"] for row in found["mixed_models"]}) == 3
+    assert len({row["model"] for row in found["mixed_models"] if "as published" in row["model"]}) == 3
 
 
 def test_experiment_1_after_the_papers_exclusion():
-    found = tables(KACHERGIS / "exp1-responses.csv")
+    found = tables(KACHERGIS / "exp1-responses.csv", "kachergis2017-exp1")
     assert [row["participants"] for row in found["exclusions"]] == [3]
     assert [round(row["mean"], 2) for row in found["accuracy"]] == [0.35, 0.47, 0.39, 0.38, 0.41]
     [test] = [row for row in found["t_tests"] if row["among"] == "two-subsets"]
-    assert (test["test"], test["df"], round(test["t"], 2)) == ("paired", 29, 3.08)
-    after = [row for row in found["mixed_models"] if row["model"] == "accuracy" and row["published"]]
+    assert (test["test"], test["n"], round(test["t_over_participants"], 2)) == ("paired", 30, 3.08)
+    assert max(row["n"] for row in found["chance_tests"]) == 33
+    after = [
+        row for row in found["mixed_models"] if row["model"] == "accuracy as published" and row["published"]
+    ]
     assert [round(row["estimate"], 2) for row in after] == [0.17, -0.28]
 
 
 @pytest.mark.parametrize(
-    ("experiment", "model"), [("exp1", "accuracy before exclusion"), ("exp3", "accuracy")]
+    ("experiment", "model"),
+    [("exp1", "accuracy as published, before exclusion"), ("exp3", "accuracy as published")],
 )
 def test_mixed_models_agree_with_lme4(experiment, model):
     lme4 = json.loads((KACHERGIS / "lme4.json").read_text())[experiment]
-    found = tables(KACHERGIS / f"{experiment}-responses.csv")["mixed_models"]
+    found = tables(KACHERGIS / f"{experiment}-responses.csv", f"kachergis2017-{experiment}")["mixed_models"]
     rows = [row for row in found if row["model"] == model]
     assert [row["estimate"] for row in rows] == pytest.approx(list(lme4["estimate"].values()), abs=0.01)
     assert [row["se"] for row in rows] == pytest.approx(list(lme4["std_error"].values()), abs=0.01)
@@ -65,6 +73,14 @@ def test_mixed_models_agree_with_lme4(experiment, model):
 
 
 def test_a_term_that_the_public_data_lack_is_dropped():
-    found = tables(KACHERGIS / "exp2-responses.csv")
-    assert [row["term"] for row in found["mixed_models"]] == ["intercept", "group size"]
+    found = tables(KACHERGIS / "exp2-responses.csv", "kachergis2017-exp2")
+    terms = [row["term"] for row in found["mixed_models"] if row["model"] == "accuracy as published"]
+    assert terms == ["intercept", "group size"]
     assert [row["published"] for row in found["accuracy"]] == [0.34, 0.47, 0.43]
+
+
+def test_unless_asked_a_lone_table_gets_nothing_from_the_paper():
+    found = tables(KACHERGIS / "exp1-responses.csv")
+    assert "exclusions" not in found
+    assert {row["published"] for row in found["accuracy"]} == {None}
+    assert {row["model"] for row in found["mixed_models"]} == {"accuracy"}

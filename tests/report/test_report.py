@@ -104,8 +104,9 @@ def test_nobody_has_finished(tmp_path):
 
 
 def test_designs_are_pooled_only_when_asked(tmp_path):
-    simulated(tmp_path, write_study(tmp_path, BETS), 2)
-    export = simulated(tmp_path, write_study(tmp_path, BETS + 'conditions = ["1v2", "2v2"]'), 3)
+    claim = 'replicates = "frank2014-exp1"'
+    simulated(tmp_path, write_study(tmp_path, claim, BETS), 2)
+    export = simulated(tmp_path, write_study(tmp_path, claim, BETS + 'conditions = ["1v2", "2v2"]'), 3)
     newest = daxlab.report(export, fits="none")
     assert [(row["condition"], row["n"]) for row in newest.tables["bets"]] == [("1v2", 6), ("2v2", 6)]
     assert "The study added 2v2." in [row["departure"] for row in newest.tables["departures"]]
@@ -115,7 +116,11 @@ def test_designs_are_pooled_only_when_asked(tmp_path):
 
 
 def test_timing_of_test_runs_and_departures(tmp_path):
-    study = write_study(tmp_path, learning("timing = { gap_ms = 500 }\ntest.choices = 4", ["uniform-3"]))
+    study = write_study(
+        tmp_path,
+        'replicates = "kachergis2017-exp2"',
+        learning("timing = { gap_ms = 500 }\ntest.choices = 4", ["uniform-3"]),
+    )
     export = simulated(tmp_path, study, 2)
     edit(export / "participants.csv", mode=pl.lit("test"), flags=pl.lit("pasted"))
     edit(
@@ -178,8 +183,8 @@ def test_peoples_own_swings_between_many_conditions_are_no_effect_of_condition()
                 "condition": np.tile(np.arange(5).repeat(18), 30).astype(str),
                 "score": (random.random(2700) < chances.repeat(18)).astype(float),
             }
-        ).with_columns(frequency=6, round=1)
-        significant += [term["p"] < 0.05 for term in general_model(trials, []).fit(trials).terms[1:]]
+        ).with_columns(frequency=6, round=1, shared_item=pl.lit(None, pl.String))
+        significant += [abs(term["t"]) > 2 for term in general_model(trials, []).fit(trials).tests()[1:]]
     assert len(significant) == 80
     assert np.mean(significant) < 0.15
 

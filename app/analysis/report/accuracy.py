@@ -1,28 +1,17 @@
-"""Accuracy in word learning, its t-tests, and where the errors fall."""
+"""Accuracy in word learning, beside a paper's where the study replicates it."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ... import published
+from ...wording import count
 from ..drawing import CHANCE, MOST_PANELS, OBSERVED, PUBLISHED, legend, panels
-from ..statistics.pairs import errors_within_groups
-from ..statistics.scores import Row, cell_means, compare
+from ..statistics.scores import Row, cell_means
 from .evidence import Evidence, conditions_of, in_order
-from .parts import Part, Plot, Table
-
-_MOST_COMPARED = 6
-_BRIEF = ("low", "high", "difference")
-
-
-def with_subsets(words: pl.DataFrame) -> pl.DataFrame:
-    """`subset_size` is the group size where the design sets it, and null where it varies by chance."""
-    return words.with_columns(
-        steady=pl.col("group_size").n_unique().over("condition", "word") == 1
-    ).with_columns(subset_size=pl.when(pl.col("steady").all().over("condition")).then("group_size"))
+from .parts import Notice, Part, Plot, Table
 
 
 def last_round(words: pl.DataFrame) -> pl.DataFrame:
@@ -50,10 +39,17 @@ def subset_axis(axes: Axes, cells: pl.DataFrame) -> pl.Series:
 def accuracy(evidence: Evidence) -> Iterator[Part]:
     if (responses := evidence.trials.get("accuracy")) is None:
         return
-    responses = with_subsets(responses)
+    if evidence.low_scorers:
+        yield Notice(
+            f"The means leave out {count(evidence.low_scorers, 'participant')} for low accuracy, which "
+            "raises them. Tests against chance include everyone."
+        )
     by = ["condition", "round", "frequency", "subset_size"]
     cells = in_order(cell_means(responses, by), *by[1:])
-    papers = [_published(row) for row in cells.iter_rows(named=True)]
+    comparable = _comparable_conditions(evidence, responses)
+    papers = [
+        _published(row) if row["condition"] in comparable else None for row in cells.iter_rows(named=True)
+    ]
     cells = cells.with_columns(published=pl.Series(papers, dtype=pl.Float64))
     rounds = responses["round"].n_unique() > 1
     yield _by_frequency(last_round(cells), rounds)
@@ -66,25 +62,17 @@ def accuracy(evidence: Evidence) -> Iterator[Part]:
     )
     if rounds:
         yield _by_round(responses)
-    final, when = last_round(responses), ", in the last round" * rounds
-    rows = [{"condition": name, **compare(trials)} for name, trials in _split(final, "condition").items()]
-    yield Table(
-        "chance_tests", f"Each condition against chance{when}.", rows, 2, {"against_mean": "Chance"}, ["test"]
-    )
-    if rows := list(_comparisons(final, evidence.factors(final))):
-        caption = f"Two-sided t-tests{when}, uncorrected: paired where people did both sides, else Welch's."
-        yield Table("t_tests", caption, rows, hidden=_BRIEF)
-    if (errors := errors_within_groups(responses, evidence.data.orders)).height:
-        rows = [
-            {"condition": name, "errors": trials.height, **compare(trials)}
-            for name, trials in _split(errors, "condition").items()
-        ]
-        caption = (
-            "The share of errors that stay inside the word's own group, against what guessing would give."
-        )
-        yield Table(
-            "errors", caption, rows, 2, {"mean": "Inside", "against_mean": "Chance"}, ["test", *_BRIEF]
-        )
+
+
+def _comparable_conditions(evidence: Evidence, responses: pl.DataFrame) -> set[str]:
+    """A replication's conditions that kept the paper's pairs and its test among all 18 objects."""
+    comparable = set()
+    for own in responses.filter(round=1).partition_by("condition"):
+        name, pairs = own["condition"][0], own.unique("word").select("frequency", "subset_size").rows()
+        offers_all = (own["choices"].list.len() == published.CHOICES_AT_TEST).all()
+        if evidence.is_published(name) and offers_all and published.are_papers_pairs(name, pairs):
+            comparable.add(name)
+    return comparable
 
 
 def _published(cell: Row) -> float | None:
@@ -95,32 +83,6 @@ def _published(cell: Row) -> float | None:
         if (each.frequency, each.group_size) == (cell["frequency"], cell["subset_size"])
     )
     return next((each.accuracy for each in alike), None)
-
-
-def _split(trials: pl.DataFrame, column: str) -> dict[str, pl.DataFrame]:
-    trials = trials.drop_nulls(column)
-    ordered = trials if column == "condition" else trials.sort(column, maintain_order=True)
-    return {str(level): part for (level,), part in ordered.partition_by(column, as_dict=True).items()}
-
-
-def _pairwise(trials: pl.DataFrame, column: str, among: str, prefix: str = "") -> Iterator[Row]:
-    parts = _split(trials.select("participant", "score", "chance", column), column)
-    for earlier, later in combinations(parts, 2) if len(parts) <= _MOST_COMPARED else ():
-        sides = {"among": among, "compare": prefix + later, "against": prefix + earlier}
-        yield sides | compare(parts[later], parts[earlier])
-
-
-def _comparisons(responses: pl.DataFrame, factors: list[str]) -> Iterator[Row]:
-    for factor in factors:
-        yield from _pairwise(responses, factor, "all pairs", f"{factor} ")
-    yield from _pairwise(responses, "condition", "all pairs")
-    for name, trials in _split(responses, "condition").items():
-        yield from _pairwise(trials, "frequency", name, "frequency ")
-        if trials["frequency"].n_unique() == 1:
-            yield from _pairwise(trials, "subset_size", name, "group of ")
-    if responses["frequency"].n_unique() > 1:
-        rarest = responses.filter(pl.col("frequency") == pl.col("frequency").min())
-        yield from _pairwise(rarest, "condition", f"frequency {rarest['frequency'][0]}")
 
 
 def _by_frequency(cells: pl.DataFrame, rounds: bool) -> Plot:

@@ -1,10 +1,15 @@
 """Putting a report's sections together."""
 
+from collections.abc import Sequence
+
 from ...progress import Progress, quietly
+from ...published import Replicated
 from ...wording import count
 from ..data import Data
 from ..drawing import stamp, styled
 from .accuracy import accuracy
+from .accuracy_tests import accuracy_tests
+from .as_published import as_published
 from .bets import bets
 from .children import children
 from .evidence import Evidence, Fits, gather
@@ -21,11 +26,13 @@ _SECTIONS = {
     "Planned analysis": planned_analysis,
     "Participants and exclusions": exclusions,
     "Word learning": accuracy,
+    "Tests of accuracy": accuracy_tests,
     "Mixed model": regressions,
     "Learners": learners,
     "Trial orders": orders,
     "Bets": bets,
     "Children's choices": children,
+    "As published": as_published,
     "Position effects": positions,
     "Timing": timing,
     "Methods": methods,
@@ -33,9 +40,18 @@ _SECTIONS = {
 _MODES = {"simulated": "simulated participant", "test": "test run"}
 
 
-def build_report(data: Data, fits: Fits = "quick", seed: int = 0, progress: Progress = quietly) -> Report:
-    """A section with nothing to say about these data is left out."""
-    evidence = gather(data, fits, seed, progress)
+def build_report(
+    data: Data,
+    fits: Fits = "quick",
+    seed: int = 0,
+    progress: Progress = quietly,
+    papers: Sequence[Replicated] = (),
+) -> Report:
+    """A section with nothing to say about these data is left out.
+
+    `papers` are the experiments that the data replicate, in place of the one that their study names.
+    """
+    evidence = gather(data, fits, seed, progress, papers)
     sections = []
     with styled():
         for done, (title, write) in enumerate(_SECTIONS.items()):
@@ -58,6 +74,16 @@ def _titles(evidence: Evidence) -> tuple[str, str]:
     return study.title, " · ".join(filter(None, (study.name, versions, people)))
 
 
+def _in_other_designs(evidence: Evidence) -> int:
+    runs = evidence.data.participants
+    if not runs or not evidence.people or not runs.has("mode", "status", "design"):
+        return 0
+    alike = runs.texts("mode").is_in(set(evidence.about_people("mode"))) & (
+        runs.texts("status") == "finished"
+    )
+    return int((alike & ~runs.texts("design").is_in(set(evidence.about_people("design")))).sum())
+
+
 def _warnings(evidence: Evidence) -> list[str]:
     warnings = []
     modes = evidence.about_people("mode").to_list()
@@ -65,6 +91,10 @@ def _warnings(evidence: Evidence) -> list[str]:
         warnings.append(f"These are not real results: this report rests on {runs}.")
     if (designs := evidence.about_people("design").n_unique()) > 1:
         warnings.append(f"As asked, {designs} different designs are pooled. The methods describe the newest.")
+    if others := _in_other_designs(evidence):
+        warnings.append(
+            f"This report leaves out {count(others, 'participant')} who finished another design of the study."
+        )
     if not evidence.people and evidence.data.items is None:
         warnings.append("Nobody has finished without being excluded, so there is nothing to analyse yet.")
     return warnings

@@ -1,9 +1,9 @@
-"""Where a study that uses the papers' conditions differs from their procedure."""
+"""Where a replication differs from its paper's procedure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ... import published
-from .papers import EXPERIMENTS
+from ...published import PAPERS, Paper
 from .parts import listed
 from .record import Block, Condition, Timing, Version
 
@@ -14,44 +14,46 @@ _PAPERS_ITEMS = {"dinosaur", "rocket", "bear", "robot"}
 
 def departures(study: Version) -> Iterator[tuple[str, str]]:
     """Each with the paper that it departs from."""
-    for block in study.block:
-        if block.designs.keys() & published.ACCURACY.keys():
-            paper, found = published.KACHERGIS, _word_learning(block, study)
-        elif block.kind in ("betting", "pointing"):
-            paper, found = (
-                published.FRANK,
-                _betting(block) if block.kind == "betting" else _pointing(block, study),
-            )
-        else:
-            continue
-        yield from ((paper, text) for text in found)
-        if not study.language.lower().startswith("en"):
-            yield paper, f"The study's language was {study.language}, not English."
-        if study.between:
-            yield paper, f"The study added the between-participant factors {listed(list(study.between))}."
+    if paper := study.replicates and PAPERS[study.replicates]:
+        yield from ((paper.citation, text) for text in _from_paper(study, paper))
 
 
-def _other_conditions(used: list[str], papers: list[str]) -> Iterator[str]:
+def _from_paper(study: Version, paper: Paper) -> Iterator[str]:
+    if paper.citation == published.KACHERGIS:
+        kind, describe = "word-learning", _word_learning
+    else:
+        kind, describe = ("betting", _betting) if paper.experiment == 1 else ("pointing", _pointing)
+    if not (blocks := [block for block in study.block if block.kind == kind]):
+        yield f"The study had no {kind} block."
+    used = list(dict.fromkeys(name for block in blocks for name in block.conditions))
+    yield from _other_conditions(used, paper.conditions)
+    for block in blocks:
+        yield from describe(block, study, paper)
+    if not study.language.lower().startswith("en"):
+        yield f"The study's language was {study.language}, not English."
+    if study.between:
+        yield f"The study added the between-participant factors {listed(list(study.between))}."
+
+
+def _other_conditions(used: list[str], papers: Sequence[str]) -> Iterator[str]:
     if missing := [name for name in papers if name not in used]:
         yield f"The study left out {listed(missing)}."
     if added := [name for name in used if name not in papers]:
         yield f"The study added {listed(added)}."
 
 
-def _word_learning(block: Block, study: Version) -> Iterator[str]:
+def _word_learning(block: Block, study: Version, paper: Paper) -> Iterator[str]:
     yield "The study ran in a web browser, with its own words and pictures."
-    experiments = [number for number, names in EXPERIMENTS.items() if block.designs.keys() & set(names)]
-    yield from _other_conditions(list(block.designs), [n for each in experiments for n in EXPERIMENTS[each]])
-    if experiments == [3] and (each := block.conditions_each or len(block.designs)) != 3:
+    if paper.experiment == 3 and (each := block.conditions_each or len(block.designs)) != 3:
         yield f"Each participant did {each} of the conditions, where most in the paper did three."
-    if study.exclude.at_chance != (1 in experiments):
-        did, paper = ("", "kept") if study.exclude.at_chance else (" not", "excluded")
-        yield f"People at chance in every block were{did} excluded; the paper {paper} them here."
+    if study.exclude.at_chance != (paper.experiment == 1):
+        did, theirs = ("", "kept") if study.exclude.at_chance else (" not", "excluded")
+        yield f"People at chance in every block were{did} excluded; the paper {theirs} them here."
     if block.attention_checks:
         yield "Training had attention checks."
     differing: dict[str, list[str]] = {}
     for name, condition in block.designs.items():
-        for text in _differences(name, condition, block) if name in published.ACCURACY else ():
+        for text in _differences(name, condition, block) if name in paper.conditions else ():
             differing.setdefault(text, []).append(name)
     for text, names in differing.items():
         yield f"In {'every condition' if len(names) == len(block.designs) else listed(names)}, {text}."
@@ -80,20 +82,16 @@ def _differences(name: str, condition: Condition, block: Block) -> Iterator[str]
         yield f"there were {condition.rounds} rounds of training and test, not one"
 
 
-def _betting(block: Block) -> Iterator[str]:
+def _betting(block: Block, study: Version, paper: Paper) -> Iterator[str]:
     yield "The drawings, their foils and the words were the study's own."
     yield f"There were {6 * len(block.conditions)} lists, not eight, to balance the target's position too."
-    yield from _other_conditions(list(block.conditions), list(published.BETS))
     if block.items.keys() != _PAPERS_ITEMS:
         yield "The items were not the paper's dinosaur, rocket, bear and robot."
 
 
-def _pointing(block: Block, study: Version) -> Iterator[str]:
+def _pointing(block: Block, study: Version, paper: Paper) -> Iterator[str]:
     yield "The toy character was on a screen, its sentences were recorded, and the drawings were new."
-    fourth = ["replication", "disambiguation", "salience"]
-    if set(block.conditions) & set(fourth):
-        yield from _other_conditions(list(block.conditions), fourth)
-        if study.exclude.least_language_exposure != 75:
-            yield "The paper's rule of hearing English at least 75% of the time was not the one used."
+    if paper.experiment == 4 and study.exclude.least_language_exposure != 75:
+        yield "The paper's rule of hearing English at least 75% of the time was not the one used."
     if study.children and sorted(study.children.ages) != [3, 4]:
         yield f"Children were aged {listed(sorted(study.children.ages))}, not 3 and 4."

@@ -1,19 +1,23 @@
 """The data as the report's sections use them: each trial with a `score` and its `chance` level."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import polars as pl
 
-from ... import published
+from ...errors import InputError
+from ...exclusion_rules import AT_CHANCE
 from ...planned import Measure
 from ...progress import Progress
+from ...published import PAPERS, Replicated
 from ...tables import Table, column_name
+from ...wording import suggestion
 from ..data import Data
 from ..exclusions import LeftOut
+from ..statistics.items import with_named_items, with_shared_pairs
 from ..statistics.pairs import at_chance_throughout, with_pair_statistics
-from .papers import EXPERIMENTS
 from .record import Record, Version, read_record
 
 Fits = Literal["quick", "full", "none"]
@@ -28,8 +32,10 @@ class Evidence:
     fits: Fits
     seed: int
     progress: Progress
-    before_exclusion: pl.DataFrame | None = None
-    """The responses, if the report itself has applied the paper's exclusion."""
+    papers: Sequence[Replicated] = ()
+    """The experiments that these data are said to replicate."""
+    with_low_scorers: pl.DataFrame | None = None
+    """The word tests, together with those of anyone who is excluded for their accuracy."""
 
     @cached_property
     def people(self) -> set[str]:
@@ -50,10 +56,23 @@ class Evidence:
         used = set(self.about_people("version"))
         return [number for number in sorted(self.record.versions) if str(number) in used]
 
-    @property
+    @cached_property
     def study(self) -> Version | None:
         """The newest version that an analysed participant took, or else the one on offer."""
-        return self.record.versions.get(max(self.versions, default=self.record.history.current_version or 0))
+        study = self.record.versions.get(max(self.versions, default=self.record.history.current_version or 0))
+        return study and study.model_copy(update={"replicates": next(iter(self.papers), None)})
+
+    def against_chance(self, measure: Measure) -> pl.DataFrame | None:
+        """The trials for a test against chance, which people chosen for their accuracy would always pass."""
+        return self.with_low_scorers if measure == "accuracy" else self.trials.get(measure)
+
+    @cached_property
+    def low_scorers(self) -> int:
+        everyone = self.with_low_scorers
+        return 0 if everyone is None else len(set(everyone["participant"].unique()) - self.people)
+
+    def is_published(self, condition: str) -> bool:
+        return any(condition in PAPERS[paper].conditions for paper in self.papers)
 
     def factors(self, trials: pl.DataFrame) -> list[str]:
         names = map(column_name, self.study.factors if self.study else [])
@@ -66,61 +85,98 @@ def as_number(text: pl.Expr) -> pl.Expr:
 
 
 def conditions_of(trials: pl.DataFrame) -> list[str]:
-    """The papers' conditions in their order, then the others alphabetically."""
-    known = [*published.ACCURACY, *published.BETS, *published.CHOICES]
-    names = trials["condition"].unique()
-    return sorted(names, key=lambda name: (known.index(name) if name in known else len(known), name))
+    """In the order of the rows. `gather` has put the papers' conditions first, then the rest by name."""
+    return trials["condition"].unique(maintain_order=True).to_list()
 
 
-def in_order(rows: pl.DataFrame, *then: str) -> pl.DataFrame:
-    places = {name: place for place, name in enumerate(conditions_of(rows))}
+def in_order(rows: pl.DataFrame, *then: str, conditions: Sequence[str] = ()) -> pl.DataFrame:
+    places = {name: place for place, name in enumerate(conditions or conditions_of(rows))}
     return rows.sort(pl.col("condition").replace_strict(places, default=0), *then, maintain_order=True)
 
 
-def experiment_of(responses: pl.DataFrame) -> int | None:
-    """Which of Kachergis et al.'s experiments has all of these conditions."""
-    names = set(responses["condition"].unique())
-    return next((number for number, own in EXPERIMENTS.items() if names <= set(own)), None)
-
-
-def _scored(rows: pl.DataFrame, score: str, chance: pl.Expr) -> pl.DataFrame:
-    papers = {name: name for name in (*published.ACCURACY, *published.BETS, *published.CHOICES)}
+def _scored(rows: pl.DataFrame, score: str, chance: pl.Expr, papers: Sequence[Replicated]) -> pl.DataFrame:
+    published = {name: name for paper in papers for name in PAPERS[paper].conditions}
     condition = pl.col("condition")
-    return rows.with_columns(
-        condition.str.to_lowercase().replace_strict(papers, default=condition),
+    scored = rows.with_columns(
+        condition.str.to_lowercase().replace_strict(published, default=condition) if published else condition,
         score=pl.col(score).cast(pl.Float64),
         chance=chance,
     )
+    return in_order(
+        scored, conditions=[*published, *sorted(set(scored["condition"].unique()) - {*published})]
+    )
 
 
-def scored_words(rows: pl.DataFrame, score: str, data: Data) -> pl.DataFrame:
-    return in_order(with_pair_statistics(_scored(rows, score, 1 / pl.col("choices").list.len()), data))
+def scored_words(rows: pl.DataFrame, score: str, data: Data, papers: Sequence[Replicated]) -> pl.DataFrame:
+    """`subset_size` is the group size where the design sets it, and null where it varies by chance."""
+    words = with_pair_statistics(_scored(rows, score, 1 / pl.col("choices").list.len(), papers), data)
+    steady = pl.col("group_size").n_unique().over("condition", "word") == 1
+    return words.with_columns(steady=steady).with_columns(
+        subset_size=pl.when(pl.col("steady").all().over("condition")).then("group_size")
+    )
 
 
-def scored_choices(choices: pl.DataFrame) -> pl.DataFrame:
+def scored_choices(choices: pl.DataFrame, papers: Sequence[Replicated]) -> pl.DataFrame:
     age = pl.col("age_years") if "age_years" in choices.columns else pl.lit(None, pl.String)
     years = as_number(age).floor().cast(pl.Int64, strict=False)
-    return in_order(_scored(choices, "chose_target", pl.lit(0.5)).with_columns(age_years=years), "age_years")
+    scored = _scored(choices, "chose_target", pl.lit(0.5), papers).with_columns(age_years=years)
+    return with_named_items(in_order(scored, "age_years"))
 
 
-def gather(data: Data, fits: Fits, seed: int, progress: Progress) -> Evidence:
+def gather(
+    data: Data, fits: Fits, seed: int, progress: Progress, papers: Sequence[Replicated] = ()
+) -> Evidence:
     record = read_record(data.source) if data.participants else Record()
+    for paper in papers:
+        _check_paper(paper, data)
+    papers = list(dict.fromkeys(papers)) or _replicated(data, record)
+    if "kachergis2017-exp1" in papers and not data.participants:
+        data = _without_people_at_chance(data)  # An export has been through its own study's rules.
     trials: dict[Measure, pl.DataFrame] = {}
     everyone = None
-    if data.responses is not None:
-        responses = scored_words(data.responses, "correct", data)
-        # An export has been through its own study's rules. Other data of Experiment 1 get the paper's.
-        if not data.participants and "excluded" not in responses.columns and experiment_of(responses) == 1:
-            dropped = pl.col("participant").is_in(set(people := at_chance_throughout(responses)))
-            if len(people):
-                everyone, responses = responses, responses.filter(~dropped)
-                reason = "at or below chance in every block, the paper's rule for Experiment 1"
-                left_out = LeftOut("responses", reason, everyone.height - responses.height, len(people))
-                data = replace(data, left_out=(*data.left_out, left_out))
-        trials["accuracy"] = responses
+    parts = {True: data.responses, False: data.low_scorers}
+    if present := [rows.with_columns(kept=kept) for kept, rows in parts.items() if rows is not None]:
+        everyone = with_shared_pairs(scored_words(pl.concat(present), "correct", data, papers), data.orders)
+        trials["accuracy"] = everyone.filter("kept")
     if data.bets is not None:
-        trials["bet"] = in_order(_scored(data.bets, "bet_target", pl.lit(50.0)))
+        trials["bet"] = with_named_items(_scored(data.bets, "bet_target", pl.lit(50.0), papers))
     if data.choices is not None:
-        trials["choice"] = scored_choices(data.choices).filter(pl.col("trial_type") == "inference")
+        trials["choice"] = scored_choices(data.choices, papers).filter(trial_type="inference")
     trials = {measure: rows for measure, rows in trials.items() if rows.height}
-    return Evidence(data, record, trials, fits, seed, progress, everyone)
+    return Evidence(data, record, trials, fits, seed, progress, papers, everyone)
+
+
+def _check_paper(paper: Replicated, data: Data) -> None:
+    if paper not in PAPERS:
+        raise InputError(f"There is no published experiment '{paper}'. {suggestion(paper, PAPERS)}")
+    present = {
+        name for rows in data.tables.values() for name in rows["condition"].unique().str.to_lowercase()
+    }
+    if present and present.isdisjoint(PAPERS[paper].conditions):
+        raise InputError(f"{data.source} has no condition of {paper}: {', '.join(PAPERS[paper].conditions)}.")
+
+
+def _replicated(data: Data, record: Record) -> list[Replicated]:
+    """By the word of the version on offer if its design is analysed, and else of the newest that is."""
+    if not (runs := data.participants):
+        return []
+    people = {who for rows in data.tables.values() if "participant" in rows for who in rows["participant"]}
+    runs = runs.where(runs.texts("participant").is_in(people))
+    used = [number for number in record.versions if str(number) in runs.texts("version", required=False)]
+    on_offer = not used or runs.flags("on_offer", required=False).any()
+    study = record.versions.get((record.history.current_version or 0) if on_offer else max(used))
+    return [study.replicates] if study and study.replicates else []
+
+
+def _without_people_at_chance(data: Data) -> Data:
+    if (responses := data.responses) is None or "excluded" in responses.columns:
+        return data
+    scores = responses.with_columns(score="correct", chance=1 / pl.col("choices").list.len())
+    if not (people := at_chance_throughout(scores)):
+        return data
+    is_low = pl.col("participant").is_in(people)
+    low = responses.filter(is_low)
+    left_out = LeftOut("responses", f"{AT_CHANCE}, as published", low.height, len(people))
+    return replace(
+        data, responses=responses.filter(~is_low), low_scorers=low, left_out=(*data.left_out, left_out)
+    )

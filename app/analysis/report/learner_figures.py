@@ -21,9 +21,13 @@ _MOST_FREQUENCIES = 6
 
 def by_frequency(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:
     by = ["condition", "frequency", "subset_size"]
-    cells = predicted.group_by(by).agg(_MODELS.mean(), mean=pl.col("score").mean(), se=pl.lit(np.nan))
+    cells = predicted.group_by(by, maintain_order=True).agg(
+        _MODELS.mean(), mean=pl.col("score").mean(), se=pl.lit(np.nan)
+    )
     if "participant" in predicted.columns:
-        cells = cells.drop("mean", "se").join(cell_means(predicted, by), by, nulls_equal=True)
+        cells = cells.drop("mean", "se").join(
+            cell_means(predicted, by), by, nulls_equal=True, maintain_order="left"
+        )
     figure, all_axes = panels(conditions_of(cells), "Frequency of pair", "Accuracy")
     for axes, own in zip(all_axes, in_order(cells, *by[1:]).partition_by("condition"), strict=False):
         places = subset_axis(axes, own)

@@ -11,7 +11,7 @@ from ..fitting import fit_models
 from ..statistics.pairs import STATISTICS
 from ..statistics.predictions import held_out, some_participants, split_half, with_predictions
 from ..statistics.scores import Row, correlation
-from .accuracy import last_round, with_subsets
+from .accuracy import last_round
 from .evidence import Evidence, scored_words
 from .learner_figures import against_people, by_frequency, courses
 from .parts import Notice, Part, Table
@@ -44,7 +44,7 @@ def fits_table(caption: str, rows: Sequence[Row]) -> Table:
 def learners(evidence: Evidence) -> Iterator[Part]:
     data, seed, rows = evidence.data, evidence.seed, evidence.trials.get("accuracy")
     if rows is None and data.items is not None:
-        rows = scored_words(data.items.with_columns(round=1), "accuracy", data)
+        rows = scored_words(data.items.with_columns(round=1), "accuracy", data, evidence.papers)
     if rows is None:
         return
     if evidence.fits == "none":
@@ -59,7 +59,7 @@ def learners(evidence: Evidence) -> Iterator[Part]:
     # In the order of their names, so that each keeps its colour from one report to the next.
     fits = sorted(fits, key=lambda fit: fit.model)
     fitted = [(find_learner(fit.model), fit.params) for fit in fits]
-    names, final = [fit.model for fit in fits], last_round(with_subsets(rows))
+    names, final = [fit.model for fit in fits], last_round(rows)
     predicted = with_predictions(final, data.orders, fitted, seed)
     yield by_frequency(predicted, names)
     yield courses(with_predictions(_after_every_trial(final), data.orders, fitted, seed), names)

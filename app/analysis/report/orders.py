@@ -7,7 +7,6 @@ import polars as pl
 from ..drawing import MOST_PANELS, label
 from ..heat_map import heat_map
 from ..statistics.pairs import STATISTICS
-from .accuracy import with_subsets
 from .evidence import Evidence, in_order
 from .parts import Part, Plot, Table
 
@@ -16,7 +15,7 @@ def orders(evidence: Evidence) -> Iterator[Part]:
     if (responses := evidence.trials.get("accuracy")) is None:
         return
     by = ["condition", "frequency", "subset_size"]
-    means = with_subsets(responses).group_by(by).agg(pl.col(STATISTICS[2:]).mean())
+    means = responses.group_by(by, maintain_order=True).agg(pl.col(STATISTICS[2:]).mean())
     rows = in_order(means, *by[1:]).rename({"subset_size": "group_size"}).to_dicts()
     yield Table("pair_statistics", "Mean statistics of the tested pairs.", rows, 1)
     for number, own in enumerate(responses.partition_by("condition")[:MOST_PANELS], 1):

@@ -7,7 +7,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from ..statistics.scores import Row
+from ..statistics.scores import Row, corrected
 
 _HEADINGS = {
     **{key: key for key in ("n", "t", "df", "p", "d", "z", "r")},
@@ -16,6 +16,7 @@ _HEADINGS = {
 }
 _DIGITS = {
     "t": 2,
+    "t_over_participants": 2,
     "z": 2,
     "d": 2,
     "bic": 1,
@@ -84,6 +85,28 @@ class Table:
 
 
 Part = str | Notice | Plot | Table
+
+
+def corrected_table(
+    key: str,
+    caption: str,
+    tests: Sequence[Row],
+    *,
+    digits: int = 2,
+    headings: Mapping[str, str] | None = None,
+    hidden: Sequence[str] = (),
+    as_published: bool = False,
+) -> Table:
+    """A family of t-tests, corrected for their number. The papers' t is over participants alone."""
+    by_item = any(row["t"] != row["t_over_participants"] for row in tests if isfinite(row["t"]))
+    if by_item:
+        caption += " The tests allow for differences between the items that people shared."
+    if len(tests) > 1:
+        caption += " Each p is corrected for the table's tests by Holm's method."
+    if not (as_published and by_item):
+        hidden = [*hidden, "t_over_participants"]
+    headings = {"t_over_participants": "t as published", **(headings or {})}
+    return Table(key, caption, corrected(tests), digits, headings, hidden)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The planned analysis, and whether it is still the one that was fixed."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import isnan
 
 import polars as pl
@@ -81,12 +82,17 @@ def _results(evidence: Evidence, plan: PlannedAnalysis | None, status: str) -> I
         f"{f'“{plan.against}”' if plan.against else 'chance'} by a {_SIDES[plan.alternative]} "
         f"{_TESTS[plan.test]} t-test on participants' means at the {plan.alpha:g} level{size}{quick}."
     )
-    if (trials := evidence.trials.get(plan.measure)) is None:
+    trials = evidence.trials.get(plan.measure) if plan.against else evidence.against_chance(plan.measure)
+    if trials is None:
         return
+    if evidence.low_scorers and plan.measure == "accuracy" and not plan.against:
+        low_scorers = count(evidence.low_scorers, "participant")
+        yield f"The test includes {low_scorers} whom other analyses leave out for low accuracy."
     if plan.least_rt_ms and "rt_ms" in trials.columns:
         trials = trials.filter(as_number(pl.col("rt_ms")) >= plan.least_rt_ms)
     against = _selected(trials, plan.against) if plan.against else None
-    result = compare(_selected(trials, plan.compare), against, plan.test, plan.alternative)
+    run = partial(compare, _selected(trials, plan.compare), against, plan.test, plan.alternative)
+    result = run(over_items=False)
     if isnan(result["p"]):
         yield Notice(f"The test cannot be run on {count(result['n'], 'participant')}: too few, or all alike.")
     else:
@@ -103,9 +109,23 @@ def _results(evidence: Evidence, plan: PlannedAnalysis | None, status: str) -> I
         )
     row = {"plan": status, "compare": str(plan.compare), "against": str(plan.against or "chance"), **result}
     row["significant"] = None if isnan(result["p"]) else result["p"] < plan.alpha
-    hidden = ["plan", "compare", "against", "significant"]
+    hidden = ["plan", "compare", "against", "significant", "t_over_participants"]
     yield Table(
         "planned", "The planned test, with the difference's two-sided interval.", [row], 3, hidden=hidden
+    )
+    if (general := run())["t"] != result["t"] and not isnan(result["p"]):
+        yield from _over_items(row | general, plan.alpha, hidden)
+
+
+def _over_items(row: Row, alpha: float, hidden: list[str]) -> Iterator[Part]:
+    if row["significant"] and row["p"] >= alpha:
+        yield Notice(
+            "The planned difference holds for the items that everyone shared. They differ too much among "
+            "themselves to show that it would hold for other items."
+        )
+    row |= {"significant": row["p"] < alpha}
+    yield Table(
+        "planned_over_items", "The same contrast, over participants and items.", [row], 3, hidden=hidden
     )
 
 

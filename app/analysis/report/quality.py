@@ -55,10 +55,10 @@ def positions(evidence: Evidence) -> Iterator[Part]:
         yield Table(
             "positions", caption, rows, headings={"position": column.capitalize()}, hidden=["measure"]
         )
-        if (slope := trend(placed, "position"))["n"] > 1:
-            caption = f"The change in {measure} per {column}, after subtracting each condition's mean."
+        if slope := trend(placed, "position"):
+            caption = f"The change in {measure} per {column}, net of participants and conditions."
             row = {"measure": measure, **slope}
-            yield Table("trends", caption, [row], 3, {"difference": "Change"}, ["measure", "test"])
+            yield Table("trends", caption, [row], 3, {"difference": "Change"}, ["measure"])
 
 
 def timing(evidence: Evidence) -> Iterator[Part]:

@@ -14,6 +14,7 @@ from ...errors import InputError
 from ...files import read_bytes
 from ...orders import Order
 from ...planned import PlannedAnalysis
+from ...published import Replicated
 from ...tables import MOST_MEGABYTES, check_unpacked_size, tables_in
 
 _FILE = re.compile(r"(?:^|/)(?:study|materials)/(?:version-(\d{1,9})/resolved|history)\.json$")
@@ -84,6 +85,7 @@ class Version(BaseModel):
     children: Children | None
     exclude: Rules
     analysis: PlannedAnalysis | None = None
+    replicates: Replicated | None = None
 
     @property
     def factors(self) -> list[str]:

@@ -1,94 +1,55 @@
-"""The mixed model of word learning: the paper's for its experiments, and a general one for other designs."""
+"""Mixed models for inference: the effects that a design varies, with the random effects that it needs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
+from ..statistics.items import has_shared_items
 from ..statistics.mixed import MixedModel, Terms, crossed, fit_mixed, indicators, standardised
-from .evidence import Evidence, experiment_of
-from .papers import REGRESSIONS
+from .evidence import Evidence
 from .parts import Notice, Part, Table
 
 _MOST_SLOPES_EACH = 3
 
 
-class _Model(NamedTuple):
+class Regression(NamedTuple):
     formula: str
     coding: str
     terms: Terms
-    slopes: list[str]
-    by_block: bool = False
-    """Whether each participant has an intercept in each condition too."""
+    slopes: Sequence[str] = ()
+    intercepts: Sequence[str] = ()
+    """Groupings besides participants: `own_condition` for participant:condition, and `shared_item`."""
 
-    def fit(self, responses: pl.DataFrame) -> MixedModel:
-        block = pl.struct("participant", "condition").rank("dense").cast(pl.String)
-        return fit_mixed(
-            responses.with_columns(block=block), self.terms, self.slopes, ["block"] * self.by_block
+    def fit(self, trials: pl.DataFrame) -> MixedModel:
+        groups = trials.with_columns(
+            pl.col("shared_item").fill_null("none"),
+            own_condition=pl.struct("participant", "condition").rank("dense").cast(pl.String),
         )
+        return fit_mixed(groups, self.terms, self.slopes, self.intercepts)
 
 
-def model_parts(name: str, caption: str, model: MixedModel, paper: Mapping[str, float] | None = None) -> Part:
-    if not model.terms:
-        return Notice(f"The mixed model of {name} has no estimates. {model.note}")
-    rows = [
-        {
-            "model": name,
-            **row,
-            "published": (paper or {}).get(row["term"]),
-            "log_likelihood": model.log_likelihood,
-        }
-        for row in model.terms
-    ]
-    return Table(
-        "mixed_models", f"{caption} {model.note}".strip(), rows, 3, hidden=["model", "log_likelihood"]
+def no_estimates(name: str, model: MixedModel) -> Notice:
+    return Notice(f"The mixed model of {name} has no estimates. {model.note}")
+
+
+def tested(name: str, regression: Regression, trials: pl.DataFrame) -> Part:
+    if not (model := regression.fit(trials)).terms:
+        return no_estimates(name, model)
+    rows = [{"model": name, **row, "log_likelihood": model.log_likelihood} for row in model.tests()]
+    caption = (
+        f"Fixed effects, in log odds, of the logistic model {regression.formula}. {regression.coding} "
+        f"Standard errors are corrected for the size of the sample, and p by Holm's method. {model.note}"
     )
+    return Table("mixed_models", " ".join(caption.split()), rows, 3, hidden=["model", "log_likelihood"])
 
 
 def regressions(evidence: Evidence) -> Iterator[Part]:
-    if (responses := evidence.trials.get("accuracy")) is None:
-        return
-    factors = evidence.factors(responses)
-    experiment = None if factors or responses["round"].n_unique() > 1 else experiment_of(responses)
-    model = _papers_model(experiment) if experiment else general_model(responses, factors)
-    yield f"The logistic model, fitted by Laplace approximation, is {model.formula}. {model.coding}"
-    paper = REGRESSIONS.get(experiment or 0, {})
-    caption = "Fixed effects, in log odds." + " The paper may have scaled its predictors otherwise." * bool(
-        paper
-    )
-    yield model_parts("accuracy", caption, model.fit(responses), paper)
-    if evidence.before_exclusion is not None:
-        fitted = model.fit(evidence.before_exclusion)
-        yield model_parts(
-            "accuracy before exclusion", "The same, with the people at chance kept.", fitted, paper
-        )
+    if (responses := evidence.trials.get("accuracy")) is not None:
+        yield tested("accuracy", general_model(responses, evidence.factors(responses)), responses)
 
 
-def _papers_model(experiment: int) -> _Model:
-    condition, size = pl.col("condition"), {"group size": standardised("group_size")}
-    if experiment == 1:
-        return _Model(
-            "correct ~ condition * frequency + (frequency | participant)",
-            "Condition is -0.5 for two-subsets and 0.5 for three-subsets; frequency is (frequency - 6) / 3.",
-            crossed(
-                {"condition": (condition == "three-subsets") - 0.5},
-                {"frequency": (pl.col("frequency") - 6) / 3},
-            ),
-            ["frequency"],
-        )
-    if experiment == 2:
-        return _Model(
-            "correct ~ condition + group_size + (group_size | participant)",
-            "Condition is 1 for four pairs a trial, else 0; group size is standardised over responses.",
-            {"four pairs a trial": (condition == "uniform-4").cast(pl.Float64), **size},
-            [*size],
-        )
-    terms = crossed({"frequency": standardised("frequency")}, size)
-    formula = "correct ~ frequency * group_size + (frequency * group_size | participant)"
-    return _Model(formula, "Both predictors are standardised over responses.", terms, [*terms])
-
-
-def general_model(responses: pl.DataFrame, factors: list[str]) -> _Model:
+def general_model(responses: pl.DataFrame, factors: list[str]) -> Regression:
     def varied(*names: str) -> list[str]:
         return [name for name in names if responses[name].n_unique() > 1]
 
@@ -98,23 +59,42 @@ def general_model(responses: pl.DataFrame, factors: list[str]) -> _Model:
     # A factor that follows from the condition stands for it. Others only cross it.
     conditions = responses["condition"].n_unique()
     described = any(responses.select("condition", name).n_unique() == conditions for name in factors)
-    named = {name: indicators(responses, name) for name in varied(*["condition"] * (not described), *factors)}
+    named = {
+        name: indicators(responses, name) for name in varied(*([] if described else ["condition"]), *factors)
+    }
     graded = {name: {name: standardised(name)} for name in varied("frequency", "round")}
     # Three factors or more would cross to more terms than anyone reads.
     is_crossed = len(named) <= 2
     groups = [crossed(*named.values())] if is_crossed else named.values()
     terms = {name: term for group in (*groups, *graded.values()) for name, term in group.items()}
-    # Without these, people's own differences between conditions would pass for evidence of an effect.
+    # Without these, people's own swings between conditions would pass for evidence of an effect.
     within = {
         name: group
         for name, group in (graded | named).items()
         if len(group) <= _MOST_SLOPES_EACH and most_each(name) > 1
     }
+    intercepts = {}
     # Where those slopes are too few to give each of a person's conditions a level of its own.
-    by_block = 1 + sum(len(named[name]) for name in within if name in named) < most_each("condition")
+    if 1 + sum(len(named[name]) for name in within if name in named) < most_each("condition"):
+        intercepts["own_condition"] = "(1 | participant:condition)"
+    if has_shared_items(responses):
+        intercepts["shared_item"] = "(1 | item)"
     fixed = " + ".join(filter(None, [(" * " if is_crossed else " + ").join(named), *graded])) or "1"
-    random = f"({' + '.join(within) or 1} | participant)" + " + (1 | participant:condition)" * by_block
+    random = " + ".join([f"({' + '.join(within) or 1} | participant)", *intercepts.values()])
     coding = [f"The baseline of {name} is {responses[name].drop_nulls()[0]}." for name in named]
     coding += [f"{name.capitalize()} is standardised over responses." for name in graded]
     slopes = [term for group in within.values() for term in group]
-    return _Model(f"correct ~ {fixed} + {random}", " ".join(coding), terms, slopes, by_block)
+    return Regression(f"correct ~ {fixed} + {random}", " ".join(coding), terms, slopes, list(intercepts))
+
+
+def choices_model(trials: pl.DataFrame, predictor: str) -> tuple[Regression, pl.DataFrame]:
+    """Children's choices by a predictor and age, and the trials that it can take."""
+    trials = trials.with_columns(age=pl.col("age_years"))
+    trials = trials if trials["age"].is_null().all() else trials.drop_nulls("age")
+    varied = [name for name in (predictor, "age") if trials[name].n_unique() > 1]
+    terms = crossed(*(indicators(trials, name) for name in varied))
+    formula = f"chose_target ~ {' * '.join(varied) or 1} + (1 | participant)"
+    coding = " ".join(f"The baseline of {name} is {trials[name][0]}." for name in varied)
+    if has_shared_items(trials):
+        return Regression(f"{formula} + (1 | item)", coding, terms, intercepts=["shared_item"]), trials
+    return Regression(formula, f"{coding} The data name no items.", terms), trials

@@ -5,6 +5,7 @@ from functools import cache
 
 import polars as pl
 
+from ...exclusion_rules import is_at_chance
 from ...orders import Order, PairStatistics, order_statistics
 from ..data import Data
 
@@ -54,8 +55,8 @@ def errors_within_groups(responses: pl.DataFrame, orders: Sequence[Order]) -> pl
     return scored.filter(pl.col("chance").is_between(0, 1, closed="none"))
 
 
-def at_chance_throughout(responses: pl.DataFrame) -> pl.Series:
-    """The participants who are at or below chance in every condition."""
-    above = (pl.col("score") - pl.col("chance")).sum()
-    blocks = responses.group_by("participant", "condition").agg(above=above)
-    return blocks.filter(pl.col("above").max().over("participant") < 1e-9)["participant"].unique()
+def at_chance_throughout(responses: pl.DataFrame) -> list[str]:
+    """The participants who are at or below chance in every block. Without blocks, a condition is one."""
+    block = "block" if "block" in responses.columns else "condition"
+    people = responses.group_by("participant", maintain_order=True).agg(block, "score", "chance")
+    return [who for who, *columns in people.iter_rows() if is_at_chance(zip(*columns, strict=True))]

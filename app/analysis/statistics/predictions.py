@@ -23,17 +23,22 @@ def with_predictions(
     seed: int,
 ) -> pl.DataFrame:
     """A column `model N` for the Nth learner, with its chance of being right on each row."""
-    rows = rows.sort("order", "trials_seen", maintain_order=True)
+    rows = rows.with_row_index().sort("order", "trials_seen", maintain_order=True)
     questions: dict[int, list[Question]] = {}
     for order, seen, word, choices in rows.select("order", "trials_seen", "word", "choices").iter_rows():
         questions.setdefault(order, []).append(Question(seen, word, tuple(choices), (word,)))
     schedule = pack(Lesson(orders[order], asked) for order, asked in questions.items())
     people = max(64, _SIMULATED_LESSONS * 18 // max(rows.height, 180))
-    return rows.with_columns(
-        pl.Series(
-            f"model {at}", learner.rule.probabilities(schedule, learner.values(params)[None], people, seed)[0]
+    return (
+        rows.with_columns(
+            pl.Series(
+                f"model {at}",
+                learner.rule.probabilities(schedule, learner.values(params)[None], people, seed)[0],
+            )
+            for at, (learner, params) in enumerate(fitted)
         )
-        for at, (learner, params) in enumerate(fitted)
+        .sort("index")
+        .drop("index")
     )
 
 

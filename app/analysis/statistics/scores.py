@@ -1,13 +1,14 @@
 """From trials to a score per participant, and from those to means and tests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from ...planned import Alternative, Test
-from .t_tests import TTest, t_test
+from .items import ItemVariance, item_variance
+from .t_tests import TTest, holm, p_of, t_test
 
 Row = dict[str, Any]
 
@@ -32,27 +33,40 @@ def compare(
     second: pl.DataFrame | None = None,
     test: Test | None = None,
     alternative: Alternative = "two-sided",
+    *,
+    over_items: bool = True,
 ) -> Row:
-    """Two sets of trials, or one against chance. Unless told, it pairs if anyone did both."""
-    people = person_means(first)
+    """Two sets of trials, or one against chance. Unless told, it pairs if anyone did both.
+
+    The test is over participants and, if `over_items`, over the items that they share.
+    """
+    people, sides = person_means(first), [first]
     if second is None:
         test, scores, others = "one-sample", people["score"], people["chance"]
     else:
-        other_people = person_means(second)
+        other_people, sides = person_means(second), [first, second]
         both = people.join(other_people, "participant", maintain_order="left")
         test = test or ("paired" if both.height else "welch")
-        scores, others = (
-            (both["score"], both["score_right"])
-            if test == "paired"
-            else (people["score"], other_people["score"])
-        )
-    result = t_test(scores.to_numpy(), others.to_numpy(), test, alternative)
-    return {
-        "test": test,
-        "n": int(result.people),
-        "mean": scores.mean(),
-        "against_mean": others.mean(),
-    } | _row(result)
+        scores, others = people["score"], other_people["score"]
+        if test == "paired":
+            scores, others = both["score"], both["score_right"]
+            sides = [
+                side.filter(pl.col("participant").is_in(both["participant"].implode())) for side in sides
+            ]
+    result = by_participants = t_test(scores.to_numpy(), others.to_numpy(), test, alternative)
+    if over_items and (items := item_variance(sides)):
+        result = _with_items(result, items, alternative)
+    means = {"test": test, "n": int(result.people), "mean": scores.mean(), "against_mean": others.mean()}
+    return means | _row(result) | {"t_over_participants": float(by_participants.t)}
+
+
+def _with_items(result: TTest, items: ItemVariance, alternative: Alternative) -> TTest:
+    """The degrees of freedom are Satterthwaite's."""
+    variance = result.error**2 + items.added
+    with np.errstate(divide="ignore", invalid="ignore"):
+        df = variance**2 / (result.error**4 / result.df + items.mean_square**2 / items.df)
+    t = result.difference / np.sqrt(variance)
+    return result._replace(error=np.sqrt(variance), t=t, df=df, p=p_of(t, df, alternative))
 
 
 def _row(result: TTest) -> Row:
@@ -61,27 +75,35 @@ def _row(result: TTest) -> Row:
     return {key: float(value) for key, value in (values | {"p": result.p, "d": result.d}).items()}
 
 
-def trend(trials: pl.DataFrame, position: str) -> Row:
-    """Each person's change in score per position, net of their conditions' means, tested against none."""
-    score, place = pl.col("score"), pl.col(position)
-    slopes = (
-        trials.with_columns(score - score.mean().over("condition"))
-        .group_by("participant", maintain_order=True)
-        .agg(score=pl.cov(score, place) / place.var(), chance=0.0)
-        .filter(score.is_finite())
-    )
-    return {key: value for key, value in compare(slopes).items() if "mean" not in key}
+def corrected(tests: Iterable[Row]) -> list[Row]:
+    """A family of tests, with each `p` corrected for their number."""
+    rows = list(tests)
+    return [row | {"p": p} for row, p in zip(rows, holm([row["p"] for row in rows]).tolist(), strict=True)]
 
 
-def bootstrap_interval(trials: pl.DataFrame, seed: int, resamples: int = 2000) -> tuple[float, float]:
-    """A 95% percentile interval for the mean over trials, from resampling participants."""
-    people = trials.group_by("participant", maintain_order=True).agg(pl.col("score").sum(), pl.len())
-    if people.height < 2:
-        return np.nan, np.nan
-    sums, counts, random = people["score"].to_numpy(), people["len"].to_numpy(), np.random.default_rng(seed)
-    draws = (random.integers(people.height, size=people.height) for _ in range(resamples))
-    low, high = np.quantile([sums[drawn].sum() / counts[drawn].sum() for drawn in draws], [0.025, 0.975])
-    return float(low), float(high)
+def trend(trials: pl.DataFrame, position: str) -> Row | None:
+    """The change in score per position, net of persons and conditions, with a jackknife over participants.
+
+    It is None unless position can be told from condition, even without any one participant.
+    """
+    cells = trials.group_by("participant", "condition", position).agg(pl.col("score").mean())
+    cells = cells.filter(pl.col(position).n_unique().over("participant") > 1).sort("participant")
+    if (people := cells["participant"].n_unique()) < 2:
+        return None
+    columns = cells.select("score", position).hstack(cells["condition"].rank("dense").to_dummies())
+    within = columns.select(pl.all() - pl.all().mean().over(cells["participant"])).to_numpy()
+    each = np.split(within, cells["participant"].is_first_distinct().arg_true().to_numpy()[1:])
+    products = np.array([own.T @ own for own in each])
+    # Everyone first, then everyone but each participant in turn.
+    samples = products.sum(axis=0) - np.concatenate([np.zeros_like(products[:1]), products])
+    conditions = np.linalg.pinv(samples[:, 2:, 2:], 1e-9, hermitian=True)
+    net = samples[:, :2, :2] - samples[:, :2, 2:] @ conditions @ samples[:, 2:, :2]
+    if net[:, 1, 1].min() < 1e-9:
+        return None
+    slopes = net[:, 0, 1] / net[:, 1, 1]
+    pseudovalues = slopes[0] + (people - 1) * (slopes[1:].mean() - slopes[1:])
+    row = _row(t_test(pseudovalues, 0, "one-sample"))
+    return {"n": people} | {key: value for key, value in row.items() if key != "d"}
 
 
 def correlation(first: pl.Series, second: pl.Series) -> float:

@@ -56,10 +56,22 @@ def t_test(first: ArrayLike, second: ArrayLike, test: Test, alternative: Alterna
         # Equal scores can leave a variance of rounding errors, which would make any difference certain.
         error, spread = (np.where(spread > 1e-12, each, np.nan) for each in (error, spread))
         t = difference / error
-        p = stdtr(df, {"two-sided": -np.abs(t), "greater": -t, "less": t}[alternative])
-        return TTest(
-            people, difference, error, t, df, p * (1 + (alternative == "two-sided")), difference / spread
-        )
+        return TTest(people, difference, error, t, df, p_of(t, df, alternative), difference / spread)
+
+
+def p_of(t: ArrayLike, df: ArrayLike, alternative: Alternative = "two-sided") -> Floats:
+    t = np.asarray(t, float)
+    if alternative == "two-sided":
+        return np.asarray(2 * stdtr(np.asarray(df, float), -np.abs(t)))
+    return np.asarray(stdtr(np.asarray(df, float), -t if alternative == "greater" else t))
+
+
+def holm(p_values: ArrayLike) -> Floats:
+    """Holm's (1979) correction for a family of tests. One that could not be made is NaN, and not counted."""
+    corrected = np.array(p_values, float)
+    made = corrected.argsort()[: np.count_nonzero(~np.isnan(corrected))]
+    corrected[made] = np.maximum.accumulate(corrected[made] * np.arange(len(made), 0, -1)).clip(max=1)
+    return corrected
 
 
 def planned_test(plan: PlannedAnalysis, first: ArrayLike, second: ArrayLike) -> TTest:
