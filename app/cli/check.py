@@ -8,6 +8,7 @@ def command(study: str) -> None:
     from ..studies import load_study
     from ..studies.preparation import minutes_by_part
     from ..studies.strings import untranslated
+    from ..tasks.word_learning import WordLearning
     from ..wording import count
 
     loaded = load_study(study)
@@ -20,6 +21,9 @@ def command(study: str) -> None:
     )
     parts = (f"{part} {minutes:.1f}" for part, minutes in minutes_by_part(checked).items())
     click.echo(f"Minutes, with reading and answering at a usual pace: {', '.join(parts)}.")
+    for block in checked.block:
+        for note in block.notes() if isinstance(block, WordLearning) else ():
+            click.echo(note)
     planned = checked.analysis and checked.analysis.participants
     if planned and checked.target_sample and checked.target_sample < planned:
         click.echo(f"It closes at {checked.target_sample:,} participants, but [analysis] plans {planned:,}.")

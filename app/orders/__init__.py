@@ -3,6 +3,7 @@
 from .checker import check_order
 from .design import Design, Subset
 from .generator import fresh_order, generate_order
+from .learnability import rival_objects, tested_words, unpaired_words, untested_words
 from .order import Order, Trial
 from .order_file import parse_order, read_order, write_order
 from .statistics import PairStatistics, co_occurrences, order_statistics
@@ -22,5 +23,9 @@ __all__ = [
     "order_statistics",
     "parse_order",
     "read_order",
+    "rival_objects",
+    "tested_words",
+    "unpaired_words",
+    "untested_words",
     "write_order",
 ]

@@ -30,6 +30,7 @@ class Blueprint:
         )
         self.width = self.word_columns.stop + design.extra_objects_per_trial
         self.object_columns = range(self.word_columns.stop, self.width)
+        self.has_extras = self.width > design.pairs_per_trial
         roles = (self.pair_columns, self.word_columns, self.object_columns)
         self.columns_like = [columns for columns in roles for _ in columns]
         lent = (self.word_columns,) if self.unnamed else (self.word_columns, self.object_columns)
@@ -41,6 +42,9 @@ class Blueprint:
         self.group_trials = [total // design.pairs_per_trial for total in self.group_totals]
         self.trials = sum(self.group_trials)
         self.gap = min(design.least_gap, self.trials)
+        # How often an object must meet a word to rival its own. With one trial or no word, it never does.
+        frequencies = (self.frequencies.get(number, 0) for number in range(self.highest + 1))
+        self.rival_meetings = [times if times > 1 else self.trials + 1 for times in frequencies]
         self.group_of = {pair: index for index, group in enumerate(self.groups) for pair in group}
 
         tolerance = design.diversity_tolerance + 1e-10

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..wording import count
 from .design import Design
+from .learnability import rival_objects
 from .order import Order
 from .statistics import order_statistics
 from .vocabulary import Vocabulary, name_pairs, vocabulary
@@ -17,6 +18,7 @@ def check_order(order: Order, design: Design) -> list[str]:
         return malformed
     return [
         *_frequencies_and_twins(order, design, wanted),
+        *_rivals(order, design, wanted),
         *_groups_and_gaps(order, design, wanted),
         *_uneven_extras(order, design, wanted),
         *_missed_diversities(order, design, wanted),
@@ -61,6 +63,15 @@ def _frequencies_and_twins(order: Order, design: Design, wanted: Vocabulary) -> 
         if twin != number and twin in wanted.frequencies and trials[number]:
             kind = "unnamed object" if number in wanted.unnamed else "pair"
             yield f"Pair {twin} and {kind} {number} are inseparable: they share exactly the same trials."
+
+
+def _rivals(order: Order, design: Design, wanted: Vocabulary) -> Iterator[str]:
+    if design.allow_inseparable or not (design.extra_words_per_trial or design.extra_objects_per_trial):
+        return
+    for word, rival in rival_objects(order).items():
+        # A word with a single trial cannot help meeting everything there as often as its own object.
+        if wanted.frequencies[word] > 1:
+            yield f"Word {word} cannot be learned: it meets object {rival} at least as often as its own."
 
 
 def _groups_and_gaps(order: Order, design: Design, wanted: Vocabulary) -> Iterator[str]:

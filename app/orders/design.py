@@ -77,8 +77,8 @@ class Design(Settings):
     trials; 0 turns the rule off."""
 
     allow_inseparable: bool = False
-    """Lets a pair appear on exactly the same trials as another pair or an unnamed object, although nobody
-    can then tell which object its word names."""
+    """Lets a pair appear on exactly the same trials as another pair, and lets extras bring a word together
+    with another object as often as with its own, although nobody can then tell which object it names."""
 
     @field_validator("frequency", mode="wrap")
     @classmethod

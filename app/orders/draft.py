@@ -15,6 +15,7 @@ class Draft:
         self.seen = [0] * (plan.highest + 1)
         # Lending a word or an object does not help to tell a pair from another.
         self.lent = [0] * (plan.highest + 1)
+        self.lent_word = [0] * (plan.highest + 1)
         self._lending = range(plan.pair_columns.stop, plan.group_width)
         self._around = (1 << 2 * plan.gap + 1) - 1 ^ 1 << plan.gap
         for trial, row in enumerate(rows):
@@ -24,6 +25,8 @@ class Draft:
                 self.seen[number] |= bit
             for column in self._lending:
                 self.lent[row[column]] |= bit
+            for column in plan.word_columns:
+                self.lent_word[row[column]] |= bit
         self.totals = [
             sum(len({other for t in self.trials_of[pair] for other in rows[t]}) - 1 for pair in band.pairs)
             for band in plan.bands
@@ -45,8 +48,8 @@ class Draft:
     def row_clashes(self, trial: int) -> int:
         return sum(self.clashes(self.seen[number], trial) for number in self.rows[trial])
 
-    def twins(self, number: int, trial: int) -> int:
-        """How many others on this trial cannot be told from `number`."""
+    def confusions(self, number: int, trial: int) -> int:
+        """How many others on this trial could be mistaken for `number`, or it for them."""
         seen, lent, plan = self.seen, self.lent, self.plan
         found = 0
         if not plan.design.allow_inseparable:
@@ -54,7 +57,22 @@ class Draft:
             for other in self.rows[trial]:
                 if seen[other] ^ lent[other] == own and other != number and min(number, other) <= plan.pairs:
                     found += 1
+            if plan.has_extras:
+                limit, trials = plan.rival_meetings, seen[number]
+                for other in self.rows[trial]:
+                    if other != number:
+                        shared = (trials & seen[other]).bit_count()
+                        found += shared >= limit[number] and self._is_rival(other, number, trial)
+                        found += shared >= limit[other] and self._is_rival(number, other, trial)
         return found
+
+    def _is_rival(self, thing: int, word: int, trial: int) -> bool:
+        """Whether this object meets this word here, and through extras as often as the word's own does."""
+        heard = self.seen[word] ^ self.lent[word] ^ self.lent_word[word]
+        meetings = heard & (self.seen[thing] ^ self.lent_word[thing])
+        if meetings.bit_count() < self.plan.rival_meetings[word] or not meetings >> trial & 1:
+            return False
+        return thing > self.plan.pairs or bool(meetings & (self.lent[word] | self.lent[thing]))
 
     def swap(self, here: int, column: int, there: int, other_column: int) -> None:
         """Exchange two numbers in the same role and group, neither being on the other's trial."""
@@ -79,6 +97,8 @@ class Draft:
         self.seen[number] ^= both
         if column in self._lending:
             self.lent[number] ^= both
+            if column in self.plan.word_columns:
+                self.lent_word[number] ^= both
         trials = self.trials_of[number]
         trials[trials.index(source)] = destination
 

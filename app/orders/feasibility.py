@@ -21,6 +21,7 @@ def refuse_impossible(plan: Blueprint) -> None:
         _check_gap(plan, index)
         if not plan.design.allow_inseparable:
             _check_separable(plan, index)
+            _check_foils(plan, index)
     _check_diversities(plan)
 
 
@@ -132,6 +133,20 @@ def _check_separable(plan: Blueprint, index: int) -> None:
                 f"{pairs} pairs with frequency {frequency} share {count(trials, 'trial')}, so some must "
                 "appear on exactly the same ones, and nobody could tell them apart. "
                 f"Raise the frequency, lower pairs_per_trial, {_OR_ALLOW}"
+            )
+
+
+def _check_foils(plan: Blueprint, index: int) -> None:
+    """Each foil must miss one of a word's trials, or it would fit the word as well as its own object."""
+    group, foils = plan.groups[index], len(plan.object_columns)
+    to_choose_from = len(plan.unnamed) or len(group) - 1
+    for frequency in sorted({plan.frequencies[pair] for pair in group} - {1}):
+        if frequency * foils > (frequency - 1) * to_choose_from:
+            more = "unnamed_objects" if plan.unnamed else "the number of pairs"
+            raise InputError(
+                f"With {count(foils, 'extra object')} on a trial out of {to_choose_from}, a word of "
+                f"frequency {frequency} has one of them on all its trials, so nobody could learn it. "
+                f"Raise the frequency or {more}, lower extra_objects_per_trial, {_OR_ALLOW}"
             )
 
 

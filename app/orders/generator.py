@@ -53,7 +53,9 @@ def fresh_order(design: Design, seed: int, known: Order) -> Order:
             return order
     rows = disguise(plan, Draft.of(plan, known).rows, chance)
     order = to_order(plan, _walk(plan, rows, chance, _ENROLMENT_WALK))
-    return known if check_order(order, design) else order
+    # A stored order may predate one of the rules, and participants must not all get it for that.
+    faults = check_order(order, design)
+    return known if faults and len(faults) > len(check_order(known, design)) else order
 
 
 def _attempts(plan: Blueprint, chance: Chance) -> Iterator[Rows | None]:

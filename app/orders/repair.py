@@ -1,4 +1,4 @@
-"""Swap pairs between trials until a draft has its diversities, no inseparable pairs, and its gaps."""
+"""Swap pairs between trials until a draft has its diversities, its gaps and no unlearnable word."""
 
 from math import log
 
@@ -19,7 +19,7 @@ class Repair:
         self.draft, self.plan, self.chance = draft, draft.plan, chance
         self.keep_gap = keep_gap and self.plan.gap > 0
         self.worth = _WORTH + [0.0] * len(draft.rows)
-        # Every clash and every inseparable couple has at least one (number, trial) in this list.
+        # Every clash and every confusion has at least one (number, trial) in this list.
         self.suspects = [
             (number, trial)
             for number, trials in enumerate(draft.trials_of)
@@ -57,7 +57,7 @@ class Repair:
         trials = draft.seen[number]
         return bool(
             trials >> trial & 1
-            and ((self.keep_gap and draft.clashes(trials, trial)) or draft.twins(number, trial))
+            and ((self.keep_gap and draft.clashes(trials, trial)) or draft.confusions(number, trial))
         )
 
     def _take_bearings(self) -> None:
@@ -114,17 +114,17 @@ class Repair:
         if self.plan.bands:
             cost += self._strain(first, second, here, there) + self._strain(second, first, there, here)
         if mending:
-            cost -= _FAULT * (draft.twins(first, here) + draft.twins(second, there))
+            cost -= _FAULT * (draft.confusions(first, here) + draft.confusions(second, there))
         if cost > 0:
             return
         draft.swap(here, column, there, other_column)
-        twins = draft.twins(first, there) + draft.twins(second, here)
-        if cost + _FAULT * twins > 0:
+        confusions = draft.confusions(first, there) + draft.confusions(second, here)
+        if cost + _FAULT * confusions > 0:
             draft.swap(here, column, there, other_column)
             return
         if self.pulls[self.plan.band_of[first]] > 0:
             self.lowered.append(first)
-        if twins or self.keep_gap:
+        if confusions or self.keep_gap:
             self.suspects += [place for place in ((first, there), (second, here)) if self._at_fault(*place)]
         self._take_bearings()
 

@@ -66,7 +66,7 @@ def _try_swap(draft: Draft, chance: Chance, here: int, column: int, there: int, 
     ):
         return False
     draft.swap(here, column, there, other_column)
-    if draft.missed_bands() or draft.twins(first, there) or draft.twins(second, here):
+    if draft.missed_bands() or draft.confusions(first, there) or draft.confusions(second, here):
         draft.swap(here, column, there, other_column)
         return False
     return True

@@ -6,7 +6,7 @@ from statistics import median
 
 import polars as pl
 
-from ...orders import order_statistics
+from ...orders import order_statistics, rival_objects, tested_words, unpaired_words, untested_words
 from ...wording import count
 from .departures import departures
 from .evidence import Evidence
@@ -83,7 +83,8 @@ def _for_each(block: Block, describe: Callable[[Condition], str]) -> Iterator[st
 
 
 def _design(condition: Condition) -> str:
-    order, pairs = condition.known_order, order_statistics(condition.known_order).values()
+    order, statistics = condition.known_order, order_statistics(condition.known_order)
+    pairs = [statistics[word] for word in tested_words(order)]
     frequencies = Counter(pair.frequency for pair in pairs)
     times = listed([f"{n} on {count(frequency, 'trial')}" for frequency, n in sorted(frequencies.items())])
     if len(frequencies) == 1:
@@ -91,8 +92,28 @@ def _design(condition: Condition) -> str:
     elif len(frequencies) > 4:
         times = f"each on {min(frequencies)} to {max(frequencies)} trials"
     words, objects = (" or ".join(map(str, sorted({len(trial[side]) for trial in order}))) for side in (0, 1))
-    each = f"{words} pairs" if words == objects else f"{words} words and {objects} objects"
+    only_pairs = all(set(trial.words) == set(trial.objects) for trial in order)
+    each = f"{words} pairs" if only_pairs else f"{words} words and {objects} objects"
     return f"training had {count(len(order), 'trial')} of {each}, for {count(len(pairs), 'word')} ({times})"
+
+
+def _unpaired(condition: Condition) -> str:
+    untested = len(untested_words(condition.known_order))
+    tested = len(unpaired_words(condition.known_order)) - untested
+    facts = []
+    if untested:
+        facts.append(f"training also had {count(untested, 'word')} that named no object and went untested")
+    if tested:
+        facts.append(f"{tested} of the tested words never came with the object that was scored as right")
+    return ", and ".join(facts)
+
+
+def _rivals(condition: Condition) -> str:
+    # In a generated design, the number differs from one participant's order to the next.
+    rivals = rival_objects(condition.known_order) if condition.order_file else {}
+    if not rivals:
+        return ""
+    return f"for {count(len(rivals), 'word')}, another object came with the word at least as often as its own"
 
 
 def _groups(condition: Condition) -> str:
@@ -121,8 +142,9 @@ def _test(condition: Condition) -> str:
     )
     rating = f", then rated their confidence on {test.confidence} points" * bool(test.confidence)
     rounds = f"; there were {condition.rounds} rounds of training and test" * (condition.rounds > 1)
+    word = "tested word" if untested_words(condition.known_order) else "word"
     return (
-        f"participants then heard each word once and chose, without feedback, among {among}{rating}{rounds}"
+        f"participants then heard each {word} once and chose, without feedback, among {among}{rating}{rounds}"
     )
 
 
@@ -136,6 +158,8 @@ def _word_learning(block: Block) -> Iterator[str]:
             "counterbalanced order and with new words and objects in each."
         )
     yield from _for_each(block, _design)
+    yield from _for_each(block, _unpaired)
+    yield from _for_each(block, _rivals)
     yield from _for_each(block, _groups)
     shared, own = "everyone saw the same trial order", "each participant had a trial order of their own"
     yield from _for_each(block, lambda condition: shared if block.same_order or condition.order_file else own)

@@ -1,10 +1,20 @@
 """The word-learning block of a study file, and the plans drawn from it."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 from pydantic import Field
 
-from ...orders import Design, Order, fresh_order, generate_order
+from ...orders import (
+    Design,
+    Order,
+    fresh_order,
+    generate_order,
+    rival_objects,
+    tested_words,
+    unpaired_words,
+    untested_words,
+)
 from ...settings import SettingError, under
 from ...wording import some_of
 from ..base import Block, Draw, Factor, Levels, Name, Need, Pictures, Words, bundled
@@ -84,8 +94,9 @@ class WordLearning(Block):
         order = condition.order_file or generate_order(condition, self.order_seed)
         test = self.test.model_copy(update=condition.test.model_dump(exclude_unset=True))
         objects = objects_in(order)
-        if not set(objects) & set(words_in(order)):
+        if not tested_words(order):
             raise SettingError("No word has an object of the same number, so nothing can be tested.")
+        _check_unpaired_words(order, condition.unpaired_words)
         if (test.choices or 2) > len(objects):
             raise SettingError(f"The test needs {test.choices or 2} objects, but there are {len(objects)}.")
         if test.choices is None and len(objects) > MOST_CHOICES:
@@ -98,6 +109,16 @@ class WordLearning(Block):
         return condition.model_copy(
             update={"known_order": order, "timing": timing, "test": test, "rounds": rounds}
         )
+
+    def notes(self) -> Iterator[str]:
+        """What the orders leave untested or open to doubt, for the researcher to confirm."""
+        for name, condition in self.conditions.items():
+            order = condition.known_order
+            if untested := untested_words(order):
+                yield f"In {name}, these words are heard but not tested: {some_of(untested)}."
+            if not condition.allow_inseparable and (rivals := rival_objects(order)):
+                examples = some_of([f"word {word} (object {rival})" for word, rival in rivals.items()], 6)
+                yield f"In {name}, another object fits these words at least as well as their own: {examples}."
 
     def as_designed(self) -> str:
         incidental: dict[str, Any] = {"most_repeated_trials": True, "longest_pause_minutes": True}
@@ -123,6 +144,9 @@ class WordLearning(Block):
         if each > len(names):
             raise SettingError(f"There are only {len(names)} conditions{whom}.", "conditions_each")
         return names, each
+
+    def plan_count(self, levels: Levels) -> int:
+        return self._open_to(levels)[1]
 
     def factors(self, levels: Levels) -> list[Factor]:
         names, each = self._open_to(levels)
@@ -169,4 +193,22 @@ class WordLearning(Block):
             confidence=condition.test.confidence,
             most_repeated_trials=self.most_repeated_trials,
             longest_pause_minutes=self.longest_pause_minutes,
+        )
+
+
+def _check_unpaired_words(order: Order, declared: list[int]) -> None:
+    """A slip in an order file looks just like a filler word, so fillers must be declared."""
+    unpaired = unpaired_words(order)
+    if mistaken := sorted(set(declared) - set(unpaired)):
+        problem = f"Word {mistaken[0]} does come with its own object, or is not in the order."
+        raise SettingError(f"{problem} Take it off this list.", "unpaired_words")
+    if undeclared := [word for word in unpaired if word not in declared]:
+        word = undeclared[0]
+        trial = next(number for number, each in enumerate(order, 1) if word in each.words)
+        fate = "trained but never tested" if word in untested_words(order) else "tested but cannot be learned"
+        others = f" These words also lack their own: {some_of(undeclared[1:])}." if undeclared[1:] else ""
+        raise SettingError(
+            f"Word {word}, first heard on trial {trial}, never comes with object {word}, so it would be "
+            f"{fate}.{others} Correct the order or, if it is meant, add unpaired_words = {unpaired}.",
+            "order_file",
         )

@@ -48,6 +48,10 @@ class WordTest(Settings):
 class Condition(Design):
     order_file: OrderFile | None = None
     """Your own trial order, in place of the keys that describe one."""
+    # Not stored: the order itself shows which they are.
+    unpaired_words: list[int] = Field(default=[], exclude=True)
+    """The words that `order_file` is meant never to present with their own object, such as fillers. One
+    whose object is on no trial at all is left out of the test."""
     levels: dict[Name, Name] = {}  # noqa: RUF012
     """The condition's level of each factor, exported as columns. A factor that is listed under `[between]`
     limits the condition to participants at that level; any other varies within participants."""
