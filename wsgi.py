@@ -1,4 +1,4 @@
-"""For your own gunicorn command: `gunicorn --threads 16 --forwarded-allow-ips '' wsgi:app`.
+"""For your own gunicorn command: `gunicorn wsgi:app`, in this folder, where it finds gunicorn.conf.py.
 
 It serves the studies that are already in the database, or the demo if there are none.
 """

@@ -29,7 +29,9 @@ def command(study: str, file: Path, out: Path | None) -> None:
     if result.revoked:
         click.echo(f"Nothing is kept of {result.revoked:,} who revoked their consent on Prolific.")
     if result.unmatched:
-        click.echo(f"Lines whose person never consented, or withdrew: {some_of(result.unmatched)}.")
+        rows = count(len(result.unmatched), "row")
+        where = f"line{'s' if len(result.unmatched) > 1 else ''} {some_of(result.unmatched)}"
+        click.echo(f"Left out {rows} whose person never consented, or withdrew: see {where} of the file.")
     if result.lacking:
         click.echo(f"Finishers whom the file lacks: {some_of(result.lacking)}.")
     if out:

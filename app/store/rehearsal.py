@@ -29,7 +29,7 @@ def answer_ahead(database: Database, token: str, *, to_the_end: bool) -> None:
     with database.reading() as session:
         run = find_run(session, token)
         done = steps_done(session, run)
-    if run.mode == "live":
+    if run.mode == "live" or run.preview:
         raise InputError("Only a test run can skip ahead.")
     events = rehearsed_events(
         plans_of(database, token), Mind(run.seed), run.loads or 1, FIRST_REHEARSED_SEQUENCE

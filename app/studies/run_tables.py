@@ -34,7 +34,9 @@ class ParticipantRow(NamedTuple):
     flags: Annotated[
         str,
         "Signs to review, which exclude nobody: `automation` (the browser says so), `pasted`, "
-        "`fast-choices`, `impossibly-fast` (quicker than the training lasts), `several-devices`.",
+        "`fast-choices`, `impossibly-fast` (quicker than the training lasts), `several-devices`, "
+        "`resumed-by-id` (a browser other than the one that consented resumed it with the recruiter's id), "
+        "`asked-to-withdraw` (a request awaits you in the console).",
     ]
 
 

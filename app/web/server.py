@@ -14,12 +14,14 @@ from ..errors import InputError
 # Threads mostly wait for the disk, and those that wait together share a commit.
 THREADS_PER_WORKER = 16
 MOST_CONNECTIONS_PER_WORKER = 4000
+# A client who makes no progress for this long is dropped. It outlasts a training trial, so that a
+# participant keeps one connection.
+IDLE_SECONDS = 30
 GUNICORN_SETTINGS = {
-    "worker_class": "gthread",
+    "worker_class": "daxlab.web.worker.Worker",
     "threads": THREADS_PER_WORKER,
     "worker_connections": MOST_CONNECTIONS_PER_WORKER,
-    # Longer than a training trial, so that a participant keeps one connection.
-    "keepalive": 30,
+    "keepalive": IDLE_SECONDS,
     "graceful_timeout": 5,
     # gunicorn would believe forwarding headers from this machine. Those are for proxy.py to judge.
     "forwarded_allow_ips": "",
@@ -62,7 +64,9 @@ def run_server(app: Flask, listener: socket.socket, workers: int) -> None:
     if sys.platform == "win32":
         import waitress
 
-        waitress.serve(app, sockets=[listener], threads=workers * THREADS_PER_WORKER)
+        # Python on Windows can watch 512 sockets. waitress would stop accepting at 100.
+        limits = {"connection_limit": 500, "channel_timeout": IDLE_SECONDS}
+        waitress.serve(app, sockets=[listener], threads=workers * THREADS_PER_WORKER, **limits)
         return
 
     from gunicorn.app.base import BaseApplication

@@ -18,9 +18,10 @@ from daxlab.web.server import allow_many_connections
 from . import growth, participants
 from .contestants import BareFlask, Daxlab, PsiTurk
 from .crowd import crowd
+from .stalled import stalled
 from .table import HEADING, Line
 
-PARTS = ("cpu", "saturated", "export", "crowd", "enrolment", "large-export")
+PARTS = ("cpu", "saturated", "export", "crowd", "enrolment", "large-export", "stalled")
 
 
 def whole_participants(folder: Path, options: argparse.Namespace) -> Iterator[Line]:
@@ -75,8 +76,10 @@ def measure(folder: Path, options: argparse.Namespace) -> Iterable[Line]:
         return
     if set(PARTS[:2]) & set(options.only):
         yield from whole_participants(folder, options)
-    if set(PARTS[2:]) & set(options.only):
+    if set(PARTS[2:-1]) & set(options.only):
         yield from filling_up(folder, options)
+    if "stalled" in options.only:
+        yield from asyncio.run(stalled(Daxlab(folder / "stalled")))
 
 
 def main() -> None:

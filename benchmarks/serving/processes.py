@@ -70,7 +70,9 @@ class Site(NamedTuple):
     @contextmanager
     def under_gunicorn(self, app: str) -> Iterator[Server]:
         settings = self.folder / "gunicorn.conf.py"
-        settings.write_text("".join(f"{key} = {value!r}\n" for key, value in GUNICORN_SETTINGS.items()))
+        # daxlab's worker cannot be imported in another environment.
+        chosen = GUNICORN_SETTINGS | ({} if self.python == sys.executable else {"worker_class": "gthread"})
+        settings.write_text("".join(f"{key} = {value!r}\n" for key, value in chosen.items()))
         with listen("127.0.0.1", 0) as listener:
             port, fd = listener.getsockname()[1], listener.fileno()
             arguments = ("-m", "gunicorn", f"--bind=fd://{fd}", f"--workers={WORKERS}", app)

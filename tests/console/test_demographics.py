@@ -56,7 +56,7 @@ def test_the_console_gives_the_table_back_under_our_pseudonyms(owner, runs):
     # Named like the study's own file, which it must not be taken for.
     said = owner.upload(f"{TINY}/data/demographics", "tiny.toml", saved(ROWS))
     assert "Joined 3 participants. Nothing is kept of 1" in said
-    assert "Lines whose person never consented, or withdrew: 5." in said
+    assert "Left out 1 row whose person never consented, or withdrew: see line 5 of the file." in said
     names = ["participant", *(run.participant for run in runs[:3])]
     assert downloaded(owner) == [[name, *row] for name, row in zip(names, JOINED, strict=True)]
 
