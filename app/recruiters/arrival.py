@@ -17,7 +17,10 @@ class LinkError(InputError):
 
 
 class Arrival(NamedTuple):
-    """Who arrived. `parameters` are the recruiter's own, and stay out of every export unless asked for."""
+    """Who arrived. `parameters` are the recruiter's own, and stay out of every export unless asked for.
+
+    A `preview` is the recruiter's own try-out of the link. One with no `person` may look but not start.
+    """
 
     recruiter: str
     person: str | None
@@ -26,12 +29,16 @@ class Arrival(NamedTuple):
 
 
 class Exit(NamedTuple):
-    """A link to follow, or a form to post if there are `fields`, and a code to copy."""
+    """A link to follow, or a form to post if there are `fields`, and a code to copy.
+
+    It `earns` if payment or credit depends on using it.
+    """
 
     url: str | None = None
     fields: dict[str, str] | None = None
     code: str | None = None
     return_task: bool = False
+    earns: bool = False
 
 
 class Recruiter(Settings):
@@ -42,6 +49,10 @@ class Recruiter(Settings):
     project_parameter: ClassVar[str] = ""
     # What a line of a payment list starts with. `code` is the run's own completion code.
     listed_by: ClassVar[tuple[str, ...]]
+    # Whether one payment list may name people from only one of the recruiter's projects.
+    pays_by_project: ClassVar[bool] = False
+    # The most lines that the recruiter takes in one list, by its kind.
+    most_listed: ClassVar[Mapping[str, int]] = {}
     # Parameters of which any one shows that a link is this recruiter's.
     telltales: ClassVar[tuple[str, ...]] = ()
     # Whether the consent page asks for the person's id when the link has none.
@@ -65,9 +76,14 @@ class Recruiter(Settings):
             raise LinkError(f"The link lacks {person_key}. Please open the study from {self.title} again.")
         return Arrival(name, values.get(person_key), values)
 
+    def is_another_project(self, earlier: Mapping[str, str], later: Mapping[str, str]) -> bool:
+        """Whether two links' parameters are from different projects at the recruiter."""
+        project = later.get(self.project_parameter)
+        return project is not None and project != earlier.get(self.project_parameter)
+
     @abstractmethod
     def exit(self, outcome: Outcome, arrival: Arrival, own_code: str | None, shared_code: str) -> Exit:
-        """`own_code` is the run's, once finished. `shared_code` is the study's for this outcome."""
+        """`own_code` is a finished run's, if shown. `shared_code` is the study's for this outcome."""
 
 
 def _check_value(key: str, value: str) -> None:

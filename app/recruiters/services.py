@@ -11,6 +11,7 @@ from ..settings import Settings
 from .arrival import Arrival, Exit, LinkError, Outcome, Recruiter
 
 PROLIFIC_EXIT = "https://app.prolific.com/submissions/complete"
+PROLIFIC_PREVIEW_ID_LENGTH = 12
 TURK_HOSTS = ("https://www.mturk.com", "https://workersandbox.mturk.com")
 TURK_FRAMES = ("https://worker.mturk.com", *TURK_HOSTS)
 
@@ -34,15 +35,32 @@ class Prolific(Recruiter):
     submission_parameter = "SESSION_ID"
     project_parameter = "STUDY_ID"
     listed_by = ("PROLIFIC_PID",)
+    pays_by_project = True
+    most_listed = {"approve": 1000, "bonus": 200}  # noqa: RUF012
     telltales = tuple(parameters)
 
     codes: dict[Outcome, Annotated[str, Field(pattern=r"^[A-Za-z0-9]{1,64}$")]] = {}  # noqa: RUF012
     """Your completion codes for `completed`, `no-consent`, `screened-out`, `failed-checks` and
     `incompatible-device`. For any that you leave out daxlab makes one, which the console shows."""
 
+    def arrival(self, name: str, query: Mapping[str, str]) -> Arrival:
+        """A preview is known by its made-up SESSION_ID, which also tells one preview from the next."""
+        arrival = super().arrival(name, query)
+        ids = (arrival.parameters.get(key, "") for key in self.parameters)
+        person_is_real, study_is_real, session_is_real = (
+            re.fullmatch("[0-9a-f]{24}", each, re.I) for each in ids
+        )
+        session = arrival.parameters.get("SESSION_ID", "")
+        odd_one_out = person_is_real and study_is_real and session and not session_is_real
+        if odd_one_out or (len(session) == PROLIFIC_PREVIEW_ID_LENGTH and session.isalnum()):
+            return arrival._replace(person=session, preview=True)
+        return arrival
+
     def exit(self, outcome: Outcome, arrival: Arrival, own_code: str | None, shared_code: str) -> Exit:
         code = self.codes.get(outcome, shared_code)
-        return Exit(url=f"{PROLIFIC_EXIT}?cc={code}", code=code)
+        return Exit(
+            url=f"{PROLIFIC_EXIT}?cc={code}", code=code, earns=outcome in ("completed", "screened-out")
+        )
 
 
 class MechanicalTurk(Recruiter):
@@ -66,16 +84,17 @@ class MechanicalTurk(Recruiter):
                 raise LinkError("The link's turkSubmitTo is not Mechanical Turk or its sandbox.")
             if missing := {"workerId", "assignmentId"} - arrival.parameters.keys():
                 raise LinkError(f"The link lacks {min(missing)}. Please accept the HIT and open it again.")
-        return arrival
+        return arrival._replace(preview="sandbox" in arrival.parameters.get("turkSubmitTo", ""))
 
     def exit(self, outcome: Outcome, arrival: Arrival, own_code: str | None, shared_code: str) -> Exit:
-        if own_code is None:
+        if outcome != "completed":
             return Exit(return_task=True)
         if "turkSubmitTo" not in arrival.parameters:
-            return Exit(code=own_code)
+            return Exit(code=own_code, earns=own_code is not None)
         host = TURK_HOSTS["sandbox" in arrival.parameters["turkSubmitTo"]]
-        fields = {"assignmentId": arrival.parameters["assignmentId"], "code": own_code}
-        return Exit(url=f"{host}/mturk/externalSubmit", fields=fields)
+        # Mechanical Turk refuses a form that has nothing but the assignment.
+        fields = {"assignmentId": arrival.parameters["assignmentId"], "code": own_code or "withheld"}
+        return Exit(url=f"{host}/mturk/externalSubmit", fields=fields, earns=True)
 
 
 class Connect(Recruiter):
@@ -84,6 +103,7 @@ class Connect(Recruiter):
     submission_parameter = "assignmentId"
     project_parameter = "projectId"
     listed_by = ("participantId",)
+    pays_by_project = True
     telltales = ("participantId", "projectId")
 
     completed: WebAddress
@@ -93,7 +113,7 @@ class Connect(Recruiter):
 
     def exit(self, outcome: Outcome, arrival: Arrival, own_code: str | None, shared_code: str) -> Exit:
         url = {"completed": self.completed, "screened-out": self.screened_out}.get(outcome)
-        return Exit(url=url, return_task=url is None)
+        return Exit(url=url, return_task=url is None, earns=url is not None)
 
 
 class Sona(Recruiter):
@@ -112,11 +132,11 @@ class Sona(Recruiter):
         return arrival
 
     def exit(self, outcome: Outcome, arrival: Arrival, own_code: str | None, shared_code: str) -> Exit:
-        if outcome != "completed":
-            return Exit()
         url = urlsplit(self.credit_url)
+        if outcome != "completed":
+            return Exit(url=f"{url.scheme}://{url.netloc}/")
         query = {**dict(parse_qsl(url.query)), **arrival.parameters}
-        return Exit(url=url._replace(query=urlencode(query)).geturl())
+        return Exit(url=url._replace(query=urlencode(query)).geturl(), earns=True)
 
 
 class PlainLink(Recruiter):

@@ -3,20 +3,20 @@
 import secrets
 from collections import defaultdict
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
 from ..studies import Summary
 from .codes import readable_code
 from .database import Database
+from .places import still_needed
 from .records import read_record
 from .rendered import keep_rendered
-from .runs import find_run, plans_of
+from .returns import take_submission
+from .runs import UnknownRunError, find_run, plans_of
 from .studies import current_version, find_study, study_of
-from .tables import Erased, Run, RunStatus, StoredEvent, now
-
-FOR_EVER = 2**62
+from .tables import FOR_EVER, Erased, ErasedAddress, Resumption, Run, RunStatus, StoredEvent, now
 
 
 class UnfinishedError(InputError):
@@ -42,6 +42,9 @@ def finish(database: Database, token: str) -> None:
         for block, plan in enumerate(plans):
             if missing := set(range(plan.step_count)) - done[block]:
                 raise UnfinishedError(f"Step {min(missing)} of block {block} has not been saved yet.")
+        if resumption := session.get(Resumption, token):
+            resumption.finished_here = True
+            take_submission(run, resumption.recruiter_ids)
         conclude(database, session, run, "finished")
         _close_if_full(database, session, run)
 
@@ -69,14 +72,31 @@ def set_exclusion(database: Database, token: str, reason: str) -> None:
         run = find_run(session, token, lock=True)
         run.exclusion = reason
         _update_place(database, run)
+        if run.place_until == FOR_EVER:
+            _close_if_full(database, session, run)
+
+
+def set_withdrawal_request(database: Database, token: str, *, requested: bool) -> None:
+    """Note or dismiss a request to be erased. It only flags the run, until the researcher confirms it."""
+    with database.writing() as session:
+        run = find_run(session, token, lock=True)
+        run.withdrawal_requested_at = (run.withdrawal_requested_at or now()) if requested else None
+        if run.status != "started":
+            conclude(database, session, run, run.status)
 
 
 def erase(database: Database, token: str) -> None:
-    """Delete the run with its plan and events. A live one leaves a keyed hash that stops a second run."""
+    """Delete the run whose secret this is, with its plan and events. Only keyed hashes stay."""
     with database.writing() as session:
         run = find_run(session, token, lock=True)
+        if token != run.token:
+            raise UnknownRunError
+        for each in (token, *session.scalars(select(Resumption.token).filter_by(run_token=token))):
+            digest = _address_digest(database, each)
+            session.add(ErasedAddress(digest=digest, version_id=run.version_id, recruiter=run.recruiter))
         if run.mode == "live":
-            session.add(Erased(identity=run.identity, study_id=run.study_id))
+            participant = database.keyed_hash("participant", run.participant).hex()
+            session.add(Erased(identity=run.identity, study_id=run.study_id, participant=participant))
         session.execute(delete(Run).filter_by(id=run.id))
     if database.is_sqlite:
         # The write-ahead log still holds the old pages. Readers must not make this hold up a save.
@@ -84,6 +104,14 @@ def erase(database: Database, token: str) -> None:
             patience = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
             for pragma in ("busy_timeout=100", "wal_checkpoint(TRUNCATE)", f"busy_timeout={patience}"):
                 connection.exec_driver_sql(f"PRAGMA {pragma}").all()
+
+
+def find_erased_address(database: Database, session: Session, token: str) -> ErasedAddress | None:
+    return session.get(ErasedAddress, _address_digest(database, token))
+
+
+def _address_digest(database: Database, token: str) -> str:
+    return database.keyed_hash("address", token).hex()
 
 
 def _update_place(database: Database, run: Run) -> None:
@@ -94,9 +122,8 @@ def _update_place(database: Database, run: Run) -> None:
 
 
 def _close_if_full(database: Database, session: Session, run: Run) -> None:
-    target = study_of(database, current_version(session, run.study).id).target_sample
-    if target and run.mode == "live":
+    study = study_of(database, current_version(session, run.study).id)
+    if study.target_sample and run.mode == "live":
         stored = find_study(session, run.study.name, lock=True)
-        kept = select(func.count(Run.id)).filter_by(study_id=stored.id, mode="live", place_until=FOR_EVER)
-        if session.scalars(kept).one() >= target:
+        if not still_needed(session, stored.id, study):
             stored.status = "closed"

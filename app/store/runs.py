@@ -1,6 +1,7 @@
 """Finding a run by the token in one of its addresses, with its plan."""
 
 import json
+import secrets
 from functools import lru_cache
 
 from sqlalchemy import BindParameter, ColumnElement, func, select
@@ -17,6 +18,10 @@ from .tables import Resumption, Run, StoredPlans
 class UnknownRunError(InputError):
     def __init__(self) -> None:
         super().__init__("There is no run at this address. It was withdrawn, or the link is incomplete.")
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
 
 
 def at_address(token: str | BindParameter[str]) -> ColumnElement[bool]:

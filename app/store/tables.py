@@ -19,7 +19,9 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 Mode = Literal["live", "test", "simulated"]
 StudyStatus = Literal["draft", "open", "paused", "closed"]
 RunStatus = Literal["started", "finished", "failed-checks", "incompatible-device"]
-Refusal = Literal["no-consent", "screened-out"]
+Refusal = Literal["declined", "screened-out"]
+
+FOR_EVER = 2**62
 
 
 def now() -> int:
@@ -223,6 +225,8 @@ class Erased(Base):
 
     identity: Mapped[str] = mapped_column(primary_key=True)
     study_id: Mapped[int] = mapped_column(ForeignKey("studies.id"), primary_key=True)
+    # The keyed hash of their pseudonym, by which an earlier export is known as this database's own.
+    participant: Mapped[str | None]
 
 
 class ErasedAddress(Base):

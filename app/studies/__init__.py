@@ -1,8 +1,9 @@
 """From a study file to a validated study, and from that to a participant's plan."""
 
-from .assignment import Cell, assign, describe_cell
+from .assignment import assign, describe_cell
 from .loading import LoadedStudy, bundled_studies, find_study_file, load_study, study_name
 from .plans import draw_plans, read_plans, write_plans
+from .shares import Cell
 from .study import Study
 from .summary import Rows, Summary, summarise
 

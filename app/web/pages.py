@@ -1,16 +1,24 @@
 """Pages that participants see, in their study's own words."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from flask import render_template
 
 from ..recruiters import Arrival, Exit, Outcome
 from ..store.codes import shared_code
-from ..store.studies import study_of
-from ..store.tables import Run
+from ..store.studies import current_version, find_study, study_of
+from ..store.tables import Mode, Run
 from ..studies import Study
 from ..studies.strings import fill
 from .context import database
+
+# Each has its own words. To the recruiter, all but an `Outcome` are someone who left without taking part.
+Ending = Outcome | Literal["declined", "withdrawn", "repeated"]
+
+
+class WayOut(NamedTuple):
+    recruiter: str
+    exit: Exit
 
 
 def participant_page(template: str, study: Study, **values: Any) -> str:
@@ -20,27 +28,38 @@ def participant_page(template: str, study: Study, **values: Any) -> str:
     return render_template(f"participant/{template}.html", study=study, say=say, **values)
 
 
-def exit_page(
-    study: Study,
-    arrival: Arrival,
-    outcome: Outcome | Literal["withdrawn"],
-    code: str | None = None,
-    token: str | None = None,
-) -> str:
-    recruiter = study.recruiters.in_use()[arrival.recruiter]
-    reported: Outcome = "no-consent" if outcome == "withdrawn" else outcome
-    way_out: Exit = recruiter.exit(reported, arrival, code, shared_code(database(), study.name, reported))
-    return participant_page(
-        "exit", study, outcome=outcome, exit=way_out, recruiter=recruiter.title, token=token
+def study_at_exit(version_id: int, recruiter: str, mode: Mode = "live") -> Study:
+    """A run's version with today's recruiters, so that a corrected code reaches those who have begun."""
+    study = study_of(database(), version_id)
+    with database().reading() as session:
+        offered = current_version(session, find_study(session, study.name))
+    today = study_of(database(), offered.id).recruiters
+    tries_out_an_edit = mode != "live" and version_id > offered.id
+    if tries_out_an_edit or recruiter not in today.in_use():
+        return study
+    return study.model_copy(update={"recruiters": today})
+
+
+def way_out(study: Study, arrival: Arrival, outcome: Outcome, own_code: str | None = None) -> WayOut:
+    recruiter, code = (
+        study.recruiters.in_use()[arrival.recruiter],
+        shared_code(database(), study.name, outcome),
     )
+    return WayOut(recruiter.title, recruiter.exit(outcome, arrival, own_code, code))
 
 
-def arrival_of(run: Run) -> Arrival:
-    return Arrival(run.recruiter, None, run.recruiter_ids)
+def exit_page(study: Study, arrival: Arrival, ending: Ending, code: str | None = None, **values: Any) -> str:
+    match ending:
+        case "declined" | "withdrawn" | "repeated":
+            outcome: Outcome = "no-consent"
+        case _:
+            outcome = ending
+    leaving = way_out(study, arrival, outcome, code)
+    return participant_page("exit", study, outcome=ending, way_out=leaving, **values)
 
 
-def exit_page_of(run: Run, *, at_secret_address: bool) -> str:
+def exit_page_of(run: Run, arrival: Arrival, *, with_code: bool, **values: Any) -> str:
     assert run.status != "started"
     outcome: Outcome = "completed" if run.status == "finished" else run.status
-    study = study_of(database(), run.version_id)
-    return exit_page(study, arrival_of(run), outcome, run.code, run.token if at_secret_address else None)
+    study = study_at_exit(run.version_id, run.recruiter, run.mode)
+    return exit_page(study, arrival, outcome, run.code if with_code else None, **values)

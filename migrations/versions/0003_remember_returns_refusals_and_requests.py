@@ -15,6 +15,7 @@ def upgrade() -> None:
     op.add_column("runs", sa.Column("withdrawal_requested_at", sa.BigInteger()))
     op.create_index(op.f("ix_runs_visit"), "runs", ["visit"])
     op.create_index(op.f("ix_runs_withdrawal_requested_at"), "runs", ["withdrawal_requested_at"])
+    op.add_column("erased", sa.Column("participant", sa.Text()))
     op.add_column("payment_lists", sa.Column("project", sa.Text(), server_default="", nullable=False))
     op.create_table(
         "resumptions",

@@ -1,8 +1,17 @@
-// Nobody consents on a device that cannot run the study.
+// Nobody consents on a device that cannot run the study, and the browser remembers who did.
 
 import { suits } from "./device.js";
+import { memoryOf, rememberVisit, useEarlierVisit } from "./visits.js";
 
-if (!suits(JSON.parse(document.forms[0].dataset.device ?? ""))) {
+const form = document.forms[0];
+
+form.addEventListener("submit", ({ submitter }) => {
+  // The same id may have agreed in another tab, or on this page before Back.
+  if (memoryOf(form).person) useEarlierVisit(form);
+  if (submitter?.getAttribute("value") === "agree") rememberVisit(form);
+});
+
+if (!suits(JSON.parse(form.dataset.device ?? ""))) {
   for (const part of document.querySelectorAll("#suitable, #unsuitable, #leave"))
     part.toggleAttribute("hidden");
 }

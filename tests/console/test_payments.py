@@ -28,7 +28,7 @@ def test_every_live_finisher_is_listed_once_even_if_excluded(app, database, owne
     set_exclusion(database, take_part(app, prolific_link(2)).token, "guessed")
     take_part(app, prolific_link(3), steps=4)
     take_part(app, f"{prolific_link(4)}&token={sign_link(database, 'tiny', 'test')}")
-    assert rows_of(owner.get(PAYMENTS), "Not yet listed")[0][:3] == ["Prolific", "Approval", "2"]
+    assert rows_of(owner.get(PAYMENTS), "Not yet listed")[0][:3] == ["Prolific project1", "Approval", "2"]
     first = make(owner)
     assert (lines_of(first), "This list is new" in first.text) == (["person001", "person002"], True)
     assert "listed already" in make(owner).text

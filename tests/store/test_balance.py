@@ -8,9 +8,9 @@ import pytest
 
 from daxlab.recruiters import Arrival
 from daxlab.simulation.over_http import Browser
-from daxlab.store import enrolment
 from daxlab.store.endings import finish, give_up, set_exclusion
-from daxlab.store.enrolment import Applicant, ClosedError, enrol, filled_cells
+from daxlab.store.enrolment import Applicant, ClosedError, enrol
+from daxlab.store.places import count_places
 from daxlab.store.recording import DeviceReport, open_page, record
 from daxlab.store.rehearsal import rehearsed_events
 from daxlab.store.runs import plans_of
@@ -36,14 +36,16 @@ def complete(database, run):
 
 def places(database):
     with database.reading() as session:
-        return {cell["arm"]: n for cell, n in filled_cells(session, find_study(session, "tiny").id, "live")}
+        held = count_places(session, find_study(session, "tiny").id, "live").held
+    return {cell["arm"]: people for cell, people in held}
 
 
 @pytest.fixture
 def later(monkeypatch):
     """Moves enrolment's clock on by some minutes."""
     passed = [0]
-    monkeypatch.setattr(enrolment, "now", lambda: now() + 60_000 * sum(passed))
+    for module in ("enrolment", "places"):
+        monkeypatch.setattr(f"daxlab.store.{module}.now", lambda: now() + 60_000 * sum(passed))
     return passed.append
 
 
@@ -82,6 +84,7 @@ def test_the_target_sample_closes_the_study_and_keeps_those_inside(database):
     set_exclusion(database, complete(database, arrive(database)).token, "took notes")
     complete(database, arrive(database))
     second, late = arrive(database), arrive(database)
+    assert second.cell == late.cell
     complete(database, second)
     with pytest.raises(ClosedError):
         arrive(database)

@@ -17,6 +17,10 @@ class Visitor:
     def answer_consent(self, answer="agree", **fields):
         return self.client.post(self.link, data={"answer": answer, "visit": self.visit, **fields})
 
+    def come_back(self):
+        """Reopens the link. Another `Visitor` with the same link is another browser, with only the id."""
+        return self.enrol(answer="return")
+
     def enrol(self, **fields):
         response = self.answer_consent(**fields)
         assert response.status_code == 303, response.text

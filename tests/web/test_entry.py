@@ -16,7 +16,7 @@ from tests.support.studies import COMMENTS, QUIZ, READING, bundled, exported, st
 from tests.support.visitor import Visitor
 
 PROLIFIC = "/s/tiny?PROLIFIC_PID=5f3a&STUDY_ID=77aa&SESSION_ID=s01"
-TURK = "/s/tiny?workerId=A1&assignmentId=X1&hitId=H1&turkSubmitTo=https://workersandbox.mturk.com/"
+TURK = "/s/tiny?workerId=A1&assignmentId=X1&hitId=H1&turkSubmitTo=https://www.mturk.com/"
 RECRUITERS = """
 recruiters.prolific.codes = { completed = "DONE1", failed-checks = "FAIL1" }
 recruiters.connect.completed = "https://connect.example/done"
@@ -41,7 +41,7 @@ def exit_address(page):
     return found and unescape(found[1] or found[2])
 
 
-def test_opening_a_link_or_declining_stores_nothing_and_sets_no_cookie(client, database):
+def test_opening_a_link_or_declining_starts_no_run_and_sets_no_cookie(client, database):
     responses = [
         client.get(PROLIFIC),
         client.head(PROLIFIC),
@@ -58,10 +58,10 @@ def test_opening_a_link_or_declining_stores_nothing_and_sets_no_cookie(client, d
     [
         (PROLIFIC, "https://app.prolific.com/submissions/complete?cc=DONE1"),
         (PROLIFIC.lower(), "https://app.prolific.com/submissions/complete?cc=DONE1"),
-        (TURK, "https://workersandbox.mturk.com/mturk/externalSubmit"),
+        (TURK, "https://www.mturk.com/mturk/externalSubmit"),
         (
-            TURK.replace("workersandbox.mturk.com/", "www.mturk.com"),
-            "https://www.mturk.com/mturk/externalSubmit",
+            TURK.replace("www.mturk.com/", "workersandbox.mturk.com"),
+            "https://workersandbox.mturk.com/mturk/externalSubmit",
         ),
         ("/s/tiny?participantId=P1&assignmentId=A&projectId=B", "https://connect.example/done"),
         ("/s/tiny?survey_code=4321", "https://sona.example/credit.aspx?id=7&survey_code=4321"),
@@ -117,24 +117,19 @@ def test_a_preview_cannot_start(client, database):
     assert runs(database) == 0
 
 
-def test_a_survey_link_asks_for_the_worker_and_knows_them_again(client):
+def test_a_survey_link_asks_for_the_worker_and_knows_them_again(client, database):
     link = "/s/tiny?recruiter=mturk"
     assert 'name="id"' in client.get(link).text
     assert Visitor(client, link).answer_consent().status_code == 400
-    assert Visitor(client, link).enrol(id=" a1 ").address == client.get(TURK).location
-
-
-def test_a_worker_who_accepts_again_submits_the_new_assignment(client):
-    visitor = Visitor(client, TURK).enrol()
-    assert client.get(TURK.replace("X1", "X2")).location == visitor.address
-    assert 'name="assignmentId" value="X2"' in visitor.finish()
-    assert 'value="X2"' in client.get(TURK.replace("X1", "X3")).text
+    Visitor(client, link).enrol(id=" a1 ")
+    assert Visitor(client, TURK).come_back().opened["load"] == 2
+    assert runs(database) == 1
 
 
 def test_the_link_after_finishing_gives_the_same_exit_but_not_the_secret_address(client, database):
     visitor = Visitor(client, PROLIFIC).enrol()
     page = visitor.finish()
-    for again in (client.get(PROLIFIC), Visitor(client, PROLIFIC).answer_consent()):
+    for again in (client.get(PROLIFIC), client.get(Visitor(client, PROLIFIC).answer_consent().location)):
         assert exit_address(again.text) == exit_address(page)
         assert visitor.token not in again.text
     assert runs(database) == 1
@@ -165,7 +160,7 @@ def test_only_an_open_study_admits_newcomers_but_anyone_inside_finishes(client, 
     set_status(database, "tiny", status)
     add_study(database, study_from(RECRUITERS, READING))
     assert client.get("/s/tiny").status_code == Visitor(client).answer_consent().status_code == 403
-    assert client.get(PROLIFIC).location == inside.address
+    assert inside.answer_consent("return").location == inside.address
     assert "DONE1" in inside.finish()
     Visitor(client, f"/s/tiny?token={sign_link(database, 'tiny', 'test')}").enrol()
 
@@ -203,7 +198,7 @@ def test_withdrawing_leaves_only_a_keyed_hash(client, database):
     assert "You have withdrawn" in client.post(f"{visitor.address}/withdraw").text
 
     assert visitor.send(visitor.events[0]).status_code == 404
-    assert "not eligible" in Visitor(client, visitor.link).answer_consent().text
+    assert "You have withdrawn" in Visitor(client, visitor.link).answer_consent().text
     with database.reading() as session:
         everything = str([session.execute(table.select()).all() for table in Base.metadata.sorted_tables])
     if database.is_sqlite:
@@ -250,13 +245,18 @@ def test_simulating_an_edited_file_leaves_the_served_version_alone(client, datab
 def test_returns_by_recruiters_id_are_throttled(client, monkeypatch):
     monkeypatch.setattr("daxlab.web.throttle.monotonic", lambda: 45)
     visitor = Visitor(client, "/s/tiny?survey_code=12").enrol()
-    assert {client.get(visitor.link).status_code for _ in range(60)} == {303}
+    assert {client.get(visitor.link).status_code for _ in range(60)} == {200}
+    assert {Visitor(client, visitor.link).answer_consent("return").status_code for _ in range(61)} == {
+        303,
+        429,
+    }
+    assert visitor.answer_consent("return").location == visitor.address
     refused = client.get(visitor.link)
     assert (refused.status_code, refused.headers["Retry-After"]) == (429, "15")
     assert client.get(visitor.address).status_code == 200
-    assert client.get(visitor.link, environ_base={"REMOTE_ADDR": "127.0.0.2"}).status_code == 303
+    assert client.get(visitor.link, environ_base={"REMOTE_ADDR": "127.0.0.2"}).status_code == 200
     monkeypatch.setattr("daxlab.web.throttle.monotonic", lambda: 61)
-    assert client.get(visitor.link).status_code == 303
+    assert client.get(visitor.link).status_code == 200
 
 
 def test_enrolments_from_one_address_are_limited(client, monkeypatch):

@@ -4,7 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import JSON, Subquery, cast, exists, func, insert, literal, select, type_coerce
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Subquery,
+    case,
+    cast,
+    exists,
+    func,
+    insert,
+    literal,
+    select,
+    type_coerce,
+)
 from sqlalchemy.orm import Session
 
 from ...errors import InputError
@@ -18,12 +30,28 @@ from .tables import Payment, PaymentKind, PaymentList
 class Due(NamedTuple):
     kind: PaymentKind
     recruiter: str
+    project: str
     people: int
     cents: int
+
+    @property
+    def most_listed(self) -> int:
+        """How many of these people fit on one list."""
+        return min(self.people, RECRUITERS[self.recruiter].most_listed.get(self.kind, self.people))
 
 
 def money(cents: int) -> str:
     return f"{cents // 100}.{cents % 100:02}"
+
+
+def _project() -> ColumnElement[str]:
+    """The recruiter's id for its own study, where that decides which list a run goes on."""
+    projects = {
+        name: Run.recruiter_ids[recruiter.project_parameter].as_string()
+        for name, recruiter in RECRUITERS.items()
+        if recruiter.pays_by_project
+    }
+    return func.coalesce(case(projects, value=Run.recruiter), "").label("project")
 
 
 def _unlisted(database: Database, study_id: int, kind: PaymentKind) -> Subquery:
@@ -33,7 +61,7 @@ def _unlisted(database: Database, study_id: int, kind: PaymentKind) -> Subquery:
     )
     summary = type_coerce(Run.summary, JSON) if database.is_sqlite else cast(Run.summary, JSON)
     correct = summary["correct"].as_integer() if kind == "bonus" else literal(0)
-    people = select(Run.identity, Run.recruiter, Run.version_id, correct.label("correct"))
+    people = select(Run.id, Run.identity, Run.recruiter, _project(), Run.version_id, correct.label("correct"))
     return people.filter_by(study_id=study_id, mode="live", status="finished").where(~listed).subquery()
 
 
@@ -46,37 +74,51 @@ def _owed(database: Database, kind: PaymentKind, version_id: int, correct: int) 
 
 
 def due(database: Database, session: Session, study_id: int, kind: PaymentKind) -> list[Due]:
-    """What each recruiter's next list would hold."""
+    """Who is waiting, for each recruiter and, where it pays by project, for each project."""
     unlisted = _unlisted(database, study_id, kind).c
-    alike = (unlisted.recruiter, unlisted.version_id, unlisted.correct)
-    people: Counter[str] = Counter()
-    total: Counter[str] = Counter()
-    for recruiter, version_id, correct, many in session.execute(
+    alike = (unlisted.recruiter, unlisted.project, unlisted.version_id, unlisted.correct)
+    people: Counter[tuple[str, str]] = Counter()
+    total: Counter[tuple[str, str]] = Counter()
+    for recruiter, project, version_id, correct, many in session.execute(
         select(*alike, func.count()).group_by(*alike)
     ):
         if (cents := _owed(database, kind, version_id, correct)) is not None:
-            people[recruiter] += many
-            total[recruiter] += many * cents
-    return [Due(kind, recruiter, people[recruiter], total[recruiter]) for recruiter in sorted(people)]
+            people[recruiter, project] += many
+            total[recruiter, project] += many * cents
+    return [Due(kind, *payer, people[payer], total[payer]) for payer in sorted(people)]
 
 
 def make_list(
-    database: Database, study: str, kind: PaymentKind, recruiter: str, made_by: str, request_key: str
+    database: Database,
+    study: str,
+    kind: PaymentKind,
+    recruiter: str,
+    made_by: str,
+    request_key: str,
+    project: str | None = None,
 ) -> PaymentList:
-    """Asking again with the same key gives the same list."""
+    """For the `project`, or else the one that has waited longest. The same key gives the same list."""
     with database.writing() as session:
         stored = find_study(session, study, lock=True)
         asked = {"study_id": stored.id, "kind": kind, "recruiter": recruiter, "request_key": request_key}
-        if made := session.scalar(select(PaymentList).filter_by(**asked)):
+        in_project = {} if project is None else {"project": project}
+        if made := session.scalar(select(PaymentList).filter_by(**asked, **in_project)):
             return made
         unlisted = _unlisted(database, stored.id, kind)
-        people = [
-            {"identity": person.identity, "cents": cents}
-            for person in session.execute(select(unlisted).filter_by(recruiter=recruiter))
+        oldest_first = select(unlisted).filter_by(recruiter=recruiter, **in_project).order_by(unlisted.c.id)
+        waiting = [
+            (person, cents)
+            for person in session.execute(oldest_first)
             if (cents := _owed(database, kind, person.version_id, person.correct)) is not None
         ]
-        if not people:
+        if not waiting:
             raise InputError("Everyone who is due has been listed already. The lists are below.")
+        asked["project"] = waiting[0][0].project
+        people = [
+            {"identity": person.identity, "cents": cents}
+            for person, cents in waiting
+            if person.project == asked["project"]
+        ][: RECRUITERS[recruiter].most_listed.get(kind)]
         latest = session.scalar(select(func.max(PaymentList.number)).filter_by(study_id=stored.id)) or 0
         total = sum(person["cents"] for person in people)
         new = PaymentList(**asked, number=latest + 1, people=len(people), cents=total, made_by=made_by)

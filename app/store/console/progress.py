@@ -9,9 +9,8 @@ from sqlalchemy.orm import Session
 
 from ...studies import Cell
 from ..database import Database
-from ..endings import FOR_EVER
 from ..records import run_batches
-from ..tables import Mode, Run, now
+from ..tables import FOR_EVER, Mode, Run, now
 
 RUNS_PER_PAGE = 50
 
@@ -39,6 +38,13 @@ def count_by_mode(session: Session, study_id: int) -> Counter[str]:
 def count_kept(session: Session, study_id: int) -> int:
     kept = select(func.count(Run.id)).where(*runs_in(study_id, "live"), Run.place_until == FOR_EVER)
     return session.scalars(kept).one()
+
+
+def withdrawal_requests(session: Session, study_id: int) -> list[Run]:
+    """The runs whose requests await the researcher, oldest first."""
+    # The study is checked afterwards, so that only the few requests are searched.
+    asking = select(Run).where(Run.withdrawal_requested_at > 0).order_by(Run.withdrawal_requested_at)
+    return [run for run in session.scalars(asking) if run.study_id == study_id]
 
 
 def count_by_cell(session: Session, study_id: int, mode: Mode) -> list[tuple[Cell, Counter[str]]]:

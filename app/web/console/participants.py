@@ -11,8 +11,14 @@ from sqlalchemy import select
 
 from ...store.console.drop_outs import block_title
 from ...store.console.payments import lists_naming
-from ...store.console.progress import RUNS_PER_PAGE, count_by_mode, page_of_runs, state_of_run
-from ...store.endings import erase, set_exclusion
+from ...store.console.progress import (
+    RUNS_PER_PAGE,
+    count_by_mode,
+    page_of_runs,
+    state_of_run,
+    withdrawal_requests,
+)
+from ...store.endings import erase, set_exclusion, set_withdrawal_request
 from ...store.records import RunRecord, read_records
 from ...store.tables import Run
 from ...studies import Summary
@@ -33,6 +39,13 @@ class BlockLine(NamedTuple):
     steps: int
     minutes: float | None
     exclusions: Counter[str]
+
+
+@blueprint.app_template_global()
+def asking_to_withdraw() -> list[Run]:
+    """Shown on each of a study's pages, since a request must not wait to be come across."""
+    with database().reading() as session:
+        return withdrawal_requests(session, opened().stored.id)
 
 
 @blueprint.get("")
@@ -117,6 +130,14 @@ def exclude(participant: str) -> ResponseReturnValue:
         flash(f"{participant} is excluded. Their rows stay in the export, marked with the reason.")
     else:
         flash(f"Please give a reason of up to {LONGEST_REASON} characters.", "problem")
+    return redirect(url_for(".one", participant=participant), 303)
+
+
+@blueprint.post("/<participant>/dismissal")
+def dismiss_request(participant: str) -> ResponseReturnValue:
+    run, _ = _find(participant)
+    set_withdrawal_request(database(), run.token, requested=False)
+    flash(f"The request is dismissed, and the data of {participant} are kept.")
     return redirect(url_for(".one", participant=participant), 303)
 
 

@@ -10,8 +10,9 @@ from sqlalchemy import select
 
 from ...recruiters import RECRUITERS
 from ...store.console import payments
-from ...store.console.lookup import look_up, prolific_codes
+from ...store.console.lookup import look_up, outcomes_by_code
 from ...store.console.tables import PaymentKind, PaymentList
+from ...store.enrolment import readmit
 from ...store.tables import now
 from ..context import database
 from .access import STUDY, chosen, explaining, opened, owners_only, researcher
@@ -43,7 +44,8 @@ def make_list() -> ResponseReturnValue:
     kind, recruiter = chosen("kind", KINDS), chosen("recruiter", RECRUITERS)
     with explaining():
         key = request.form.get("key", "")[:64] or secrets.token_hex(16)
-        made = payments.make_list(database(), opened().stored.name, kind, recruiter, researcher().name, key)
+        study, project = opened().stored.name, request.form.get("project")
+        made = payments.make_list(database(), study, kind, recruiter, researcher().name, key, project)
         if now() - made.created_at < DOUBLE_CLICK_MS:
             session["new_list"] = made.id
         return redirect(url_for(".one_list", number=made.number), 303)
@@ -75,8 +77,15 @@ def look_up_codes() -> ResponseReturnValue:
     if not 1 <= len(typed) <= MOST_LOOKED_UP:
         flash(f"Paste from 1 to {MOST_LOOKED_UP} codes or ids.", "problem")
         return redirect(url_for(".overview"), 303)
-    shared = {code.upper(): outcome for outcome, code in prolific_codes(database(), opened().study).items()}
     with database().reading() as reading:
-        found = [(each, look_up(database(), reading, opened().stored.id, each)) for each in typed]
+        shared = outcomes_by_code(database(), reading, opened().stored.id)
+        found = list(zip(typed, look_up(database(), reading, opened().stored.id, typed), strict=True))
     repeated = [each.upper() for each in typed]
     return render_template("console/look_up.html", found=found, shared=shared, every=repeated)
+
+
+@blueprint.post("/readmit")
+def readmit_one() -> ResponseReturnValue:
+    readmit(database(), opened().stored.id, request.form.get("identity", ""))
+    flash("They can open their link and answer the consent page again.")
+    return redirect(url_for(".overview"), 303)
