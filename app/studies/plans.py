@@ -7,7 +7,8 @@ from pydantic import TypeAdapter
 
 from ..tasks import AnyPlan
 from ..tasks.base import Draw, Plan
-from .assignment import Cell, assigned_blocks
+from .assignment import assigned_blocks
+from .shares import Cell
 from .study import Study
 
 _PLANS = TypeAdapter(list[AnyPlan])

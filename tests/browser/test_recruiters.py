@@ -61,7 +61,7 @@ def test_prolifics_other_outcomes(offer, new_page):
     page.get_by_text("I do not agree").click()
     assert leave(page).url == f"{PROLIFIC}NO"
 
-    Participant(page := new_page()).consent(link)
+    Participant(page := new_page()).consent(f"{link}b")
     for _ in range(2):
         page.get_by_label("Yes").check()
         page.click("main .primary")
