@@ -25,10 +25,21 @@ function showWait(id) {
 
 document.addEventListener("submit", (event) => showWait(event.submitter?.dataset.shows));
 // Going back restores the page as it was left.
-addEventListener("pageshow", () => showWait());
+addEventListener("pageshow", (event) => {
+  showWait();
+  if (!event.persisted) return;
+  // Whoever comes back and sends a form again means to, and the server must not take it for a repeat.
+  for (const key of document.querySelectorAll("[name=form_key]"))
+    key.setAttribute("value", crypto.getRandomValues(new Uint32Array(4)).join("-"));
+});
 
 document.addEventListener("click", (event) => {
   const button = event.target instanceof Element ? event.target.closest("button") : null;
+  // The second half of a double click may even land on the next page, where Pause has become Open.
+  if (event.detail > 1 && button?.type === "submit") {
+    event.preventDefault();
+    return;
+  }
   if (button?.dataset.copy) copy(button);
   if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
 });

@@ -106,7 +106,7 @@ def test_jobs_are_bounded_and_one_that_died_with_its_server_says_so(app, databas
     assert "2 jobs under way" in owner.post(f"{TINY}/simulate", participants=1).text
     with database.transaction() as connection:
         connection.execute(update(Job).values(seen_at=Job.seen_at - 61_000))
-    assert "The server stopped before" in owner.get("/console/jobs/1").text
+    assert "The server stopped before this had started" in owner.get("/console/jobs/1").text
     add_job(database, Job(account_id=1, title="Simulating", onward="/console"))
 
 

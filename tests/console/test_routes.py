@@ -7,7 +7,7 @@ import pytest
 
 from daxlab.store.console.payments import make_list
 from daxlab.web import create_app
-from tests.console.researcher import TINY, Browser, Researcher, database_of, prolific_link, take_part
+from tests.console.researcher import TINY, Browser, Researcher, database_of, prolific_link, take_part, text_of
 from tests.support.visitor import Visitor
 
 # A run's own pages need its secret address, and the rest of these hold nobody's data.
@@ -60,7 +60,7 @@ def test_another_account_finds_nothing_of_the_study(app, run):
         if path.startswith(TINY) and endpoint not in NEEDING_A_TOKEN:
             assert send(other, method, path).status_code == 404, path
     assert "tiny" not in other.get("/console").text
-    assert other.get(TINY).text == other.get("/console/studies/none").text
+    assert text_of(other.get(TINY)) == text_of(other.get("/console/studies/none"))
 
 
 def test_a_reader_changes_nothing_and_sees_no_ids_or_secrets(app, owner, run):

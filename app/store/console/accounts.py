@@ -25,7 +25,7 @@ class TooManyTriesError(InputError):
 class SpentLinkError(InputError):
     def __init__(self) -> None:
         super().__init__(
-            "This link has been used or has expired. `daxlab accounts reset NAME` prints another."
+            "This link has been used or has expired. Sign in, or ask whoever runs this server for another."
         )
 
 

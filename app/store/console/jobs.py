@@ -1,6 +1,11 @@
 """The record of the console's background commands, which any worker can then show."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
 from sqlalchemy import delete, func, select, update
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from ...errors import InputError
@@ -11,7 +16,9 @@ from .tables import Job, JobState
 
 MOST_JOBS_EACH = 2
 MOST_JOBS = 50
-# A job that has not been heard of for this long went down with its server.
+MOST_SECONDS = 15 * 60
+HEARTBEAT_SECONDS = 10
+# A job that has not been heard of for this long was stopped.
 SILENCE_MS = 60_000
 KEPT_MS = 7 * 86_400_000
 
@@ -31,18 +38,40 @@ def add_job(database: Database, job: Job) -> None:
 
 
 def update_job(database: Database, job_id: int, state: JobState, output: str = "") -> None:
+    # PostgreSQL cannot store a NUL, which a message can quote from an upload.
+    _set(database, job_id, state=state, output=output.replace("\0", "")[:10_000], seen_at=now())
+
+
+def abandon_job(database: Database, job_id: int) -> None:
+    """Says at once what its silence would say in a minute."""
+    _set(database, job_id, seen_at=now() - SILENCE_MS)
+
+
+def _set(database: Database, job_id: int, **values: object) -> None:
     with database.transaction() as connection:
-        connection.execute(update(Job).filter_by(id=job_id).values(state=state, output=output, seen_at=now()))
+        connection.execute(update(Job).filter_by(id=job_id).values(values))
 
 
 def find_job(session: Session, account_id: int, job_id: int) -> Job | None:
-    job = session.scalar(select(Job).filter_by(id=job_id, account_id=account_id))
-    if job and job.state in ("waiting", "running") and job.seen_at < now() - SILENCE_MS:
-        session.expunge(job)
-        job.state, job.output = "failed", "The server stopped before this had finished. Please try again."
-    return job
+    return session.scalar(select(Job).filter_by(id=job_id, account_id=account_id))
 
 
-def renew_job(database: Database, job_id: int) -> None:
-    with database.transaction() as connection:
-        connection.execute(update(Job).filter_by(id=job_id).values(seen_at=now()))
+def was_interrupted(job: Job) -> bool:
+    return job.state in ("waiting", "running") and job.seen_at <= now() - SILENCE_MS
+
+
+@contextmanager
+def heartbeat(database: Database, job_id: int) -> Iterator[None]:
+    """Keeps saying that the job is alive."""
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(HEARTBEAT_SECONDS):
+            with suppress(SQLAlchemyError):
+                _set(database, job_id, seen_at=now())
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

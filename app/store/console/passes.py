@@ -18,10 +18,11 @@ def digest_of(secret: str) -> str:
 
 
 def issue_pass(
-    session: Session, purpose: Purpose, account_id: int | None, study_id: int | None = None
+    session: Session, purpose: Purpose, account_id: int | None, study_id: int | None = None, secret: str = ""
 ) -> str:
+    """Returns its secret, which is random unless one is given."""
     session.execute(delete(Pass).where(Pass.until < now()))
-    secret, until = secrets.token_urlsafe(24), now() + DAYS_VALID[purpose] * 86_400_000
+    secret, until = secret or secrets.token_urlsafe(24), now() + DAYS_VALID[purpose] * 86_400_000
     session.add(
         Pass(digest=digest_of(secret), purpose=purpose, account_id=account_id, study_id=study_id, until=until)
     )

@@ -27,4 +27,5 @@ for module in (signing_in, studies, watching, participants, recruiting, payments
 def add_console(app: Flask) -> None:
     access.set_up_sign_in(app)
     app.jinja_env.filters.update(display.FILTERS)
+    app.jinja_env.globals.update(display.GLOBALS)
     app.register_blueprint(blueprint)

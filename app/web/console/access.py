@@ -22,6 +22,7 @@ from ...store.tables import Mode, StoredStudy
 from ...studies import Study
 from ..context import database
 from .commands import begin_transfer
+from .messages import for_the_console
 
 View = TypeVar("View", bound=Callable[..., Any])
 STUDY = "/studies/<study_name>"
@@ -68,6 +69,12 @@ signed_out_too = _marker("signed_out_too")
 owners_only = _marker("owners_only")
 read_only_too = _marker("read_only_too")
 takes_a_file = _marker("takes_a_file")
+safe_to_repeat = _marker("safe_to_repeat")
+
+
+def is_marked(mark: str) -> bool:
+    """Whether the requested page has this mark."""
+    return hasattr(current_app.view_functions[str(request.endpoint)], mark)
 
 
 class _ConsoleCookie(SecureCookieSessionInterface):
@@ -118,18 +125,17 @@ def stay_in_study(endpoint: str, values: dict[str, Any]) -> None:
 
 
 def admit() -> ResponseReturnValue | None:
-    marks = vars(current_app.view_functions[str(request.endpoint)])
     changing = request.method == "POST"
-    if "signed_out_too" not in marks:
+    if not is_marked("signed_out_too"):
         if not current_user.is_authenticated:
             onward = None if changing else request.script_root + request.full_path.rstrip("?")
             return redirect(url_for("console.signing_in.sign_in", next=onward), 303)
         if g.study_name:
             g.opened = open_study(researcher().account_id, g.study_name)
-            needs_owner = "owners_only" in marks or (changing and "read_only_too" not in marks)
+            needs_owner = is_marked("owners_only") or (changing and not is_marked("read_only_too"))
             if needs_owner and not opened().is_owner:
                 abort(403, "Only the study's owners can do this.")
-    if "takes_a_file" in marks:
+    if is_marked("takes_a_file"):
         _receive_file()
     try:
         current_app.extensions["csrf"].protect()
@@ -171,4 +177,4 @@ def explaining() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        flash(str(error)[:1000], "problem")
+        flash(for_the_console(str(error))[:1000], "problem")

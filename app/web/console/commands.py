@@ -1,10 +1,12 @@
 """Long work runs as a `daxlab` command of its own, at low priority, so that no participant waits for it."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import threading
+import weakref
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO
@@ -13,9 +15,10 @@ from flask import current_app
 from werkzeug.exceptions import ServiceUnavailable
 
 from ...errors import InputError
+from ...store.console.jobs import MOST_SECONDS
 from ...store.database import Database, data_folder
+from .messages import FOLDER_PREFIX
 
-MOST_SECONDS = 15 * 60
 NICENESS = 10
 # An upload or a download holds one of a worker's threads. The rest stay free for participants.
 MOST_TRANSFERS = 3
@@ -39,8 +42,9 @@ class Command:
 
     def __init__(self, database: Database) -> None:
         self._database, self._log = database, current_app.logger
-        self._scratch = tempfile.TemporaryDirectory(prefix="daxlab-command-", ignore_cleanup_errors=True)
-        self.folder = Path(self._scratch.name)
+        self.folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX))
+        self._remove_folder = weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        self._module = ["daxlab"]
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._process: subprocess.Popen[bytes] | None = None
         self._timer = threading.Timer(MOST_SECONDS, self._give_up)
@@ -51,7 +55,7 @@ class Command:
         self._name = arguments[0]
         # -P keeps uploaded files off the import path.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "daxlab", *arguments],
+            [sys.executable, "-P", "-m", *self._module, *arguments],
             cwd=self.folder,
             env=self._environment(),
             stdin=subprocess.DEVNULL,
@@ -73,6 +77,12 @@ class Command:
             printed = output.read()
         self.check()
         return printed
+
+    def run_as_job(self, job_id: int, arguments: Sequence[str]) -> None:
+        """A job goes on if this server stops, and then still needs its folder."""
+        self._remove_folder.atexit = False
+        self._module = ["daxlab.cli._job", str(job_id), str(self.folder)]
+        self.run(arguments)
 
     def _environment(self) -> dict[str, str]:
         url = self._database.engine.url
@@ -113,4 +123,4 @@ class Command:
             with self._process:
                 self._process.kill()
         self._errors.close()
-        self._scratch.cleanup()
+        self._remove_folder()

@@ -1,5 +1,6 @@
 """What every console template can use."""
 
+import secrets
 from datetime import UTC, datetime
 from typing import Any
 
@@ -9,6 +10,7 @@ from markupsafe import Markup
 
 from ...store.console.payments import money
 from ...wording import count
+from .messages import for_the_console
 
 STATES = {
     "finished": "Finished",
@@ -24,6 +26,8 @@ FLAGS = {
     "fast-choices": "Most choices came faster than a word can be heard and found.",
     "impossibly-fast": "The run took less time than its training lasts.",
     "several-devices": "More than one browser opened the run.",
+    "resumed-by-id": "Another browser resumed the run, with the recruiter's id alone.",
+    "asked-to-withdraw": "Someone with this person's id asked for their data to be deleted.",
 }
 
 
@@ -41,4 +45,12 @@ def figure(number: float | None, decimals: int = 0) -> str:
     return "\N{EN DASH}" if number is None else f"{number:,.{decimals}f}"
 
 
-FILTERS = {"when": when, "figure": figure, "money": money, "counted": count}
+FILTERS = {
+    "when": when,
+    "figure": figure,
+    "money": money,
+    "counted": count,
+    "for_the_console": for_the_console,
+}
+# Error pages need these too, even where no page of the console matches the address.
+GLOBALS = {"current_user": current_user, "form_key": secrets.token_urlsafe}

@@ -1,17 +1,22 @@
 """A study's data: as a file or a report, by token for R and pandas, and with Prolific's demographics."""
 
+import secrets
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import get_args
+from urllib.parse import quote
 
+import flask
 from flask import Blueprint, Response, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
+from ...errors import InputError
 from ...export import TidyStudy
 from ...store.console.demographics import count_demographics
+from ...store.console.designs import default_design, default_mode, designs_of
 from ...store.console.passes import download_tokens, find_pass, issue_pass, revoke_pass
 from ...store.console.progress import count_by_mode
 from ...store.tables import Mode, StoredStudy
@@ -47,15 +52,20 @@ _MEDIA_TYPES = {
 
 
 @blueprint.get("")
-def overview(new_token: str | None = None) -> str:
-    stored = opened().stored
+def overview() -> str:
+    stored, seed = opened().stored, flask.session.pop(f"token_seed {opened().stored.id}", None)
     with database().reading() as session:
+        designs = designs_of(session, stored)
+        mode = default_mode(designs, opened().mode)
         return render_template(
             "console/data.html",
             tables=TidyStudy(database(), session, stored.name).tables,
             modes=count_by_mode(session, stored.id),
             tokens=download_tokens(session, researcher().account_id, stored.id),
-            new_token=new_token,
+            new_token=seed and _token_from(seed),
+            designs=designs,
+            report_mode=mode,
+            report_design=default_design(designs, mode),
             joined=count_demographics(session, stored.id),
         )
 
@@ -96,14 +106,17 @@ def by_token(table: str) -> Response:
 @blueprint.get("/report")
 def report() -> ResponseReturnValue:
     """Made afresh each time, so that no stored copy outlives an exclusion or an erasure."""
-    with_figures, mode = "figures" in request.args, chosen("runs", ["", *get_args(Mode)]) or "live"
+    with_figures = "figures" in request.args
     with explaining(), ExitStack() as ending:
+        mode, version = _runs_to_report()
         ending.callback(begin_transfer())
         command = ending.enter_context(closing(Command(database())))
-        command.run([*_export_command("export"), *[f"--include={mode}"] * (mode != "live")])
+        # The report and its messages call the data by their folder's name.
+        folder = opened().stored.name
+        command.run([*_export_command(f"data/{folder}"), *[f"--include={mode}"] * (mode != "live")])
         (made := command.folder / "report").mkdir()
-        options = [f"--mode={mode}", *["--no-figures"] * (not with_figures)]
-        command.run(["report", "export", "--out=report/report.html", *options])
+        options = [f"--mode={mode}", f"--version={version}", *["--no-figures"] * (not with_figures)]
+        command.run(["report", f"data/{folder}", "--out=report/report.html", *options])
         if with_figures:
             packed = Path(shutil.make_archive(str(made), "zip", made))
             return _attachment(packed.read_bytes(), f"{opened().stored.name}-report.zip")
@@ -111,6 +124,21 @@ def report() -> ResponseReturnValue:
             (made / "report.html").read_bytes(), headers={"Content-Security-Policy": _REPORT_POLICY}
         )
     return redirect(url_for(".overview"), 303)
+
+
+def _runs_to_report() -> tuple[Mode, int]:
+    """The chosen mode, and a version that stands for the chosen design."""
+    with database().reading() as session:
+        designs = designs_of(session, opened().stored)
+    by_name = {design.name: design for design in designs}
+    mode: Mode = chosen("runs", ["", *get_args(Mode)]) or "live"
+    design = by_name.get(chosen("design", ["", *by_name])) or default_design(designs, mode)
+    if not design.kept(mode):
+        whose = f" of {design.title.lower()}" if len(designs) > 1 else ""
+        raise InputError(
+            f"There is nothing to report: no {mode} run{whose} has finished and is not excluded."
+        )
+    return mode, design.last_with_results[mode]
 
 
 def _export_command(out: str) -> list[str]:
@@ -141,8 +169,14 @@ def _exported(options: Sequence[str], name: str) -> Response:
 
 
 def _attachment(content: Iterator[bytes] | bytes, name: str) -> Response:
-    response = Response(content, mimetype=_MEDIA_TYPES[name.rpartition(".")[2]])
-    response.headers.set("Content-Disposition", "attachment", filename=secure_filename(name))
+    stem, _, extension = name.rpartition(".")
+    # Browsers take the second name (RFC 6266). The first is for programs that know only ASCII.
+    names = {
+        "filename": f"{secure_filename(stem).lstrip('-') or 'study'}.{extension}",
+        "filename*": f"UTF-8''{quote(name)}",
+    }
+    response = Response(content, mimetype=_MEDIA_TYPES[extension])
+    response.headers.set("Content-Disposition", "attachment", **names)
     return response
 
 
@@ -153,9 +187,16 @@ def make_token() -> ResponseReturnValue:
     with database().writing() as session:
         if len(download_tokens(session, account_id, study_id)) >= MOST_TOKENS:
             flash(f"You have {MOST_TOKENS} tokens for this study. Revoke one first.", "problem")
-            return redirect(url_for(".overview"), 303)
-        secret = issue_pass(session, "download", account_id, study_id)
-    return overview(secret)
+        else:
+            seed = secrets.token_hex(16)
+            issue_pass(session, "download", account_id, study_id, _token_from(seed))
+            flask.session[f"token_seed {study_id}"] = seed
+    return redirect(url_for(".overview"), 303)
+
+
+def _token_from(seed: str) -> str:
+    """The seed is stored, for a repeat of the form. The sign-in's secret is not, so neither is the token."""
+    return database().keyed_hash("download", researcher().id, seed).hex()[:40]
 
 
 @blueprint.post("/tokens/revoke")

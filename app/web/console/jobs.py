@@ -3,26 +3,23 @@
 import re
 import threading
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
+from unicodedata import normalize
 
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy.exc import SQLAlchemyError
 
 from ...errors import InputError
-from ...store.console.jobs import add_job, find_job, renew_job, update_job
+from ...store.console.jobs import add_job, find_job, heartbeat, update_job, was_interrupted
 from ...store.console.tables import Job
 from ...store.database import Database
 from ...store.tables import StoredStudy
 from ..context import database
 from .access import open_study, opened, researcher
 from .commands import Command, places
+from .messages import UPLOADS
 
 blueprint = Blueprint("jobs", __name__)
-
-HEARTBEAT_SECONDS = 10
-# No study can have this name. Beside the command, an upload could be taken for the file of the study named.
-_UPLOADS = "+upload/"
 
 
 def start_job(
@@ -49,32 +46,22 @@ def _save_upload(command: Command) -> str:
     if not (upload := request.files.get("file")):
         raise InputError("Please choose a file.")
     # The name can name a study and appears in messages, so it changes only as far as safety needs.
-    name = re.sub(r"[^\w.-]+", "_", upload.filename or "")[-60:].lstrip("._-") or "upload"
-    (command.folder / _UPLOADS).mkdir()
-    upload.save(command.folder / _UPLOADS / name)
-    return _UPLOADS + name
+    name = re.sub(r"[^\w.-]+", "_", normalize("NFC", upload.filename or ""))[-60:].lstrip("._-") or "upload"
+    (command.folder / UPLOADS).mkdir()
+    upload.save(command.folder / UPLOADS / name)
+    return UPLOADS + name
 
 
 def _follow(
     database: Database, job_id: int, command: Command, arguments: Sequence[str], place: threading.Semaphore
 ) -> None:
-    ended = threading.Event()
-
-    def beat() -> None:
-        while not ended.wait(HEARTBEAT_SECONDS):
-            with suppress(SQLAlchemyError):
-                renew_job(database, job_id)
-
-    threading.Thread(target=beat, daemon=True).start()
+    """Once it has started, the job records its own outcome, unless it crashes or takes too long."""
     try:
-        with place, closing(command):
+        with heartbeat(database, job_id), place, closing(command):
             update_job(database, job_id, "running")
-            output = command.run(arguments)
-        update_job(database, job_id, "done", output.decode())
+            command.run_as_job(job_id, arguments)
     except InputError as error:
-        update_job(database, job_id, "failed", str(error).replace(_UPLOADS, "").replace("\0", ""))
-    finally:
-        ended.set()
+        update_job(database, job_id, "failed", str(error))
 
 
 @blueprint.get("/jobs/<int(max=2147483647):job_id>")
@@ -84,4 +71,4 @@ def job(job_id: int) -> str:
             abort(404, "You have no such job. Jobs are kept for a week.")
         if found.study_id:
             g.opened = open_study(researcher().account_id, session.get_one(StoredStudy, found.study_id).name)
-    return render_template("console/job.html", job=found)
+    return render_template("console/job.html", job=found, interrupted=was_interrupted(found))

@@ -11,7 +11,7 @@ from ...store.console import accounts
 from ...store.console.passes import digest_of, revoke_pass
 from ..context import database
 from ..throttle import Throttle
-from .access import explaining, find_researcher, researcher, signed_out_too
+from .access import explaining, find_researcher, researcher, safe_to_repeat, signed_out_too
 
 blueprint = Blueprint("signing_in", __name__)
 
@@ -26,6 +26,7 @@ def password_limits() -> dict[str, int]:
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])
 @signed_out_too
+@safe_to_repeat
 def sign_in() -> ResponseReturnValue:
     status = 200
     if request.method == "POST":
@@ -51,7 +52,9 @@ def welcome() -> ResponseReturnValue:
         SIGN_INS.count()
         with explaining():
             name = request.form.get("name", "")
-            return _begin(accounts.accept_invitation(database(), secret, name, _new_password()))
+            response = _begin(accounts.accept_invitation(database(), secret, name, _new_password()))
+            flash("Your password is saved.")
+            return response
     return render_template("console/welcome.html", account=account), 400 if request.form else 200
 
 

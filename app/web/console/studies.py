@@ -5,13 +5,12 @@ from typing import get_args
 
 from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
 
 from ...store.console import uploads
 from ...store.console.members import members_of, studies_of
 from ...store.console.progress import count_kept
-from ...store.studies import current_version, find_study, set_status, study_of
-from ...store.tables import StudyStatus, Version
+from ...store.studies import current_version, find_study, set_status, study_of, versions_of
+from ...store.tables import StudyStatus
 from ...studies import Study
 from ..context import database
 from .access import STUDY, chosen, explaining, opened, researcher, takes_a_file
@@ -54,7 +53,7 @@ def add_study() -> ResponseReturnValue:
 def versions() -> str:
     study_id = opened().stored.id
     with database().reading() as session:
-        every = session.scalars(select(Version).filter_by(study_id=study_id).order_by(Version.number)).all()
+        every = versions_of(session, study_id)
         members = members_of(session, study_id)
     changes = [[], *starmap(Study.keys_unlike, pairwise(study_of(database(), each.id) for each in every))]
     return render_template(
