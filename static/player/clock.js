@@ -4,6 +4,12 @@ const SMOOTHING_MS = 250;
 const FROZEN_MS = 300;
 const USUAL_FRAME_MS = 1000 / 60;
 const LONGEST_DRAWING_MS = 100;
+const NO_FRAME_MS = 2000;
+// In seconds: the most that an output delays sound, and that two estimates of one delay can differ.
+const LONGEST_LATENCY = 3;
+const LARGEST_DISAGREEMENT = 0.5;
+// WebKit's output timestamps leave out the latency, and in some versions run at the wrong rate.
+const HAS_OUTPUT_TIMESTAMPS = !navigator.vendor.startsWith("Apple");
 
 /** @typedef {"hidden" | "stalled" | "left"} Interruption */
 /**
@@ -26,7 +32,9 @@ function median(values) {
 function nextFrame() {
   return new Promise((resolve) => {
     const listening = new AbortController();
+    const timer = setTimeout(() => settle("stalled"), NO_FRAME_MS);
     const settle = (/** @type {number | Interruption} */ outcome) => {
+      clearTimeout(timer);
       listening.abort();
       resolve(outcome);
     };
@@ -82,11 +90,11 @@ export class Clock {
   #offset() {
     const { context } = this;
     const at = performance.now();
-    const { contextTime, performanceTime } = context.getOutputTimestamp?.() ?? {};
-    const offset =
-      contextTime && performanceTime
-        ? contextTime - performanceTime / 1000
-        : context.currentTime - (context.baseLatency || 0) - (context.outputLatency || 0) - at / 1000;
+    const latency = (context.baseLatency || 0) + (context.outputLatency || 0);
+    const rough = context.currentTime - Math.min(latency, LONGEST_LATENCY) - at / 1000;
+    const { contextTime, performanceTime } = (HAS_OUTPUT_TIMESTAMPS && context.getOutputTimestamp?.()) || {};
+    const stamped = contextTime && performanceTime ? contextTime - performanceTime / 1000 : rough;
+    const offset = Math.abs(stamped - rough) < LARGEST_DISAGREEMENT ? stamped : rough;
     this.#offsets = [...this.#offsets.filter((sample) => sample.at > at - SMOOTHING_MS), { at, offset }];
     return median(this.#offsets.map((sample) => sample.offset));
   }

@@ -41,6 +41,14 @@ def assert_holds_the_bets(bets, participant):
     assert [row["excluded"] for row in bets] == ["0"] * 4
 
 
+def assert_holds_the_touches(choices, child):
+    assert [row["trial_type"] for row in choices] == ["filler", "inference"] * 4
+    touched = [("left", "right")[side] for side in child.sides]
+    assert [row["chose_target"] == "1" for row in choices] == [
+        row["test_side"] == side for row, side in zip(choices, touched, strict=True)
+    ]
+
+
 def test_the_demo_exports_exactly_what_was_clicked_and_bet(serve, new_page):
     server, page = serve(), new_page()
     participant = Participant(page).consent(server.test_link("demo", speed=10)).go_until("test")
@@ -93,10 +101,6 @@ def test_a_childrens_experiment(serve, new_page, number):
     child.go_until()
 
     rows = exported(study)["choices"]
-    assert [row["trial_type"] for row in rows] == ["filler", "inference"] * 4
-    touched = [("left", "right")[side] for side in child.sides]
-    assert [row["chose_target"] == "1" for row in rows] == [
-        row["test_side"] == side for row, side in zip(rows, touched, strict=True)
-    ]
+    assert_holds_the_touches(rows, child)
     assert int(rows[0]["pauses"]) >= 1
     assert {row["age_years"] for row in rows} == {"4"}

@@ -1,17 +1,20 @@
 """The stock Firefox under Marionette, with a sound device that plays to nowhere."""
 
 import json
-import os
 import shutil
 import socket
-import subprocess
-import time
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import mkdtemp
 
+from marionette_driver.addons import Addons
+from marionette_driver.errors import JavascriptException
 from marionette_driver.marionette import Marionette
 
+from .driven_page import PATIENCE_SECONDS, DrivenPage, DriverError
+from .programs import is_written, null_sink, running
+
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-PULSEAUDIO = shutil.which("pulseaudio")
 
 PREFERENCES = {
     "marionette.port": 0,
@@ -38,30 +41,30 @@ PREFERENCES = {
 }
 
 
-@contextmanager
-def running(command, ready, **environment):
-    """Runs a program, with the folder of `ready` as its home, from the time that it makes that file."""
-    environment |= {"PATH": os.environ["PATH"], "HOME": ready.parent, "XDG_RUNTIME_DIR": ready.parent}
-    with subprocess.Popen(command, env=environment) as process:
+class FirefoxPage(DrivenPage):
+    def __init__(self, driver, folder):
+        self.driver, self.folder = driver, folder
+        self.goto, self._find = driver.navigate, driver.find_elements
+
+    def add_init_script(self, script):
+        """An extension is Marionette's only way to run a script ahead of a page's own."""
+        injected = {
+            "matches": ["http://127.0.0.1/*"],
+            "js": ["s.js"],
+            "run_at": "document_start",
+            "world": "MAIN",
+        }
+        manifest = {"manifest_version": 2, "name": "init", "version": "1", "content_scripts": [injected]}
+        extension = Path(mkdtemp(dir=self.folder))
+        (extension / "manifest.json").write_text(json.dumps(manifest))
+        (extension / "s.js").write_text(script)
+        Addons(self.driver).install(str(extension), temp=True)
+
+    def _execute(self, script, argument):
         try:
-            deadline = time.monotonic() + 120
-            while not (ready.is_socket() or (ready.exists() and ready.stat().st_size)):
-                assert process.poll() is None, f"{command[0]} did not start."
-                assert time.monotonic() < deadline, f"{command[0]} hangs."
-                time.sleep(0.05)
-            yield
-        finally:
-            process.terminate()
-
-
-def null_sink(address):
-    """Firefox's audio clock does not start without a device."""
-    modules = [
-        "module-null-sink norewinds=1",
-        f"module-native-protocol-unix socket={address} auth-anonymous=1",
-    ]
-    options = ["-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm=yes", "--log-level=error"]
-    return running([PULSEAUDIO, *options, *(f"--load={module}" for module in modules)], address)
+            return self.driver.execute_script(script, [argument], sandbox=None)
+        except JavascriptException as error:
+            raise DriverError from error
 
 
 @contextmanager
@@ -74,11 +77,12 @@ def launch_firefox(folder):
             preferences[name], preferences[f"{name}_port"] = dead_end.getsockname()
         lines = [f'user_pref("{name}", {json.dumps(value)});\n' for name, value in preferences.items()]
         (folder / "user.js").write_text("".join(lines))
-        sink, port = folder / "sink", folder / "MarionetteActivePort"
-        stack.enter_context(null_sink(sink))
+        sink, port = stack.enter_context(null_sink(folder)), folder / "MarionetteActivePort"
         command = [FIREFOX, "--headless", "--marionette", "--no-remote", "--profile", folder]
-        stack.enter_context(running(command, port, PULSE_SERVER=f"unix:{sink}"))
+        stack.enter_context(running(command, folder, lambda: is_written(port), **sink))
         driver = Marionette("127.0.0.1", int(port.read_text()))
         driver.start_session()
         stack.callback(driver.delete_session)
-        yield driver
+        driver.timeout.implicit = PATIENCE_SECONDS
+        driver.set_window_rect(width=1366, height=740)
+        yield FirefoxPage(driver, folder)

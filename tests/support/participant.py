@@ -108,8 +108,10 @@ class Participant:
 
     def _answer_sound_check(self):
         self.press_on()
-        self.frame.wait_for_selector(".words button:enabled")
-        self.frame.get_by_role("button", name=self.last_heard(), exact=True).click()
+        self.frame.wait_for_function("() => document.querySelector('.words :enabled, .notice') !== null")
+        # On a busy machine the word may be interrupted.
+        if self.frame.get_attribute("[data-screen]", "data-screen") == "sound-check":
+            self.frame.get_by_role("button", name=self.last_heard(), exact=True).click()
 
     def _answer_test(self):
         word, offered = self.last_heard(), self.pictures(".tile img")
@@ -138,8 +140,8 @@ class Participant:
     def _answer_count(self):
         layers = self.pictures(".scene img")
         counts = {feature: layers.count(feature) for feature in self._features()}
-        for side, count in enumerate(counts.values()):
-            self.frame.check(f"[name=side{side}][value='{count}']")
+        for place, count in enumerate(counts.values(), 1):
+            self.frame.check(f".meaning:nth-child({place}) [value='{count}']")
         self.counts.append(counts)
         self.press_on()
 
@@ -151,7 +153,7 @@ class Participant:
     def _answer_questionnaire(self):
         for group in self.frame.locator("fieldset").all():
             group.locator("input").first.check()
-        for box in self.frame.locator("main [type=number]").all():
+        for box in self.frame.locator("main [data-number]").all():
             box.fill("30")
         for box in self.frame.locator("textarea").all():
             box.fill("Nothing to add")
