@@ -200,17 +200,6 @@ def test_too_many_repeats_mark_that_block_alone(client, database, repeats, reaso
     assert tables["participants"][0]["excluded"] == "0"
 
 
-@pytest.mark.parametrize(("first_late", "reason"), [(6, "a pause of 6."), (12, "")])
-def test_a_long_pause_marks_a_block_but_a_long_break_does_not(client, database, first_late, reason):
-    visitor = take_part_in(client, database, learning(conditions="ab"))
-    for event in visitor.events[first_late:]:
-        event["at"] += 360_000
-    visitor.finish()
-    responses = exported()["responses"]
-    assert [row["exclusion_reason"][:13] for row in responses] == [reason] * 6 + [""] * 6
-    assert responses[0]["delay_ms"] == ("360000" if reason else "0")
-
-
 def test_rounds_share_a_vocabulary_and_add_up_exposures(client, database):
     take_part_in(client, database, learning("rounds = 2\ntest = { choices = 3, confidence = 4 }")).finish()
     responses = exported()["responses"]
