@@ -10,10 +10,12 @@ from .. import materials
 from ..settings import SettingError
 from .base import (
     Answer,
+    Begun,
     Block,
     Computed,
     Draw,
     Factor,
+    Hidden,
     Levels,
     Log,
     Media,
@@ -21,6 +23,7 @@ from .base import (
     Mind,
     Pictures,
     Plan,
+    Replays,
     Row,
     Score,
     Speech,
@@ -28,6 +31,8 @@ from .base import (
     Text,
     bundled,
     first_answers,
+    replays,
+    was_hidden,
 )
 from .betting.items import PAPERS_ITEMS
 from .betting.plan import SIDES
@@ -68,6 +73,7 @@ class Toys(BaseModel):
 class Pointed(Answer):
     side: int = Field(ge=0, le=1)
     pauses: int = Field(default=0, ge=0, le=10_000)
+    hidden: bool | None = None
     rt_ms: Milliseconds
 
 
@@ -85,7 +91,11 @@ class ChoiceRow(NamedTuple):
     test_side: Annotated[str, "The side of the target feature at test."]
     list: Annotated[int, "Which of the four counterbalanced orders."]
     rt_ms: Annotated[float, "Milliseconds from the end of the question to the touch."]
-    pauses: Annotated[int, "Times the trial was paused, and so begun again."]
+    pauses: Annotated[
+        int, "Times the trial was paused, and so begun again, on the page that took the answer."
+    ]
+    replays: Replays
+    hidden: Hidden
 
 
 CHOICES = Table("choices", "A row per trial of the children's task.", ChoiceRow)
@@ -128,6 +138,8 @@ class PointingPlan(Plan):
         }
 
     def accept(self, step: int, data: dict[str, Any]) -> tuple[Answer, bool]:
+        if "begun" in data:
+            return Begun.model_validate(data), False
         return Pointed.model_validate(data), True
 
     def act(self, mind: Mind) -> Iterator[Answer]:
@@ -140,6 +152,7 @@ class PointingPlan(Plan):
             )
 
     def rows(self, log: Log) -> Iterable[tuple[Table, Sequence[Row]]]:
+        replayed = replays(log)
         rows = [
             ChoiceRow(
                 block=self.number,
@@ -156,6 +169,8 @@ class PointingPlan(Plan):
                 list=self.list_number,
                 rt_ms=event.data["rt_ms"],
                 pauses=event.data["pauses"],
+                replays=replayed.get(step),
+                hidden=was_hidden(event),
             )
             for step, event in sorted(first_answers(log).items())
         ]

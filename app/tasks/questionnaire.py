@@ -54,7 +54,7 @@ class Question(Settings):
         return self
 
     def admits(self, value: Value) -> bool:
-        if value is None:
+        if value is None or (self.type == "text" and isinstance(value, str) and not value.strip()):
             return not self.required
         if isinstance(value, str):
             return len(value) <= MOST_CHARACTERS if self.type == "text" else self._offers(value)

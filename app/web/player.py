@@ -22,6 +22,7 @@ def open_page(token: str) -> dict[str, Any]:
         return {"ended": True}
     plans = plans_of(database(), token)
     of_kind = Counter(plan.kind for plan in plans)
+    tries_left = recording.tries_left(database(), run, plans)
     blocks = [
         {
             "kind": plan.kind,
@@ -30,6 +31,7 @@ def open_page(token: str) -> dict[str, Any]:
             "steps": plan.step_count,
             "seconds": plan.usual_seconds,
             "done": sorted(done[index]),
+            "tries_left": tries_left[index],
             "view": plan.view(),
         }
         for index, plan in enumerate(plans)

@@ -12,7 +12,10 @@
  * @property {import("./sound.js").Sound} sound
  * @property {(step: number, data: object, complete?: boolean) => void} record
  * @property {(step: number, data: object) => Promise<boolean>} check Records, and waits for the verdict.
- * @property {() => Promise<never>} giveUp Ends the run as an incompatible device.
+ * @property {(step: number) => number} triesLeft At a step that `check` judges, counting earlier pages' tries.
+ * @property {(options?: {asked?: boolean}) => Promise<void>} pause Waits for a tap, and for the sound to start.
+ *   If interruptions that nobody `asked` for keep a step from ending, it also offers to leave.
+ * @property {() => Promise<void>} leave Once confirmed, ends the run as an incompatible device. Returns if not.
  */
 
 import { element } from "./screen.js";

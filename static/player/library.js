@@ -112,6 +112,7 @@ export class Library {
         const picture = Object.assign(new Image(), {
           alt: "",
           decoding: "sync",
+          draggable: false,
           src: URL.createObjectURL(blob),
         });
         await picture.decode();

@@ -6,12 +6,14 @@ import { Library } from "./library.js";
 import { Run } from "./run.js";
 import { byId, element, ignoreDoubleClicks, notice, say } from "./screen.js";
 import { Sound } from "./sound.js";
+import { holdStageStill } from "./touch.js";
 
 /** @import {PlannedBlock} from "./run.js" */
 
+const INTERRUPTIONS_BEFORE_ADVICE = 3;
+
 const run = new Run();
-const giveUp = () => run.conclude("give-up").catch(fail);
-const sound = new Sound(giveUp);
+const sound = new Sound(leave);
 const library = new Library(sound.context);
 run.onStop = () => sound.context.close().catch(() => {});
 
@@ -21,6 +23,20 @@ async function fail(error) {
   const cause = error instanceof Refusal && error.message;
   await notice("failure", say("failure"), [cause], [say("try_again")]);
   return run.reload();
+}
+
+async function leave() {
+  const choices = [say("leave_cancel"), say("leave")];
+  if (await notice("leave", say("leave"), [say("leave_prompt")], choices))
+    await run.conclude("give-up").catch(fail);
+}
+
+/** @param {boolean} stuck Whether it looks as if this page will never keep time. */
+async function pause(stuck) {
+  const choices = stuck ? [say("continue"), say("leave")] : [say("continue")];
+  const text = [say("paused_prompt"), stuck && say("paused_often")];
+  while (await notice("paused", say("paused"), text, choices)) await leave();
+  await sound.started();
 }
 
 /** @param {string[]} files */
@@ -33,7 +49,7 @@ async function preload(files) {
     } catch (error) {
       console.warn(error);
       const choices = [say("try_again"), say("leave")];
-      if (await notice("not-loaded", say("loading_failed"), [say("loading_advice")], choices)) await giveUp();
+      if (await notice("not-loaded", say("loading_failed"), [say("loading_advice")], choices)) await leave();
     }
   }
 }
@@ -49,18 +65,20 @@ async function playAll(blocks, /** @type {number} */ speed) {
     byId("progress").setAttribute("value", String(seconds.reduce((sum, part) => sum + part)));
   };
   showProgress();
-  for (const [index, { view, number, of, steps }] of blocks.entries()) {
+  for (const [index, { view, number, of, steps, tries_left }] of blocks.entries()) {
     if (done[index].size === steps) continue;
     if (view.files) await preload(view.files);
     // Later blocks' files wait for the first trial, which they must not delay.
     let ahead = view.files ? blocks.slice(index + 1).flatMap((block) => block.view.files ?? []) : [];
+    let interruptionsInARow = 0;
     const complete = (/** @type {number} */ step) => {
+      interruptionsInARow = 0;
       done[index].add(step);
       showProgress();
     };
     /** @type {import("./block.js").Block<unknown>} */
     const block = {
-      ...{ view, number, of, speed, library, sound, giveUp },
+      ...{ view, number, of, speed, library, sound, leave },
       done: done[index],
       record(step, data, isComplete = true) {
         run.record(index, step, data);
@@ -71,14 +89,19 @@ async function playAll(blocks, /** @type {number} */ speed) {
       async check(step, data) {
         const passed = await run.check(index, step, data);
         if (passed) complete(step);
+        else tries_left[step]--;
         return passed;
       },
+      triesLeft: (step) => tries_left[step],
+      pause: ({ asked = false } = {}) =>
+        pause(!asked && ++interruptionsInARow >= INTERRUPTIONS_BEFORE_ADVICE),
     };
     await modules[index].play(block);
   }
 }
 
 ignoreDoubleClicks();
+holdStageStill();
 // A page that comes back from the browser's cache may be out of date.
 addEventListener("pageshow", (event) => event.persisted && run.reload());
 for (const reach of /** @type {const} */ (["block", "all"])) {
@@ -90,9 +113,9 @@ for (const reach of /** @type {const} */ (["block", "all"])) {
 try {
   byId("not-started").remove();
   // The link may be opened again on another device than the one that consented.
-  if (!suits(JSON.parse(byId("screen").dataset.device ?? ""))) {
+  while (!suits(JSON.parse(byId("screen").dataset.device ?? ""))) {
     await notice("unsuitable", say("paused"), [say("device_unsuitable")], [say("leave")]);
-    await giveUp();
+    await leave();
   }
   const { blocks, speed } = await run.open();
   await playAll(blocks, speed);

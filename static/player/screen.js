@@ -5,6 +5,10 @@ const DOUBLE_CLICK_MS = 500;
 /** @type {Record<string, string>} */
 const strings = JSON.parse(byId("strings").textContent ?? "");
 let halted = false;
+let hiddenAt = Number.NEGATIVE_INFINITY;
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) hiddenAt = performance.now();
+});
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -101,9 +105,9 @@ export async function notice(name, title, paragraphs, choices = [say("continue")
   return (await pressed(buttons)).index;
 }
 
-/** Wait for a tap after an interruption. */
-export function pause() {
-  return notice("paused", say("paused"), [say("paused_prompt")]);
+/** @param {number} time By the page's clock. */
+export function wasHiddenSince(time) {
+  return hiddenAt >= time;
 }
 
 /** @param {number} ms */

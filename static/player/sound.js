@@ -12,9 +12,9 @@ export class Sound {
   /** @type {Set<AudioBufferSourceNode>} */
   #queued = new Set();
 
-  /** @param {() => Promise<never>} giveUp */
-  constructor(giveUp) {
-    this.giveUp = giveUp;
+  /** @param {() => Promise<void>} leave */
+  constructor(leave) {
+    this.leave = leave;
     // Without this an iPhone's silent switch mutes Web Audio.
     const { audioSession } = /** @type {{audioSession?: {type: string}}} */ (
       /** @type {unknown} */ (navigator)
@@ -39,7 +39,7 @@ export class Sound {
       this.context.suspend().catch(() => {});
       const choices = [say("try_again"), say("leave")];
       if (await notice("no-sound", say("sound_blocked_title"), [say("sound_blocked")], choices))
-        await this.giveUp();
+        await this.leave();
     }
   }
 

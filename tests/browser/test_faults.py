@@ -15,6 +15,16 @@ SET_HIDDEN = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
+FREEZES_WITH_SOUND = """
+const begin = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function (...when) {
+  begin.apply(this, when);
+  this.context.suspend();
+};"""
+# Playwright's own scripts keep their frames.
+NO_FRAMES = """
+const ask = requestAnimationFrame;
+requestAnimationFrame = (then) => new Error().stack.includes("/static/") || ask(then);"""
 OUTPUT_LEVEL = """async () => {
   let loudest = 0;
   const samples = new Float32Array(tap.fftSize);
@@ -31,6 +41,11 @@ AudioNode.prototype.connect = function (destination) {
   connect.call(this, (window.tap ??= this.context.createAnalyser()));
   return connect.call(this, destination);
 };"""
+
+
+def leave(page):
+    page.get_by_role("button", name="Leave the study").click()
+    page.locator("[data-screen=leave]").get_by_role("button", name="Leave the study").click()
 
 
 def completed_trials(rows):
@@ -144,8 +159,54 @@ def test_sound_that_never_starts_offers_a_way_out(offer, new_page):
     participant = Participant(page).consent(offer(learning()).link).go_until("training-intro")
     page.evaluate("context.suspend()")
     participant.go_until("no-sound")
-    page.get_by_role("button", name="Leave the study").click()
+    leave(page)
     assert page.get_attribute("[data-outcome]", "data-outcome") == "incompatible-device"
+
+
+@pytest.mark.parametrize(
+    ("block", "fault"),
+    [
+        (SOUND_CHECK, FREEZES_WITH_SOUND),
+        (learning(), FREEZES_WITH_SOUND),
+        ('[[block]]\nkind = "pointing"\nconditions = ["exp3"]', FREEZES_WITH_SOUND),
+        (learning(), NO_FRAMES),
+    ],
+    ids=["sound-check", "training", "children", "no-frames"],
+)
+def test_a_page_that_never_keeps_time_offers_a_way_out(offer, new_page, block, fault):
+    page = new_page()
+    page.add_init_script(CONTEXTS + fault)
+    Participant(page).consent(offer(block).test_link(1))
+    way_out = page.locator("[data-screen=paused]").get_by_role("button", name="Leave the study")
+    for _ in range(3):
+        assert way_out.count() == 0
+        if block == SOUND_CHECK and page.locator("[data-screen=paused]").count():
+            page.click("main .primary")
+            page.wait_for_selector("[data-screen=sound-check]")
+        page.click("main .primary")
+        page.wait_for_selector("[data-screen=paused]", timeout=15_000)
+    leave(page)
+    assert page.get_attribute("[data-outcome]", "data-outcome") == "incompatible-device"
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "contextTime: contextTime / 48000, performanceTime",
+        "contextTime, performanceTime: 2 * performanceTime + 1000",
+    ],
+    ids=["divided-by-sample-rate", "double-speed"],
+)
+def test_an_output_timestamp_that_is_wrong_is_not_followed(offer, new_page, stamp):
+    study, page = offer(SOUND_CHECK, learning()), new_page()
+    page.add_init_script(
+        f"""const stamp = AudioContext.prototype.getOutputTimestamp;
+        AudioContext.prototype.getOutputTimestamp = function () {{
+          const {{ contextTime, performanceTime }} = stamp.call(this);
+          return {{ {stamp} }};
+        }};"""
+    )
+    assert_whole(study, Participant(page).consent(study.test_link()).go_until())
 
 
 def test_hiding_the_tab_silences_the_trial_marks_it_and_replays_it(offer, new_page):
@@ -250,7 +311,7 @@ def test_a_file_that_never_loads_leads_to_the_incompatible_device_exit(offer, ne
     study, page = offer(learning()), new_page()
     page.route("**/media/*.wav", lambda route: route.fulfill(body="no sound", content_type="audio/wav"))
     Participant(page).consent(f"{study.link}?PROLIFIC_PID=abc").go_until("not-loaded")
-    page.get_by_role("button", name="Leave the study").click()
+    leave(page)
     assert page.get_attribute("[data-outcome]", "data-outcome") == "incompatible-device"
     assert exported(study.name)["training"] == []
 

@@ -51,7 +51,7 @@ def test_the_keyboard_alone_is_enough(offer, new_page):
     study, page = offer(READING, QUESTIONS, learning("test.confidence = 3"), BETS), new_page()
     participant = Participant(page)
     keys = {
-        "questionnaire": "Tab Space Tab Space ArrowRight Tab 2 5 Enter",
+        "questionnaire": "Tab Space Tab Space ArrowRight Tab 2 5 Enter Tab Enter",
         "test": "Tab Tab Enter",
         "bet": "Tab 7 0 Tab 3 0 Enter",
         "count": "Tab Space Tab Space ArrowRight Enter",

@@ -2,13 +2,26 @@
 
 from .block import Block, Draw, Factor, Levels, Name, Need
 from .mind import Mind
-from .plan import Answer, Event, Gate, Log, Milliseconds, Plan, Score, first_answers
+from .plan import (
+    Answer,
+    Begun,
+    Event,
+    Gate,
+    Log,
+    Milliseconds,
+    Plan,
+    Score,
+    first_answers,
+    replays,
+    was_hidden,
+)
 from .shelf import Computed, Markdown, Media, OrderFile, Pictures, Shelf, Speech, Strings, Words, bundled
-from .tables import CHECKS, Check, Column, Row, Table, Text
+from .tables import CHECKS, Check, Column, Hidden, Replays, Row, Table, Text
 
 __all__ = [
     "CHECKS",
     "Answer",
+    "Begun",
     "Block",
     "Check",
     "Column",
@@ -17,6 +30,7 @@ __all__ = [
     "Event",
     "Factor",
     "Gate",
+    "Hidden",
     "Levels",
     "Log",
     "Markdown",
@@ -28,6 +42,7 @@ __all__ = [
     "OrderFile",
     "Pictures",
     "Plan",
+    "Replays",
     "Row",
     "Score",
     "Shelf",
@@ -38,4 +53,6 @@ __all__ = [
     "Words",
     "bundled",
     "first_answers",
+    "replays",
+    "was_hidden",
 ]

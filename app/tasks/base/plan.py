@@ -1,6 +1,7 @@
 """A block as drawn for one participant: its steps, and what their events mean."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
@@ -18,8 +19,14 @@ class Answer(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
 
+class Begun(Answer):
+    """A step's sound has begun. It is saved at once, so that no reload or second device can hide a replay."""
+
+    begun: Literal[True]
+
+
 class Event(NamedTuple):
-    """A stored answer. `at` is the browser's clock in milliseconds since 1970."""
+    """A stored answer. `at` is in milliseconds, on one clock for the whole run."""
 
     step: int
     done: bool
@@ -55,6 +62,23 @@ class Score(NamedTuple):
 def first_answers(log: Log) -> dict[int, Event]:
     """The event that counts for each step: the first that completed it."""
     return {event.step: event for event in reversed(log.events) if event.done}
+
+
+def replays(log: Log) -> dict[int, int]:
+    """How often each step that reported `Begun` was begun again before its first answer."""
+    begun: Counter[int] = Counter()
+    answered = set()
+    for event in log.events:
+        if event.done:
+            answered.add(event.step)
+        elif "begun" in event.data and event.step not in answered:
+            begun[event.step] += 1
+    return {step: times - 1 for step, times in begun.items()}
+
+
+def was_hidden(answer: Event) -> int | None:
+    hidden = answer.data.get("hidden")
+    return None if hidden is None else int(hidden)
 
 
 class Plan(BaseModel):

@@ -8,6 +8,15 @@ Row = tuple[Any, ...]
 # Text that a participant or a researcher chose, which a spreadsheet must not take for a formula.
 Text = Annotated[str, "free text"]
 
+Replays = Annotated[
+    int | None,
+    "Times the trial's sound was begun again before the answer, after a pause, a reload or on another "
+    "device. Empty if not recorded, as in simulated runs.",
+]
+Hidden = Annotated[
+    int | None, "1 if the page that took the answer was hidden during the trial. Empty likewise."
+]
+
 
 class Column(NamedTuple):
     name: str

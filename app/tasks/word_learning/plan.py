@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ...orders import Trial
-from ..base import CHECKS, Answer, Log, Media, Milliseconds, Mind, Plan, Row, Score, Table
+from ..base import CHECKS, Answer, Begun, Log, Media, Milliseconds, Mind, Plan, Row, Score, Table
 from .rows import RESPONSES, TRAINING, BlockRows
 from .settings import Timing
 from .steps import Step
@@ -32,6 +32,7 @@ class Noticed(Answer):
 
 class Chose(Answer):
     position: int = Field(ge=1)
+    hidden: bool | None = None
     rt_ms: Milliseconds
 
 
@@ -103,6 +104,8 @@ class LearningPlan(Plan):
                 if watched.shown_ms is None and not watched.interruption:
                     raise ValueError("shown_ms: only an interrupted trial can go unshown")
                 return watched, not watched.interruption
+            case "test" if "begun" in data:
+                return Begun.model_validate(data), False
             case "test":
                 chose = Chose.model_validate(data)
                 if chose.position > len(planned.objects):

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from ...orders import Trial, order_statistics
-from ..base import Check, Log, Table, Text, first_answers
+from ..base import Check, Hidden, Log, Replays, Table, Text, first_answers, replays, was_hidden
 
 if TYPE_CHECKING:
     from .plan import LearningPlan
@@ -55,7 +55,9 @@ class ResponseRow(NamedTuple):
     context_familiarity: Annotated[float, "Mean appearances so far of its companions, over its trials."]
     age_of_exposure: Annotated[int, "The number of its first trial."]
     exposures: Annotated[int, "Times the word was really played in training so far, replays included."]
-    delay_ms: Annotated[int | None, "Milliseconds from the end of training to this word, by the device."]
+    delay_ms: Annotated[int | None, "Milliseconds from the end of training to this word."]
+    replays: Replays
+    hidden: Hidden
     exclusion: str
 
 
@@ -70,7 +72,7 @@ def _spaced(numbers: Iterable[float]) -> str:
 class BlockRows:
     def __init__(self, plan: "LearningPlan", log: Log) -> None:
         self.plan, self.log = plan, log
-        self.first = first_answers(log)
+        self.first, self.replays = first_answers(log), replays(log)
         self.shown = [
             (plan.steps[event.step], event)
             for event in log.events
@@ -168,6 +170,8 @@ class BlockRows:
                     pair.age_of_exposure,
                     exposures[word],
                     None if trained_at is None else round(at - data["rt_ms"] - trained_at),
+                    self.replays.get(index),
+                    was_hidden(self.first[index]),
                     self.exclusion,
                 )
             )

@@ -36,10 +36,12 @@ function parts(block, place, field) {
   const meanings = features.map(({ label, icon }, side) =>
     element("div", { class: "meaning" }, block.library.picture(icon), field(label, `side${side}`)),
   );
+  // The export says which side each feature was on, so that stays the same when reading starts at the right.
+  if (document.dir === "rtl") meanings.reverse();
   return {
     title: element("h1", {}, say("bet_title", { question: place + 1, questions: scenes.length })),
     scene: element("div", { class: "scene", dir: "ltr" }, ...pictures),
-    meanings: element("div", { class: "meanings", dir: "ltr" }, ...meanings),
+    meanings: element("div", { class: "meanings" }, ...meanings),
   };
 }
 
@@ -55,7 +57,7 @@ async function bet(block, place) {
     const amount = element("span", {}, `${say("bet_currency")} `, input);
     return element("label", { class: "field" }, say("bet_meaning", { feature }), amount);
   });
-  const said = element("strong", { class: "said", translate: "no" }, say("bet_word", { word }));
+  const said = element("strong", { class: "said" }, say("bet_word", { word }));
   const intro = element("p", {}, `${say("bet_scene", { item: noun })} `, said);
   const prompt = element("p", {}, say("bet_prompt", { word }));
   const form = new Form("bet", [title, intro, scene, prompt, meanings], "betting");
@@ -63,7 +65,7 @@ async function bet(block, place) {
     const { value, rt_ms } = await form.submitted();
     const bets = [value("side0"), value("side1")];
     if (bets.some((typed) => typed.trim())) return { bets, pasted: form.pasted, rt_ms };
-    form.problem.textContent = say("bet_needed");
+    form.complain(say("bet_needed"));
   }
 }
 

@@ -1,5 +1,6 @@
 import { draw } from "../block.js";
-import { element, notice, pause, pressed, say, show, sleep, tenths } from "../screen.js";
+import { element, notice, say, show, sleep, tenths, wasHiddenSince } from "../screen.js";
+import { touched } from "../touch.js";
 
 /** @typedef {{naming: string[][], naming_side: number, naming_sound: string, test: string[][], test_sound: string}} Toys */
 /** @typedef {{trials: Toys[], character: Record<string, string>, greetings: Record<string, string>}} View */
@@ -8,8 +9,14 @@ import { element, notice, pause, pressed, say, show, sleep, tenths } from "../sc
 const MOUTH_MS = 170;
 const LOOKING_SECONDS = 0.8;
 
-/** The adult pressed pause, or the sound was cut off. */
-class Paused extends Error {}
+/** The adult asked for a pause, the page was hidden, or the sound was cut off. */
+class Paused extends Error {
+  /** @param {boolean} asked */
+  constructor(asked) {
+    super();
+    this.asked = asked;
+  }
+}
 
 /** One screen of the shop, with the character and the adult's pause button. */
 class Shop {
@@ -31,7 +38,7 @@ class Shop {
       element("div", { class: "shelf" }, ...toys),
     ];
     const button = element("button", { class: "pause" }, say("child_pause"));
-    this.paused = pressed([button]).then(() => this.#pausing.abort());
+    this.asked = touched([button]).then(() => this.#pausing.abort());
     show(
       name,
       element("div", { class: "stage shop" }, ...(toys.length > 0 ? shelves : []), this.character, button),
@@ -43,7 +50,14 @@ class Shop {
    * @param {Promise<T>} awaited
    */
   unlessPaused(awaited) {
-    return Promise.race([awaited, this.paused.then(() => Promise.reject(new Paused()))]);
+    const listening = new AbortController();
+    /** @type {Promise<never>} */
+    const paused = new Promise((_, reject) => {
+      this.asked.then(() => reject(new Paused(true)));
+      const { signal } = listening;
+      document.addEventListener("visibilitychange", () => reject(new Paused(false)), { signal });
+    });
+    return Promise.race([awaited, paused]).finally(() => listening.abort());
   }
 
   /** @param {string} pose */
@@ -53,15 +67,16 @@ class Shop {
 
   /**
    * @param {string} file
-   * @param {{pose?: string, delay?: number}} [manner] With no pose, the character's mouth moves.
+   * @param {{pose?: string, delay?: number, onBegun?: () => void}} [manner] With no pose, the character's mouth moves.
    */
-  async speak(file, { pose, delay = LOOKING_SECONDS } = {}) {
+  async speak(file, { pose, delay = LOOKING_SECONDS, onBegun } = {}) {
     const { library, sound, speed } = this.block;
     const poses = (pose ? [pose] : ["talk", "rest"]).map((name) => this.#picture(name).src);
     const resting = this.character.src;
     let [timer, turn] = [0, 0];
     const onOnset = () => {
       timer = setInterval(() => this.character.setAttribute("src", poses[turn++ % poses.length]), MOUTH_MS);
+      onBegun?.();
     };
     const heard = await sound.speak(library.sound(file), {
       speed,
@@ -71,7 +86,7 @@ class Shop {
     });
     clearInterval(timer);
     this.character.src = resting;
-    if (!heard) throw new Paused();
+    if (!heard) throw new Paused(this.#pausing.signal.aborted);
   }
 }
 
@@ -87,9 +102,8 @@ async function untilWhole(block, scene) {
       return await scene(pauses);
     } catch (error) {
       if (!(error instanceof Paused)) throw error;
+      await block.pause({ asked: error.asked });
     }
-    await pause();
-    await block.sound.started();
   }
 }
 
@@ -97,12 +111,14 @@ async function untilWhole(block, scene) {
  * @param {Block} block
  * @param {number} step
  * @param {number} pauses
+ * @param {number} firstShownAt
  */
-async function trial(block, step, pauses) {
+async function trial(block, step, pauses, firstShownAt) {
   const toys = block.view.trials[step];
   const named = toys.naming.map((layers) => draw(block, layers, element("div")));
   const naming = new Shop(block, "naming", named, toys.naming_side);
-  await naming.speak(toys.naming_sound, { pose: "point" });
+  const onBegun = () => block.record(step, { begun: true }, false);
+  await naming.speak(toys.naming_sound, { pose: "point", onBegun });
   await naming.unlessPaused(sleep((LOOKING_SECONDS * 1000) / block.speed));
 
   const offered = toys.test.map((layers, side) =>
@@ -116,10 +132,10 @@ async function trial(block, step, pauses) {
   await shop.speak(toys.test_sound);
   for (const toy of offered) toy.disabled = false;
   const askedAt = performance.now();
-  const touched = await shop.unlessPaused(pressed(offered));
-  block.record(step, { side: touched.index, pauses, rt_ms: tenths(touched.at - askedAt) });
+  const { index: side, at } = await shop.unlessPaused(touched(offered));
+  block.record(step, { side, pauses, hidden: wasHiddenSince(firstShownAt), rt_ms: tenths(at - askedAt) });
   for (const toy of offered) toy.disabled = true;
-  offered[touched.index].classList.add("chosen");
+  offered[side].classList.add("chosen");
   await shop.speak(block.view.greetings[`thanks-${1 + (step % 3)}`], { delay: 0.2 });
 }
 
@@ -130,7 +146,8 @@ export async function play(block) {
   await block.sound.started();
   if (block.done.size === 0) await untilWhole(block, () => new Shop(block, "hello").speak(greetings.hello));
   for (const step of trials.keys()) {
-    await untilWhole(block, async (pauses) => block.done.has(step) || trial(block, step, pauses));
+    const shownAt = performance.now();
+    await untilWhole(block, async (pauses) => block.done.has(step) || trial(block, step, pauses, shownAt));
   }
   await untilWhole(block, () => new Shop(block, "goodbye").speak(greetings.goodbye, { pose: "cheer" }));
 }

@@ -37,11 +37,13 @@ function field({ prompt, type, options, least, most, required }, name, maxlength
     const points = options.map((option, place) => option || String(place + 1));
     return radioGroup(name, label, points, { required, inARow: true });
   }
-  const limits = { min: least ?? undefined, max: most ?? undefined, step: "any" };
+  const limits = { "data-least": least ?? undefined, "data-most": most ?? undefined };
+  // An iPhone's keypad for decimals has no minus sign.
+  const inputmode = least !== null && least >= 0 ? "decimal" : "text";
   const input =
     type === "text"
       ? element("textarea", { name, required, maxlength, rows: 3 })
-      : element("input", { type: "number", name, required, ...limits });
+      : element("input", { name, required, inputmode, dir: "ltr", "data-number": true, ...limits });
   return element("label", { class: "field" }, element("span", {}, ...label), input);
 }
 

@@ -19,7 +19,7 @@ async function ask(block, step, attempt) {
   const { files, options } = block.view;
   const playButton = element("button", { class: "primary" }, say("sound_play"));
   const leaveButton = element("button", {}, say("leave"));
-  const words = options.map((word) => element("button", { disabled: true, translate: "no" }, word));
+  const words = options.map((word) => element("button", { disabled: true }, word));
   const card = element(
     "section",
     { class: "card" },
@@ -27,6 +27,7 @@ async function ask(block, step, attempt) {
     element("p", { class: "quiet" }, say("sound_count", { word: step + 1, words: files.length })),
     element("p", {}, say("sound_prompt")),
     element("p", { class: "problem", role: "alert" }, attempt > 0 && say("sound_wrong")),
+    block.triesLeft(step) === 1 && element("p", { class: "aside", role: "alert" }, say("last_try")),
     element("div", { class: "actions" }, playButton),
     element("div", { class: "words" }, ...words),
     element(
@@ -47,10 +48,19 @@ async function ask(block, step, attempt) {
     if (playing) return;
     playing = true;
     if (!(await block.sound.started())) show("sound-check", card);
-    if (await block.sound.speak(block.library.sound(files[step]), { speed: block.speed })) offer(true);
+    const heard = await block.sound.speak(block.library.sound(files[step]), { speed: block.speed });
+    if (heard) offer(true);
+    // Unless the participant has answered or turned to leaving meanwhile.
+    else if (card.isConnected && !playButton.disabled) {
+      await block.pause();
+      show("sound-check", card);
+    }
     playing = false;
   });
-  leaveButton.addEventListener("click", block.giveUp);
+  leaveButton.addEventListener("click", async () => {
+    await block.leave();
+    show("sound-check", card);
+  });
   const { index, at } = await pressed(words);
   offer(false);
   playButton.disabled = true;

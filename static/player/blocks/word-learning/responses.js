@@ -1,7 +1,8 @@
 // The steps that the participant answers.
 
 import { objectGrid } from "../../block.js";
-import { element, pause, pressed, say, show, sleep, tenths } from "../../screen.js";
+import { element, pressed, say, show, sleep, tenths, wasHiddenSince } from "../../screen.js";
+import { touched } from "../../touch.js";
 
 /** @import {Block} from "../word-learning.js" */
 
@@ -15,6 +16,7 @@ const CHOICE_SHOWN_MS = 250;
 export async function chooseObject(block, index) {
   const { library, sound, speed, view } = block;
   const { words, objects } = view.steps[index];
+  const shownAt = performance.now();
   for (;;) {
     const tiles = objects.map((file, place) => {
       const label = say("test_object", { number: place + 1 });
@@ -28,7 +30,7 @@ export async function chooseObject(block, index) {
       "test",
       element("div", { class: "stage" }, element("h1", {}, say("test_prompt")), objectGrid(tiles)),
     );
-    const choice = pressed(tiles);
+    const choice = touched(tiles);
     let onsetAt = 0;
     const spoken = sound.speak(library.sound(view.files[words[0]]), {
       speed,
@@ -36,18 +38,19 @@ export async function chooseObject(block, index) {
       onOnset(at) {
         onsetAt = at;
         for (const tile of tiles) tile.disabled = false;
+        block.record(index, { begun: true }, false);
       },
     });
     const chosen = await Promise.race([choice, spoken.then((heard) => (heard ? choice : null))]);
     if (chosen) {
-      block.record(index, { position: chosen.index + 1, rt_ms: tenths(chosen.at - onsetAt) });
+      const rt_ms = tenths(chosen.at - onsetAt);
+      block.record(index, { position: chosen.index + 1, hidden: wasHiddenSince(shownAt), rt_ms });
       for (const tile of tiles) tile.disabled = true;
       tiles[chosen.index].classList.add("chosen");
       await Promise.all([spoken, sleep(CHOICE_SHOWN_MS / speed)]);
       return;
     }
-    await pause();
-    await sound.started();
+    await block.pause();
   }
 }
 
@@ -84,7 +87,7 @@ export async function catchStar(block, index) {
   star.style.gridArea = `${1 + Math.floor(place / 3)} / ${1 + (place % 3)}`;
   show("attention", element("div", { class: "stage stars" }, star));
   const shownAt = performance.now();
-  const caught = await Promise.race([pressed([star]), sleep(ms).then(() => null)]);
+  const caught = await Promise.race([touched([star]), sleep(ms).then(() => null)]);
   // A star that was taken off the screen, as in a displaced tab, was not missed.
   if (star.isConnected) block.record(index, { rt_ms: caught && tenths(caught.at - shownAt) });
 }

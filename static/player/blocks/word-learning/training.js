@@ -1,7 +1,7 @@
 // Training trials. Words are scheduled ahead on the audio clock; pictures follow it on the nearest frame.
 
 import { objectGrid } from "../../block.js";
-import { element, pause, show, tenths } from "../../screen.js";
+import { element, show, tenths } from "../../screen.js";
 
 /** @import {Block} from "../word-learning.js" */
 /** @import {Frame, Interruption} from "../../clock.js" */
@@ -107,8 +107,7 @@ export async function train(block, index) {
     const finished = await playStretch(block, plan(block, index));
     awake?.then((lock) => lock?.release());
     if (finished) return;
-    await pause();
-    await block.sound.started();
+    await block.pause();
   }
 }
 
