@@ -1,11 +1,9 @@
-"""Stored data outlives the code. Run this module with Python to add today's format to `released/`."""
+"""Stored data outlives the code. Each folder in `released/` was written by a release of its format."""
 
 import gzip
-import os
+import json
 import sqlite3
 from contextlib import closing
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -14,20 +12,41 @@ from alembic.operations import Operations
 from sqlalchemy import select
 
 from daxlab.errors import InputError
-from daxlab.export import export_study
 from daxlab.store.database import data_folder, open_database
-from daxlab.store.endings import set_exclusion
-from daxlab.store.schema import MIGRATIONS
 from daxlab.store.studies import add_study
 from daxlab.store.tables import Base, Run
-from daxlab.tasks import KINDS
 from daxlab.web import create_app
-from tests.support.studies import BETS, COMMENTS, QUIZ, READING, exported, learning, read_tables, study_from
+from tests.console.researcher import TINY, Browser, prolific_link, rows_of, text_of
+from tests.console.test_payments import lines_of, make
+from tests.store.keep_format import CHILD, FORMAT, RELEASED
+from tests.support.studies import BETS, exported, read_tables, study_from
 from tests.support.visitor import Visitor
 
-RELEASED = Path(__file__).parent / "released"
-FORMAT = max(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
-CHILD = {"age_years": 4, "language_exposure": 80}
+EVERY_RELEASE = sorted(RELEASED.glob("[0-9]*"))
+WITH_CONSOLE = [kept for kept in EVERY_RELEASE if (kept / "console.json").exists()]
+
+
+def unpack(kept, folder):
+    (path := folder / "daxlab.sqlite").write_bytes(gzip.decompress((kept / "daxlab.sqlite.gz").read_bytes()))
+    return path
+
+
+def stored_rows(path):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.row_factory = sqlite3.Row
+        tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'alembic_version'"
+        return {
+            name: [dict(row) for row in connection.execute(f"SELECT * FROM {name}")]
+            for (name,) in connection.execute(tables).fetchall()
+        }
+
+
+def assert_unchanged(then, now):
+    """Tables and columns may be added, but every earlier row and value stays."""
+    for table, rows in then.items():
+        assert len(now[table]) == len(rows), table
+        for old, new in zip(rows, now[table], strict=True):
+            assert {column: new[column] for column in old} == old, table
 
 
 def test_the_migrations_make_exactly_the_tables(database):
@@ -43,25 +62,66 @@ def test_a_database_from_a_later_release_is_left_alone(database):
 
 
 def test_todays_format_is_kept():
-    assert (RELEASED / FORMAT).is_dir(), "Run: python -m tests.store.test_released"
+    assert (RELEASED / FORMAT).is_dir(), "Run: python -m tests.store.keep_format"
 
 
-@pytest.mark.parametrize("kept", sorted(RELEASED.glob("[0-9]*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("kept", EVERY_RELEASE, ids=lambda path: path.name)
 def test_a_released_database_exports_the_same_rows_and_carries_on(kept):
-    (data_folder() / "daxlab.sqlite").write_bytes(gzip.decompress((kept / "daxlab.sqlite.gz").read_bytes()))
-    now, then = exported(identities=True), read_tables(kept)
-    assert len(then) == 8
-    for table, rows in then.items():
-        assert rows
-        assert [{column: row[column] for column in rows[0]} for row in now[table]] == rows
+    path = unpack(kept, data_folder())
+    stored = stored_rows(path)
+    open_database().close()
+    assert_unchanged(stored, stored_rows(path))
+
+    then = read_tables(kept)
+    assert len(then) >= 8
+    assert all(then.values())
+    assert_unchanged(then, exported(identities=True, demographics="demographics" in then))
 
     database = open_database()
     visitor = Visitor(create_app(database).test_client())
     with database.reading() as session:
         visitor.token = session.scalars(select(Run.token).filter_by(status="started")).one()
     visitor.address = f"/r/{visitor.token}"
-    assert 'id="code"' in visitor.load_page().finish()
+    visitor.load_page()
+    done = [block["done"] for block in visitor.opened["blocks"]]
+    assert any(done)
+    visitor.events = [event for event in visitor.events if event["step"] not in done[event["block"]]]
+    assert 'data-outcome="completed"' in visitor.finish()
+    assert {row["status"] for row in exported()["participants"]} == {"finished"}
     assert 'id="code"' in Visitor(visitor.client).enrol(**CHILD).finish()
+
+
+@pytest.mark.parametrize("kept", WITH_CONSOLE, ids=lambda path: path.name)
+def test_a_released_console_carries_on(kept, either_database, daxlab, tmp_path, monkeypatch):
+    # The download token was valid for a year from when the database was written.
+    monkeypatch.setattr("daxlab.store.console.passes.now", lambda: 0)
+    daxlab("restore", unpack(kept, tmp_path))
+    app, handed_out = create_app(database := open_database()), json.loads((kept / "console.json").read_text())
+    ada, bo, client = Browser(app), Browser(app), app.test_client()
+    ada.sign_in("ada")
+    bo.sign_in("bo")
+    assert [(row[0], row[-1]) for row in rows_of(ada.get("/console"), "Studies")] == [
+        ("tiny", "Owner"),
+        ("uploaded", "Owner"),
+    ]
+    assert (bo.get(TINY).status_code, bo.get(f"{TINY}/payments").status_code) == (200, 403)
+    assert client.get(handed_out["download"]).text.startswith("participant,")
+
+    assert [lines_of(ada.get(f"{TINY}/payments/{number}")) for number in (1, 2)] == handed_out["lists"]
+    assert "2 participants who withdrew or whom you erased" in text_of(ada.get(TINY))
+    for erased in (3, 4):
+        (found,) = rows_of(ada.post(f"{TINY}/payments/look-up", codes=f"person00{erased}"), "What was found")
+        assert found[1:] == ["Withdrew or was erased", "List 1 (approve), List 2 (bonus)"]
+        assert "You have withdrawn" in Visitor(client, prolific_link(erased)).answer_consent(**CHILD).text
+    assert 'data-outcome="completed"' in Visitor(client, prolific_link(5)).come_back().finish()
+    assert lines_of(make(ada)) == ["person005", "person006"]
+
+    ada.post("/console/studies/uploaded/status", status="open")
+    visitor = Visitor(client, "/s/uploaded").enrol()
+    pictures = [file for file in visitor.opened["blocks"][0]["view"]["files"] if file.endswith(".svg")]
+    assert [client.get(f"/media/{file}").text.count("circle") for file in pictures] == [1] * 6
+    assert 'id="code"' in visitor.finish()
+    database.close()
 
 
 def test_a_migration_that_rebuilds_a_table_keeps_the_rows_that_refer_to_it(monkeypatch):
@@ -76,44 +136,3 @@ def test_a_migration_that_rebuilds_a_table_keeps_the_rows_that_refer_to_it(monke
     assert len(exported()["bets"]) == 4
     with open_database().engine.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
-
-
-def keep_todays_format():
-    """Two versions with every kind of block, and a finished, an excluded and an unfinished run."""
-    blocks = (
-        '[[block]]\nkind = "sound-check"',
-        READING,
-        QUIZ,
-        learning("rounds = 2\nattention_checks = 1\ntest = { choices = 3, confidence = 5 }", "ab"),
-        BETS,
-        '[[block]]\nkind = "pointing"\nconditions = ["exp3"]',
-        COMMENTS,
-    )
-    database = open_database()
-    client = create_app(database).test_client()
-    for top in ("children.ages = [4]", 'children.ages = [4]\nbetween.arm = ["a", "b"]'):
-        add_study(database, loaded := study_from(top, *blocks))
-        assert {block.kind for block in loaded.study.block} == set(KINDS)
-        visitor = Visitor(client, f"/s/tiny?PROLIFIC_PID=person{len(top)}&SESSION_ID=s").enrol(**CHILD)
-        visitor.events[-1]["data"]["answers"]["comments"] = '=1, "dæks"\nand more'
-        visitor.finish()
-    set_exclusion(database, visitor.token, "took notes")
-    visitor = Visitor(client).enrol(**CHILD)
-    visitor.save(*visitor.events[:20])
-
-    (kept := RELEASED / FORMAT).mkdir(parents=True)
-    export_study(database, "tiny", data_folder() / "export", identities=True)
-    for table in (data_folder() / "export").glob("*.csv"):
-        (kept / table.name).write_bytes(table.read_bytes())
-    database.close()
-    with closing(sqlite3.connect(database.place, isolation_level=None)) as connection:
-        # The stimuli are megabytes that no migration needs to read.
-        connection.executescript("UPDATE stimuli SET content = substr(content, 1, 16); VACUUM;")
-    (kept / "daxlab.sqlite.gz").write_bytes(gzip.compress(Path(database.place).read_bytes()))
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as home:
-        os.environ["DAXLAB_HOME"] = home
-        os.environ.pop("DATABASE_URL", None)
-        keep_todays_format()
