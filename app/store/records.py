@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from ..studies import Cell, Rows, Study, Summary, read_plans, summarise
+from ..studies.splits import Splits
 from ..tasks.base import Event, Log, Plan
 from .database import Database
 from .studies import study_of
@@ -52,7 +53,9 @@ class RunRecord:
         if self.run.mode == "simulated":
             # A model picks each question's first option, which says nothing about it.
             rules = rules.model_copy(update={"answers": {}})
-        return summarise(self.blocks, rules, self.run.language_exposure, self._flags())
+        summary = summarise(self.blocks, rules, self.run.language_exposure, self._flags())
+        scores = Splits(self.study).scores(self.study.levels_in(self.cell), self.blocks)
+        return summary.model_copy(update={"scores": list(scores)})
 
     @property
     def exclusion(self) -> str:

@@ -50,6 +50,10 @@ class Gate(NamedTuple):
     outcome: Literal["failed-checks", "incompatible-device"]
 
 
+# Which share of a condition a mean is over, as in (("round", "2"),). It is empty for the whole.
+Split = tuple[tuple[str, str], ...]
+
+
 class Score(NamedTuple):
     """One participant's mean in one cell of the console's plots."""
 
@@ -57,6 +61,7 @@ class Score(NamedTuple):
     condition: str
     level: int | None
     value: float
+    split: Split = ()
 
 
 def first_answers(log: Log) -> dict[int, Event]:
