@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ...orders import Order
+from ...orders import Order, tested_words
 from ..base import Draw
 from .settings import WordTest
 
@@ -44,8 +44,7 @@ def training_steps(order: Order, round_number: int, attention_checks: int, draw:
 
 def testing_steps(order: Order, round_number: int, test: WordTest, draw: Draw) -> Iterator[Step]:
     foils = Foils(order, test, draw)
-    tested = [word for word in words_in(order) if word in foils.frequency]
-    for number, word in enumerate(draw.shuffled(tested), 1):
+    for number, word in enumerate(draw.shuffled(tested_words(order)), 1):
         yield Step("test", round_number, number, (word,), draw.shuffled(foils.offered_with(word)))
         if test.confidence:
             yield Step("confidence", round_number, number)
