@@ -1,5 +1,8 @@
 """Remember who came back, was turned away or asked to withdraw, and whose study a payment list is for."""
 
+import json
+from hashlib import sha256
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -49,3 +52,30 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_turned_away_study_id")),
         sa.PrimaryKeyConstraint("identity", "study_id", name=op.f("pk_turned_away")),
     )
+    op.create_table(
+        "submissions",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("browser", sa.Text(), nullable=False),
+        sa.Column("reply", sa.Text()),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_submissions")),
+    )
+    _part_designs_whose_arms_differ()
+
+
+def _part_designs_whose_arms_differ() -> None:
+    """A design was named by its tasks alone, so versions with opposite instructions for an arm shared one."""
+    connection = op.get_bind()
+    first_arms: dict[tuple[int, str], str] = {}
+    versions = sa.text("SELECT id, study_id, design, definition FROM versions ORDER BY number")
+    for version_id, study_id, design, definition in connection.execute(versions).all():
+        path = []
+        for block in json.loads(definition)["block"]:
+            if block["kind"] in ("word-learning", "betting", "pointing"):
+                path.append(block["kind"])
+            elif block["only_for"]:
+                path.append(block)
+        arms = json.dumps(path)
+        if first_arms.setdefault((study_id, design), arms) != arms:
+            renamed = {"id": version_id, "design": "d" + sha256((design + arms).encode()).hexdigest()[:11]}
+            connection.execute(sa.text("UPDATE versions SET design = :design WHERE id = :id"), renamed)

@@ -1,9 +1,11 @@
 // Nobody consents on a device that cannot run the study, and the browser remembers who did.
 
 import { suits } from "./device.js";
+import { guardNumbers } from "./numbers.js";
 import { memoryOf, rememberVisit, useEarlierVisit } from "./visits.js";
 
 const form = document.forms[0];
+guardNumbers(form);
 
 form.addEventListener("submit", ({ submitter }) => {
   // The same id may have agreed in another tab, or on this page before Back.

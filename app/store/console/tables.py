@@ -53,6 +53,18 @@ class SignInTries(Base):
     until: Mapped[int] = mapped_column(BigInteger)
 
 
+class Submission(Base):
+    """The form that a browser last sent to the console, so that sending it again repeats only the reply."""
+
+    __tablename__ = "submissions"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    browser: Mapped[str]
+    # None while the form is being dealt with.
+    reply: Mapped[str | None]
+    created_at: Mapped[int] = mapped_column(BigInteger, default=now)
+
+
 class PaymentList(Base):
     __tablename__ = "payment_lists"
     __table_args__ = (UniqueConstraint("study_id", "number"),)

@@ -9,7 +9,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from ...store.console.drop_outs import block_title
+from ...store.console.drop_outs import plan_titles
 from ...store.console.payments import lists_naming
 from ...store.console.progress import (
     RUNS_PER_PAGE,
@@ -95,13 +95,13 @@ def _rows(record: RunRecord, table: str) -> list[Any]:
 def _blocks(record: RunRecord) -> list[BlockLine]:
     """A block's time runs from the last answer of the one before, by the device's clock."""
     lines: list[BlockLine] = []
-    previous = None
+    previous, titles = None, plan_titles(record.study, record.study.levels_in(record.cell))
     for index, (plan, tables) in enumerate(record.blocks):
         done = {event.step: event.at for event in reversed(record.events.get(index, [])) if event.done}
         marked = (getattr(row, "exclusion", "") for rows in tables.values() for row in rows)
         minutes = (max(done.values()) - previous) / 60_000 if done and previous is not None else None
         previous = max(done.values(), default=None)
-        title, condition = block_title(plan, record.plans), getattr(plan, "condition", "")
+        title, condition = titles[index], getattr(plan, "condition", "")
         lines.append(
             BlockLine(title, condition, len(done), plan.step_count, minutes, Counter(filter(None, marked)))
         )
