@@ -83,7 +83,8 @@ class Study(Settings):
     recruiters: Recruiters = Recruiters()
     """Where participants come from."""
     target_sample: int | None = Field(default=None, ge=1)
-    """Close the study once this many live participants have finished and are not excluded."""
+    """Close the study once every cell has its share of this many live participants who have finished and are
+    not excluded."""
     time_limit_minutes: float | None = Field(default=None, gt=0, le=525_600)
     """How long an unfinished run holds its place in the balance. Late finishers are kept. Without it,
     2 + 2t + 2√t for an estimated length of t minutes."""

@@ -9,6 +9,7 @@ from ...store.console.drop_outs import stopping_places
 from ...store.console.forecasts import predicted_means
 from ...store.console.progress import count_by_cell, count_by_mode
 from ...store.console.results import mean_scores
+from ...store.places import still_needed
 from ...store.studies import count_erased, current_version, study_of
 from ...store.tables import Version
 from ...studies import Cell
@@ -29,6 +30,7 @@ def progress() -> str:
         modes, cells = count_by_mode(session, study_id), count_by_cell(session, study_id, mode)
         erased = count_erased(session, study_id) if mode == "live" else 0
         stops = stopping_places(database(), session, study_id, mode)
+        needed = still_needed(session, study_id, opened().study)
     cells.sort(key=lambda counted: [_in_order(level) for level in counted[0].values()])
     return render_template(
         "console/progress.html",
@@ -39,6 +41,7 @@ def progress() -> str:
         cell_count=len(cells),
         stops=stops,
         erased=erased,
+        needed=needed,
     )
 
 
