@@ -8,7 +8,6 @@ def command(study: str) -> None:
     from ..studies import load_study
     from ..studies.preparation import minutes_by_part
     from ..studies.strings import untranslated
-    from ..tasks.word_learning import WordLearning
     from ..wording import count
 
     loaded = load_study(study)
@@ -16,14 +15,13 @@ def command(study: str) -> None:
     sounds = sum(stimulus.seconds is not None for stimulus in loaded.stimuli.values())
     click.echo(f"{checked.name} is valid.")
     click.echo(f"Stimuli: {count(sounds, 'sound')} and {count(len(loaded.stimuli) - sounds, 'picture')}.")
+    for note in loaded.notes():
+        click.echo(f"  {note}")
     click.echo(
         f"Length: about {checked.minutes:g} minutes. A place is held for {checked.minutes_allowed:.0f}."
     )
     parts = (f"{part} {minutes:.1f}" for part, minutes in minutes_by_part(checked).items())
     click.echo(f"Minutes, with reading and answering at a usual pace: {', '.join(parts)}.")
-    for block in checked.block:
-        for note in block.notes() if isinstance(block, WordLearning) else ():
-            click.echo(note)
     planned = checked.analysis and checked.analysis.participants
     if planned and checked.target_sample and checked.target_sample < planned:
         click.echo(f"It closes at {checked.target_sample:,} participants, but [analysis] plans {planned:,}.")

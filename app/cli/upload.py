@@ -25,3 +25,5 @@ def command(file: Path, account: str, version_of: str | None) -> None:
     else:
         click.echo(f"Added {loaded.study.name} as a draft. It takes about {loaded.study.minutes:g} minutes.")
     print_consent_notes(database, loaded.study)
+    for note in loaded.notes():
+        click.echo(note)

@@ -1,11 +1,12 @@
 """A folder of words or of pictures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
 from ..errors import InputError
+from ..wording import count
 from .formats import PICTURE, SOUND, Medium, stimulus_name
 from .pictures import load_picture
 from .sounds import load_narration, load_sound, load_word
@@ -14,6 +15,9 @@ from .stimulus import Stimulus
 BUNDLED = Path(str(files("daxlab.stimuli")))
 MOST_FILES = 5000
 MOST_LOADED_MEGABYTES = 200
+MOST_PROBLEMS_SHOWN = 100
+
+Loader = Callable[[Path], Stimulus]
 
 
 def load_words(folder: Path) -> list[Stimulus]:
@@ -33,14 +37,17 @@ def load_pictures(folder: Path) -> list[Stimulus]:
 
 def load_everything(folder: Path) -> list[Stimulus]:
     """The sounds and pictures in a folder and those inside it, named by their path from it."""
-    found = [(path, load_picture) for path in _files(folder, PICTURE, "**/*")]
+    found: list[tuple[Path, Loader]] = [(path, load_picture) for path in _files(folder, PICTURE, "**/*")]
     found += [(path, load_sound) for path in _files(folder, SOUND, "**/*")]
     if not found:
         raise InputError(f"{folder} holds no sounds ({SOUND.formats}) or pictures ({PICTURE.formats}).")
-    return [
-        replace(load(path), name=(path.parent.relative_to(folder) / stimulus_name(path)).as_posix())
-        for path, load in found
+    problems: list[str] = []
+    stimuli = [
+        replace(stimulus, name=(path.parent.relative_to(folder) / stimulus.name).as_posix())
+        for path, stimulus in _load_each(found, problems)
     ]
+    _refuse(folder, problems)
+    return stimuli
 
 
 def _files(folder: Path, medium: Medium, pattern: str) -> list[Path]:
@@ -60,32 +67,52 @@ def _files(folder: Path, medium: Medium, pattern: str) -> list[Path]:
     return sorted(paths, key=lambda path: (stimulus_name(path), path.suffix))
 
 
-def _load_folder(folder: Path, medium: Medium, load: Callable[[Path], Stimulus]) -> list[Stimulus]:
+def _load_folder(folder: Path, medium: Medium, load: Loader) -> list[Stimulus]:
     paths = _files(folder, medium, "*")
     if not paths:
         raise InputError(f"{folder} holds no {medium.noun}s. Put {medium.formats} files directly in it.")
-    _refuse_shared_names(paths)
+    problems = list(_shared_names(paths))
     stimuli, sources, size = [], dict[str, Path](), 0
-    for path in paths:
-        stimulus = load(path)
+    for path, stimulus in _load_each([(path, load) for path in paths], problems):
         if (twin := sources.setdefault(stimulus.digest, path)) != path:
-            raise InputError(
+            problems.append(
                 f"{twin} and {path.name} are the same {medium.noun}, so nobody could tell them apart. "
                 "Remove one."
             )
         size += len(stimulus.content)
         if size > MOST_LOADED_MEGABYTES * 1_000_000:
-            raise InputError(
+            problems.append(
                 f"The {medium.noun}s in {folder} come to more than the limit of {MOST_LOADED_MEGABYTES} MB. "
                 "Move out those that the study does not need."
             )
+            break
         stimuli.append(stimulus)
+    _refuse(folder, problems)
     return stimuli
 
 
-def _refuse_shared_names(paths: list[Path]) -> None:
+def _load_each(found: Sequence[tuple[Path, Loader]], problems: list[str]) -> Iterator[tuple[Path, Stimulus]]:
+    """The files that load. What is wrong with each of the others is added to `problems`."""
+    for path, load in found:
+        try:
+            yield path, load(path)
+        except InputError as error:
+            problems.append(str(error))
+
+
+def _shared_names(paths: list[Path]) -> Iterator[str]:
     named: dict[str, Path] = {}
     for path in paths:
         name = stimulus_name(path)
         if (twin := named.setdefault(name.casefold(), path)) != path:
-            raise InputError(f"{twin} and {path.name} would both be called '{name}'. Rename or remove one.")
+            yield f"{twin} and {path.name} would both be called '{name}'. Rename or remove one."
+
+
+def _refuse(folder: Path, problems: list[str]) -> None:
+    if len(problems) == 1:
+        raise InputError(problems[0])
+    if problems:
+        lines = [f"{folder} has {count(len(problems), 'problem')}:", *problems[:MOST_PROBLEMS_SHOWN]]
+        if len(problems) > MOST_PROBLEMS_SHOWN:
+            lines.append(f"… and {len(problems) - MOST_PROBLEMS_SHOWN:,} more.")
+        raise InputError("\n  ".join(lines))

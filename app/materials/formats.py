@@ -26,18 +26,26 @@ class Medium:
             raise InputError(f"{path} is not a {self.noun} that daxlab reads. Save it as {self.formats}.")
         return read_bytes(path, MOST_MEGABYTES)
 
+    def damaged(self, path: Path) -> InputError:
+        return InputError(
+            f"{path} is damaged, or is not the kind of file that its name says. "
+            f"Export it again as {self.formats}."
+        )
 
+
+# FFmpeg's name for the format of each ending that it is given.
+FFMPEG_FORMATS = {".m4a": "mov", ".webm": "matroska"}
 SOUND = Medium(
     "sound",
-    "WAV, MP3, AIFF or FLAC",
-    [".wav", ".wave", ".mp3", ".aiff", ".aif", ".aifc", ".flac"],
-    [".3gp", ".aac", ".amr", ".au", ".caf", ".m4a", ".mov", ".mp4", ".oga", ".ogg", ".opus", ".webm", ".wma"],
+    "WAV, MP3, M4A, Ogg, WebM, AIFF or FLAC",
+    [".wav", ".wave", ".mp3", ".aiff", ".aif", ".aifc", ".flac", ".ogg", ".oga", ".opus", *FFMPEG_FORMATS],
+    [".3gp", ".aac", ".amr", ".au", ".caf", ".mov", ".mp4", ".wma"],
 )
 PICTURE = Medium(
     "picture",
-    "PNG, JPEG, WebP or SVG",
-    [".png", ".jpeg", ".jpg", ".jpe", ".jfif", ".webp", ".svg"],
-    [".avif", ".bmp", ".emf", ".eps", ".gif", ".heic", ".heif", ".jxl", ".svgz", ".tif", ".tiff", ".wmf"],
+    "PNG, JPEG, WebP, GIF, BMP or SVG",
+    [".png", ".apng", ".jpeg", ".jpg", ".jpe", ".jfif", ".webp", ".gif", ".bmp", ".svg"],
+    [".avif", ".emf", ".eps", ".heic", ".heif", ".jxl", ".svgz", ".tif", ".tiff", ".wmf"],
 )
 
 

@@ -13,10 +13,14 @@ def load_picture(path: Path) -> Stimulus:
     """A picture that looks as it did, in the same frame, with nothing in it that runs or tells its name."""
     content = PICTURE.read(path)
     if path.suffix.lower() == ".svg":
-        return Stimulus(stimulus_name(path), clean_svg(content, path), SVG)
-    from .raster import clean_raster
+        content, is_animated = clean_svg(content, path)
+        media_type, change = SVG, "is animated, and does not start afresh on each trial"
+    else:
+        from .raster import clean_raster
 
-    return Stimulus(stimulus_name(path), *clean_raster(content, path))
+        content, media_type, is_animated = clean_raster(content, path)
+        change = "is animated, and plays in a loop that does not start afresh on each trial"
+    return Stimulus(stimulus_name(path), content, media_type, changes=(change,) if is_animated else ())
 
 
 def crop_to_content(picture: Stimulus) -> Stimulus:
@@ -25,4 +29,5 @@ def crop_to_content(picture: Stimulus) -> Stimulus:
         return picture
     from .raster import crop_raster
 
-    return Stimulus(picture.name, *crop_raster(picture.content, picture.media_type))
+    cropped = crop_raster(picture.content, picture.media_type)
+    return Stimulus(picture.name, cropped.content, cropped.media_type, changes=picture.changes)

@@ -1,48 +1,84 @@
-"""PNG, JPEG and WebP: upright, in sRGB, no larger than a screen needs, and with only their pixels."""
+"""Pictures of pixels: upright, in sRGB, no larger than a screen needs, and with nothing but their pixels."""
 
+import struct
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 from warnings import catch_warnings
 
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps, ImageSequence
 
 from ..errors import InputError
 from .formats import PICTURE
 
-FORMATS = ["PNG", "JPEG", "WEBP"]
+FORMATS = ["PNG", "JPEG", "WEBP", "GIF", "BMP"]
+# MPO is a JPEG from a phone, whose further frames are previews and depth maps.
+CAMERA_FORMATS = ("JPEG", "MPO")
 LONGEST_SIDE = 800
 MOST_MEGAPIXELS = 64
 FAINTEST_ALPHA = 8
 LARGEST_PNG_BYTES = 200_000
+LARGEST_EXACT_ANIMATION_BYTES = 1_000_000
 
 
-def clean_raster(content: bytes, path: Path, *, may_be_blank: bool = False) -> tuple[bytes, str]:
-    """The picture's new content, and its media type."""
-    too_large = InputError(f"{path} is larger than the limit of {MOST_MEGAPIXELS} megapixels. Scale it down.")
+class Raster(NamedTuple):
+    content: bytes
+    media_type: str
+    is_animated: bool = False
+
+
+def clean_raster(content: bytes, path: Path, *, may_be_blank: bool = False) -> Raster:
+    too_large = InputError(
+        f"{path} is larger than the limit of {MOST_MEGAPIXELS} megapixels, counting every frame. "
+        "Scale it down."
+    )
     try:
         with catch_warnings(action="ignore"), Image.open(BytesIO(content), formats=FORMATS) as original:
-            if original.width * original.height > MOST_MEGAPIXELS * 1_000_000:
+            frame_count = 1 if original.format in CAMERA_FORMATS else getattr(original, "n_frames", 1)
+            if original.width * original.height * frame_count > MOST_MEGAPIXELS * 1_000_000:
                 raise too_large
-            is_photograph = original.format != "PNG"
-            image = _upright_and_small(original)
+            is_photograph = original.format in (*CAMERA_FORMATS, "WEBP")
+            frames, durations = _frames(original) if frame_count > 1 else ([_upright_and_small(original)], [])
     except Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, SyntaxError, ValueError, ImageCms.PyCMSError):
-        raise InputError(
-            f"{path} is damaged, or is not the kind of file that its name says. "
-            f"Export it again as {PICTURE.formats}."
-        ) from None
-    if not may_be_blank and image.mode == "RGBA" and image.getbbox() is None:
+    except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error, ImageCms.PyCMSError):
+        raise PICTURE.damaged(path) from None
+    if not may_be_blank and all(frame.mode == "RGBA" and frame.getbbox() is None for frame in frames):
         raise InputError(f"{path} is wholly transparent. Export it again with its layer visible.")
-    if is_photograph and image.mode == "RGB":
-        return _encoded(image, "JPEG", quality=90, subsampling=0), "image/jpeg"
-    return _png_or_webp(image)
+    if any(frame != frames[0] for frame in frames[1:]):
+        return _animation(frames, durations)
+    if is_photograph and frames[0].mode == "RGB":
+        return Raster(_encoded(frames[0], "JPEG", quality=90, subsampling=0), "image/jpeg")
+    return _png_or_webp(frames[0])
 
 
-def crop_raster(content: bytes, media_type: str) -> tuple[bytes, str]:
+def _frames(animation: Image.Image) -> tuple[list[Image.Image], list[int]]:
+    """Each frame, and its milliseconds."""
+    # A PNG may begin with a still for viewers that cannot animate.
+    first = 1 if animation.info.get("default_image") else 0
+    frames, durations = [], []
+    for frame in islice(ImageSequence.Iterator(animation), first, None):
+        frames.append(_upright_and_small(frame))
+        # Browsers give 100 ms to a frame that asks for 10 or less.
+        asked = round(frame.info.get("duration", 0))
+        durations.append(asked if asked > 10 else 100)
+    return frames, durations
+
+
+def _animation(frames: list[Image.Image], durations: list[int]) -> Raster:
+    """It always loops: a browser would play it once for the whole study, not once for each trial."""
+    how = {"save_all": True, "append_images": frames[1:], "duration": durations, "loop": 0}
+    content = _encoded(frames[0], "WEBP", lossless=True, **how)
+    if len(content) > LARGEST_EXACT_ANIMATION_BYTES:
+        content = min(content, _encoded(frames[0], "WEBP", quality=90, **how), key=len)
+    return Raster(content, "image/webp", is_animated=True)
+
+
+def crop_raster(content: bytes, media_type: str) -> Raster:
     with Image.open(BytesIO(content)) as image:
-        if image.mode != "RGBA":
-            return content, media_type
+        if image.mode != "RGBA" or getattr(image, "is_animated", False):
+            return Raster(content, media_type)
         # A soft eraser leaves pixels too faint to see.
         visible = image.getchannel("A").point(lambda alpha: alpha >= FAINTEST_ALPHA)
         return _png_or_webp(image.crop(visible.getbbox()))
@@ -81,14 +117,14 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return ImageCms.profileToProfile(image, BytesIO(profile), srgb, outputMode=mode) or image
 
 
-def _png_or_webp(image: Image.Image) -> tuple[bytes, str]:
+def _png_or_webp(image: Image.Image) -> Raster:
     """A drawing stays exact. A photograph as PNG would keep participants waiting."""
     if len(png := _encoded(image, "PNG")) <= LARGEST_PNG_BYTES:
-        return png, "image/png"
-    return _encoded(image, "WEBP", quality=90), "image/webp"
+        return Raster(png, "image/png")
+    return Raster(_encoded(image, "WEBP", quality=90), "image/webp")
 
 
-def _encoded(image: Image.Image, file_format: str, **how: int) -> bytes:
+def _encoded(image: Image.Image, file_format: str, **how: Any) -> bytes:
     image.info.clear()
     file = BytesIO()
     image.save(file, file_format, **how)

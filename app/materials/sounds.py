@@ -14,8 +14,9 @@ def load_word(path: Path) -> Stimulus:
     """A word as mono 16-bit WAV, which starts without delay: trimmed, and as loud as every other."""
     from .waveform import Waveform
 
-    sound = Waveform.decode(SOUND.read(path), path, MOST_WORD_SECONDS).trimmed().levelled()
-    return Stimulus(stimulus_name(path), sound.wav(), "audio/wav", sound.seconds)
+    sound = Waveform.decode(SOUND.read(path), path, MOST_WORD_SECONDS)
+    sound = sound.trimmed(is_one_word=True).levelled()
+    return Stimulus(stimulus_name(path), sound.wav(), "audio/wav", sound.seconds, sound.changes)
 
 
 def load_narration(path: Path) -> Stimulus:
@@ -24,21 +25,21 @@ def load_narration(path: Path) -> Stimulus:
 
     content = SOUND.read(path)
     sound = Waveform.decode(content, path, MOST_NARRATION_SECONDS)
-    trimmed = sound.trimmed()
+    trimmed = sound.trimmed(is_one_word=False)
     is_small = len(content) <= SMALL_MP3_BYTES_A_SECOND * sound.seconds
     is_prepared = sound.seconds - trimmed.seconds < 0.05 and abs(sound.level_db - LEVEL_DB) < 1
-    if not (is_small and is_prepared and _is_untagged_mp3(content)):
-        sound = trimmed.levelled()
-        content = sound.mp3()
-    return Stimulus(stimulus_name(path), content, "audio/mpeg", sound.seconds)
+    if is_small and is_prepared and _is_untagged_mp3(content):
+        return Stimulus(stimulus_name(path), content, "audio/mpeg", sound.seconds)
+    sound = trimmed.levelled()
+    return Stimulus(stimulus_name(path), sound.mp3(), "audio/mpeg", sound.seconds, sound.changes)
 
 
 def load_sound(path: Path) -> Stimulus:
     """A sound whose use is not known, taken for a word if it is short."""
     from .waveform import Waveform
 
-    seconds = Waveform.decode(SOUND.read(path), path, MOST_NARRATION_SECONDS).trimmed().seconds
-    return load_word(path) if seconds < 2 else load_narration(path)
+    sound = Waveform.decode(SOUND.read(path), path, MOST_NARRATION_SECONDS)
+    return load_word(path) if sound.trimmed(is_one_word=True).seconds < 2 else load_narration(path)
 
 
 def _is_untagged_mp3(content: bytes) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..errors import InputError
+from .silence import WEAKEST_CONSONANT_DB
 from .voice import Voice
 from .waveform import Samples, Waveform
 
@@ -36,11 +37,11 @@ def speak_word(voice: Voice, phonemes: str, *, monotone: bool = True) -> Wavefor
         start = _quietest(sound, times[len(before) - 2] - 0.03, times[len(before)] + 0.02)
         stop = _quietest(sound, times[-len(after)], times[1 - len(after)] + 0.02)
         sound = Waveform(sound.samples[start:stop], sound.rate)
-        if sound.trimmed().seconds <= USUAL_WORD_SECONDS:
+        if sound.trimmed(is_one_word=True, faintest_db=WEAKEST_CONSONANT_DB).seconds <= USUAL_WORD_SECONDS:
             break
     if monotone:
         sound = voice.reshaped(sound, 0, sound.seconds, {0: voice.usual_hertz})
-    return sound.trimmed().levelled()
+    return sound.trimmed(is_one_word=True, faintest_db=WEAKEST_CONSONANT_DB).levelled()
 
 
 def pitch_span(hertz: Samples) -> float:
@@ -58,7 +59,10 @@ def came_out_well(voice: Voice, sound: Waveform) -> bool:
 def speak_sentences(voice: Voice, text: str, pronunciations: Mapping[str, str]) -> Waveform:
     """Unhurried speech with a pause after each sentence. A word in *stars* gets contrastive stress."""
     sentences = re.split(r"(?<=[.!?])\s+(?=.*\w)", " ".join(text.split()))
-    sounds = [_sentence(voice, sentence, pronunciations).trimmed().levelled() for sentence in sentences]
+    spoken = [_sentence(voice, sentence, pronunciations) for sentence in sentences]
+    sounds = [
+        sound.trimmed(is_one_word=False, faintest_db=WEAKEST_CONSONANT_DB).levelled() for sound in spoken
+    ]
     pause = np.zeros(round(PAUSE_SECONDS * sounds[0].rate))
     parts = [part for sound in sounds for part in (pause, sound.samples)]
     return Waveform(np.concatenate(parts[1:]), sounds[0].rate).levelled()

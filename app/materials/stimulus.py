@@ -11,6 +11,8 @@ class Stimulus:
     content: bytes = field(repr=False)
     media_type: str
     seconds: float | None = None
+    # What the researcher should know about how it differs from their file.
+    changes: tuple[str, ...] = field(default=(), compare=False)
 
     @cached_property
     def digest(self) -> str:

@@ -19,9 +19,10 @@ MOST_DEPTH = 100
 
 SHAPES = {"circle", "ellipse", "image", "line", "path", "polygon", "polyline", "rect", "text"}
 TEXT = {"text", "textPath", "tspan"}
-ELEMENTS = SHAPES | TEXT | {
+ANIMATIONS = {"animate", "animateMotion", "animateTransform", "set"}
+ELEMENTS = SHAPES | TEXT | ANIMATIONS | {
     "a", "clipPath", "defs", "filter", "g", "linearGradient", "marker", "mask", "pattern", "radialGradient",
-    "stop", "style", "svg", "switch", "symbol", "use",
+    "mpath", "stop", "style", "svg", "switch", "symbol", "use",
     "feBlend", "feColorMatrix", "feComponentTransfer", "feComposite", "feConvolveMatrix", "feDiffuseLighting",
     "feDisplacementMap", "feDistantLight", "feDropShadow", "feFlood", "feFuncA", "feFuncB", "feFuncG",
     "feFuncR", "feGaussianBlur", "feImage", "feMerge", "feMergeNode", "feMorphology", "feOffset",
@@ -30,18 +31,21 @@ ELEMENTS = SHAPES | TEXT | {
 LINKS = {"href", "{http://www.w3.org/1999/xlink}href"}
 KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
 UNWANTED_ATTRIBUTE = re.compile(r"\{|on|data-|aria-|(role|name|title|alt|label|src|href|ping)$", re.I)
-EMBEDDED_RASTER = re.compile(r"data:(?:image|img)/(?:png|jpe?g|webp);base64,(.*)", re.I | re.S)
+EMBEDDED_RASTER = re.compile(r"data:(?:image|img)/(?:png|jpe?g|webp|gif|bmp);base64,(.*)", re.I | re.S)
+TIMED_BY_ID = re.compile(r"([^\W\d][\w-]*)(?=\.(?:begin|end|repeat))")
 LENGTH = re.compile(r"\s*(\d+(?:\.\d*)?(?:e[-+]?\d+)?|\.\d+)\s*(|px|pt|pc|mm|cm|in)\s*", re.I)
 PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
 
 
-def clean_svg(content: bytes, path: Path) -> bytes:
-    drawing = _Cleaner(path).copy(_parse(content, path), "svg", depth=0)
+def clean_svg(content: bytes, path: Path) -> tuple[bytes, bool]:
+    """The new content, and whether it is animated."""
+    cleaner = _Cleaner(path)
+    drawing = cleaner.copy(_parse(content, path), "svg", depth=0)
     if not any(element.tag in SHAPES for element in drawing.iter()):
         raise InputError(f"{path} draws nothing by itself. If it links to a picture, embed that picture.")
     _make_scalable(drawing, path)
     drawing.set("xmlns", NAMESPACE)
-    return tostring(drawing, encoding="unicode").encode()
+    return tostring(drawing, encoding="unicode").encode(), cleaner.is_animated
 
 
 def _parse(content: bytes, path: Path) -> Element:
@@ -73,11 +77,14 @@ class _Cleaner:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.aliases = Aliases()
+        self.is_animated = False
 
     def copy(self, source: Element, tag: str, depth: int) -> Element:
         if depth > MOST_DEPTH:
             raise _too_complex(self.path, f"{MOST_DEPTH} levels of nested groups")
         element = Element(tag, self._attributes(source))
+        if tag in ANIMATIONS or (tag == "style" and "@keyframes" in (source.text or "")):
+            self.is_animated = True
         if tag == "style":
             element.text = clean_style_sheet(source.text or "", self.aliases)
             return element
@@ -87,7 +94,7 @@ class _Cleaner:
             child_tag = _tag(child)
             if child_tag == "a":
                 child_tag = "tspan" if tag in TEXT else "g"
-            if child_tag in ELEMENTS:
+            if child_tag in ELEMENTS and not _animates_unwanted_attribute(child):
                 copy = self.copy(child, child_tag, depth + 1)
                 if child_tag != "image" or "href" in copy.attrib:
                     element.append(copy)
@@ -105,6 +112,8 @@ class _Cleaner:
                 kept[name] = self.aliases[value]
             elif name == "class":
                 kept[name] = " ".join(self.aliases[word] for word in value.split())
+            elif name in ("begin", "end"):
+                kept[name] = TIMED_BY_ID.sub(lambda other: self.aliases[other[0]], value)
             elif name == KEEP_SPACES or not UNWANTED_ATTRIBUTE.match(name):
                 kept[name] = clean_value(value, self.aliases)
         return kept
@@ -127,12 +136,19 @@ class _Cleaner:
             content = b64decode(embedded[1])
         except ValueError:
             raise InputError(f"{self.path} embeds a damaged picture. Export it again.") from None
-        content, media_type = clean_raster(content, self.path, may_be_blank=True)
+        content, media_type, is_animated = clean_raster(content, self.path, may_be_blank=True)
+        self.is_animated |= is_animated
         return f"data:{media_type};base64,{b64encode(content).decode()}"
 
 
 def _tag(element: Element) -> str:
     return element.tag.removeprefix(f"{{{NAMESPACE}}}")
+
+
+def _animates_unwanted_attribute(element: Element) -> bool:
+    """An animation could otherwise put back a link or a script."""
+    name = element.get("attributeName", "").strip()
+    return ":" in name or bool(UNWANTED_ATTRIBUTE.match(name))
 
 
 def _append_text(element: Element, text: str) -> None:

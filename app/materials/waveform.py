@@ -1,57 +1,43 @@
 """Mono sound as samples: decode, trim, level and encode it."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import soundfile
-from numpy.typing import NDArray
 
 from ..errors import InputError
-from .formats import SOUND
-from .silence import power, speech_frames
-
-Samples = NDArray[np.float64]
+from .decoding import Samples, read_recording
+from .silence import FAINTEST_SPEECH_DB, power, sounding_frames, without_stray_sounds
 
 LEVEL_DB = -23.0
 SILENT_DB = -60.0
 HIGHEST_PEAK = 0.98
 FRAME_SECONDS = 0.005
 MP3_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
-MOST_SAMPLES_A_SECOND = 2 * 192_000
+LEAST_REPORTED_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
 class Waveform:
     samples: Samples
     rate: int
+    # What has been taken out of the recording, in words.
+    changes: tuple[str, ...] = ()
 
     @classmethod
     def decode(cls, content: bytes, path: Path, most_seconds: int) -> Self:
-        try:
-            with soundfile.SoundFile(BytesIO(content)) as file:
-                rate = file.samplerate
-                if rate < MP3_RATES[0] or rate * file.channels > MOST_SAMPLES_A_SECOND:
-                    raise InputError(f"{path} must be mono or stereo, at 8 to 192 kHz. Export it again.")
-                channels = file.read(most_seconds * rate + 1, always_2d=True)
-                is_cut_short = _is_cut_short(file, len(channels), content)
-        except soundfile.SoundFileError:
-            raise InputError(
-                f"{path} is damaged, or is not the kind of file that its name says. "
-                f"Export it again as {SOUND.formats}."
-            ) from None
-        if len(channels) > most_seconds * rate:
-            raise InputError(f"{path} is longer than the limit of {most_seconds} s. Cut it shorter.")
-        if is_cut_short:
-            raise InputError(f"{path} is damaged: its end is missing. Copy or export it again.")
-        if not np.isfinite(channels).all():
-            raise InputError(f"{path} is damaged: some samples are not numbers. Export it again.")
+        channels, rate, _ = read_recording(content, path, most_seconds)
         if len(channels) < 4 * FRAME_SECONDS * rate:
             raise InputError(f"{path} is silent: it has next to no samples. Record it again.")
-        sound = cls(_mono(channels), rate)
+        samples, lost_a_channel = _mono(channels)
+        sound = cls(
+            samples,
+            rate,
+            ("its channels differ, and only the strongest is played",) if lost_a_channel else (),
+        )
         if sound._frame_powers().max() < power(SILENT_DB):
             raise InputError(f"{path} is silent. Record it again, and check the microphone.")
         return sound if rate in MP3_RATES else sound._resampled(44100)
@@ -66,9 +52,11 @@ class Waveform:
         powers = self._frame_powers()
         return float(10 * np.log10(powers[powers > powers.max() * power(-25)].mean()))
 
-    def trimmed(self) -> Self:
+    def trimmed(self, *, is_one_word: bool, faintest_db: float = FAINTEST_SPEECH_DB) -> Self:
         treble = type(self)(np.diff(self.samples, prepend=self.samples[0]), self.rate)
-        sounding = speech_frames(self._frame_powers(), treble._frame_powers())
+        powers = self._frame_powers()
+        sounding = sounding_frames(powers, treble._frame_powers(), faintest_db)
+        sounding = without_stray_sounds(sounding, powers, is_one_word)
         # A frame's margin keeps the very start of a consonant.
         start, stop = max(sounding[0] - 1, 0) * self._frame, (sounding[-1] + 2) * self._frame
         samples = self.samples[start:stop].copy()
@@ -78,11 +66,15 @@ class Waveform:
             samples[: self._frame] *= fade
         if stop < len(self.samples):
             samples[-self._frame :] *= fade[::-1]
-        return type(self)(samples, self.rate)
+        changes = self.changes
+        before, after = start / self.rate, max(len(self.samples) - stop, 0) / self.rate
+        if max(before, after) >= LEAST_REPORTED_SECONDS:
+            changes += (f"trimmed {before:.2f} s from its start and {after:.2f} s from its end",)
+        return type(self)(samples, self.rate, changes)
 
     def levelled(self) -> Self:
         gain = min(10 ** ((LEVEL_DB - self.level_db) / 20), HIGHEST_PEAK / np.abs(self.samples).max())
-        return type(self)(self.samples * gain, self.rate)
+        return replace(self, samples=self.samples * gain)
 
     def wav(self) -> bytes:
         return self._encoded(format="WAV", subtype="PCM_16")
@@ -101,7 +93,8 @@ class Waveform:
 
     def _resampled(self, rate: int) -> Self:
         length = round(self.seconds * rate)
-        return type(self)(np.fft.irfft(np.fft.rfft(self.samples), length) * length / len(self.samples), rate)
+        samples = np.fft.irfft(np.fft.rfft(self.samples), length) * length / len(self.samples)
+        return replace(self, samples=samples, rate=rate)
 
     def _encoded(self, **how: Any) -> bytes:
         file = BytesIO()
@@ -109,18 +102,14 @@ class Waveform:
         return file.getvalue()
 
 
-def _is_cut_short(file: soundfile.SoundFile, samples_read: int, content: bytes) -> bool:
-    """libsndfile reads what there is of half a file, and notes the rest only in its log."""
-    if file.format == "MP3":
-        states_length = b"Xing" in content or b"Info" in content
-        return states_length and bool(samples_read < 0.9 * file.frames)
-    sizes = re.search(r"(?:data|SSND) : (\d+) \(should be (\d+)\)", file.extra_info)
-    # A recorder that streams cannot know the size, and declares a huge one.
-    return sizes is not None and int(sizes[2]) + 64 < int(sizes[1]) < 2**30
+def _mono(channels: Samples) -> tuple[Samples, bool]:
+    """The strongest channel, and whether another held a different sound.
 
-
-def _mono(channels: Samples) -> Samples:
+    A mix would cancel channels that are wired in opposite phase.
+    """
     centred = channels - channels.mean(axis=0)
-    # The strongest channel, not the mix: channels wired in opposite phase would cancel.
-    samples: Samples = centred[:, np.square(centred).sum(axis=0).argmax()]
-    return samples
+    energies = np.square(centred).sum(axis=0)
+    samples: Samples = centred[:, energies.argmax()]
+    is_audible = energies > energies.max() * power(-20)
+    is_unrelated = np.square(samples @ centred) < 0.1 * energies.max() * energies
+    return samples, bool((is_audible & is_unrelated).any())

@@ -1,6 +1,7 @@
 """Reading a study file, with everything that it names."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -12,6 +13,7 @@ from ..errors import InputError
 from ..materials import Stimulus
 from ..settings import SettingError
 from ..tasks.base import Shelf
+from ..tasks.word_learning import WordLearning
 from ..wording import suggestion
 from .mistakes import Mistake, describe, mistakes_in
 from .preparation import prepare
@@ -31,6 +33,15 @@ class LoadedStudy:
     stimuli: dict[str, Stimulus]
     texts: dict[str, str]
     paths: dict[str, Path]
+
+    def notes(self) -> Iterator[str]:
+        """What loading did to the stimuli, and what the trial orders leave in doubt."""
+        for stimulus in self.stimuli.values():
+            if stimulus.changes:
+                yield f"'{stimulus.name}': {'; '.join(stimulus.changes)}."
+        for block in self.study.block:
+            if isinstance(block, WordLearning):
+                yield from block.notes()
 
 
 def bundled_studies() -> list[str]:

@@ -41,7 +41,7 @@ def test_a_copy_is_refused(tmp_path):
         load_pictures(tmp_path)
 
 
-@pytest.mark.parametrize(("load", "name"), [(load_words, "memo.m4a"), (load_pictures, "IMG_1.HEIC")])
+@pytest.mark.parametrize(("load", "name"), [(load_words, "memo.wma"), (load_pictures, "IMG_1.HEIC")])
 def test_an_unsupported_format_is_refused_not_skipped(tmp_path, load, name):
     (tmp_path / name).write_text("media")
     with pytest.raises(InputError, match=f"{name} is not a .* Save it as"):

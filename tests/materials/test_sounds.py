@@ -139,7 +139,7 @@ def test_unusable_sound_is_refused_by_name(tmp_path, samples, message):
 
 
 @pytest.mark.parametrize("share", [0, 0.002, 0.6])
-@pytest.mark.parametrize("ending", ["wav", "aiff", "flac", "mp3"])
+@pytest.mark.parametrize("ending", ["wav", "aiff", "flac", "mp3", "ogg"])
 def test_a_file_that_was_cut_short_is_refused(tmp_path, ending, share):
     path = saved(tmp_path / f"dax.{ending}", recording(before=0, after=0, seconds=1, noise=0.01))
     content = path.read_bytes()

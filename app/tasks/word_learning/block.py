@@ -81,7 +81,7 @@ class WordLearning(Block):
         slot_ms = min(condition.timing.word_ms for condition in conditions.values())
         lengths = {word.name: round((word.seconds or 0) * 1000) for word in self.words}
         if too_long := [f"'{name}' ({ms} ms)" for name, ms in lengths.items() if ms > slot_ms]:
-            problem = f"A word's slot is {slot_ms} ms, too short for {some_of(too_long, 5)}."
+            problem = f"A word's slot is {slot_ms} ms, too short for {some_of(too_long, 100)}."
             fix = f"Shorten the recordings, or raise timing.word_ms to {max(lengths.values())}."
             raise SettingError(f"{problem} {fix}", "words")
         return self.model_copy(update={"conditions": conditions})
