@@ -10,6 +10,7 @@ from . import (
     participants,
     payments,
     recruiting,
+    repeats,
     signing_in,
     studies,
     watching,
@@ -19,6 +20,8 @@ blueprint = Blueprint("console", __name__, url_prefix="/console")
 blueprint.url_value_preprocessor(access.take_study_name)
 blueprint.url_defaults(access.stay_in_study)
 blueprint.before_request(access.admit)
+blueprint.before_request(repeats.answer_a_repeat)
+blueprint.after_request(repeats.remember_the_reply)
 blueprint.context_processor(display.page_values)
 for module in (signing_in, studies, watching, participants, recruiting, payments, downloads, jobs):
     blueprint.register_blueprint(module.blueprint)
