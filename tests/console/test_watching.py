@@ -49,10 +49,11 @@ def test_the_plots_numbers_are_those_of_the_export(app, database, owner):
     owner.post(f"{TINY}/participants/{runs[0].participant}/exclusion", reason="noisy room")
     take_part(app, steps=14)
     page, tables, kept = owner.get(f"{TINY}/results"), exported(), {run.participant for run in runs[1:]}
-    assert "From 5 live runs. Left out: 2" in text_of(page)
+    assert "From 5 live runs," in text_of(page)
+    assert "Left out: 1 run: in progress 1 run: excluded" in text_of(page)
     shares = [float(row["accuracy"]) for row in tables["participants"] if row["participant"] in kept]
     mean, error = fmean(shares), stdev(shares) / 5**0.5
-    assert rows_of(page, ACCURACY) == [["small", "2", "5", f"{mean:.2f}", f"{error:.3f}", *"\N{EN DASH}" * 2]]
+    assert rows_of(page, ACCURACY) == [["small", "2", "5", f"{mean:.2f}", f"{error:.3f}", "\N{EN DASH}"]]
     assert float(re.search(r'class="mean" cx="[\d.]+" cy="([\d.]+)', page.text)[1]) == pytest.approx(
         320 - 300 * mean, abs=0.1
     )
@@ -65,7 +66,6 @@ def test_the_plots_numbers_are_those_of_the_export(app, database, owner):
         "5",
         f"{fmean(bets):.1f}",
         f"{stdev(bets) / 5**0.5:.1f}",
-        "66.8",
     ]
 
 
@@ -73,11 +73,11 @@ def test_versions_are_pooled_only_if_their_design_is_the_same(app, owner):
     take_part(app)
     add_study(database_of(app), study_from('debrief = "Thanks."', *STUDY))
     take_part(app)
-    add_study(database_of(app), study_from(learning("rounds = 2")))
+    add_study(database_of(app), study_from(learning("attention_checks = 1")))
     take_part(app)
     page = owner.get(f"{TINY}/results")
     assert rows_of(page, ACCURACY)[0][2] == "1"
-    earlier = re.search(r'href="([^"]+)">Versions 1, 2<', page.text)[1]
+    earlier = re.search(r'href="([^"]+)">Versions 1, 2 ', page.text)[1]
     assert rows_of(owner.get(earlier), ACCURACY)[0][2] == "2"
 
 
@@ -85,9 +85,9 @@ def test_published_values_are_there_before_any_data(app, owner):
     for name in ("kachergis2017-exp2", "frank2014-exp2"):
         add_study(database_of(app), bundled(name))
     rows = rows_of(owner.get("/console/studies/kachergis2017-exp2/results"), ACCURACY)
-    # The first condition's two subsets have one frequency: (6 * .34 + 12 * .47) / 18.
     assert [(row[0], row[-1]) for row in rows] == [
-        ("low-medium-cd", "0.43"),
+        ("low-medium-cd", "0.34"),
+        ("low-medium-cd", "0.47"),
         ("uniform-3", "0.43"),
         ("uniform-4", "0.32"),
     ]

@@ -1,11 +1,16 @@
 """Which edits make a new version, and which a new design."""
 
+import gzip
 import json
+import sqlite3
+from contextlib import closing
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from sqlalchemy import select
 
+from daxlab.store.database import data_folder, open_database
 from daxlab.store.studies import add_study
 from daxlab.store.tables import StoredStudy, Version
 from tests.support.studies import BETS, COMMENTS, READING, learning, study_from
@@ -61,3 +66,28 @@ def test_a_key_that_an_upgrade_added_makes_no_new_version(database, uploaded):
         session.scalars(select(StoredStudy)).one().uploaded = uploaded
     assert add_study(database, loaded).number == 1
     assert add_study(database, study_from(learning(), BETS, COMMENTS)).number == 2
+
+
+def test_versions_that_were_stored_under_one_design_with_swapped_arms_are_parted():
+    released = Path(__file__).parent / "released" / "0002" / "daxlab.sqlite.gz"
+    (path := data_folder() / "daxlab.sqlite").write_bytes(gzip.decompress(released.read_bytes()))
+    edits = [
+        (TOLD, BETS),
+        (reading("untold"), BETS),
+        (READING, TOLD, BETS),
+        (reading("untold"), BETS, COMMENTS),
+    ]
+    with closing(sqlite3.connect(path)) as connection, connection:
+        for number, blocks in enumerate(edits, 101):
+            connection.execute(
+                "INSERT INTO versions (study_id, number, digest, design, created_at, definition, texts) "
+                "VALUES (1, :number, :number, 'shared', 0, :definition, '{}')",
+                {"number": number, "definition": study_from(ARMS, *blocks).study.model_dump_json()},
+            )
+    with (database := open_database()).reading() as session:
+        designs = session.scalars(
+            select(Version.design).where(Version.number > 100).order_by(Version.number)
+        ).all()
+    assert designs[0] == designs[2] == "shared" != designs[1] == designs[3]
+    assert add_study(database, study_from(ARMS, READING, reading("untold"), BETS)).design == designs[1]
+    database.close()

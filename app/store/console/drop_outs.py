@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ...studies import Study, draw_plans, read_plans
-from ...tasks.base import Block, Levels, Plan
+from ...tasks.base import Block, Levels
 from ...tasks.word_learning.plan import LearningPlan
 from ..database import Database
 from ..studies import study_of
@@ -26,11 +25,6 @@ class Stage(NamedTuple):
 
     place: tuple[int, ...]
     title: str
-
-
-def block_title(plan: Plan, plans: Sequence[Plan]) -> str:
-    several = sum(other.kind == plan.kind for other in plans) > 1
-    return plan.kind.replace("-", " ").capitalize() + (f" {plan.number}" if several else "")
 
 
 def plan_titles(study: Study, levels: Levels) -> list[str]:

@@ -3,7 +3,7 @@
 from importlib.metadata import version as installed
 from typing import NamedTuple
 
-from pydantic_core import from_json
+from pydantic import BaseModel
 from sqlalchemy import update
 
 from ..database import Database
@@ -24,6 +24,13 @@ class Predicted(NamedTuple):
     level: int | None
     value: float
     model: str
+
+
+class Prediction(BaseModel):
+    """What `daxlab forecast --json` prints. The `notes` say what it leaves out."""
+
+    means: list[Predicted] = []
+    notes: list[str] = []
 
 
 def _stands(forecast: Forecast) -> bool:
@@ -52,9 +59,5 @@ def save_forecast(database: Database, version_id: int, state: JobState, output: 
         )
 
 
-def predicted_means(forecast: Forecast) -> list[Predicted]:
-    return (
-        [Predicted(**mean) for mean in from_json(forecast.output)["means"]]
-        if forecast.state == "done"
-        else []
-    )
+def prediction_in(forecast: Forecast) -> Prediction:
+    return Prediction.model_validate_json(forecast.output) if forecast.state == "done" else Prediction()

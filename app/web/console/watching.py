@@ -1,17 +1,19 @@
 """A study's progress, and its results so far."""
 
 from collections import Counter, defaultdict
+from typing import get_args
 
 from flask import Blueprint, render_template, request
-from sqlalchemy import select
 
+from ...exclusion_rules import AT_CHANCE
+from ...store.console.designs import default_design, default_mode, designs_of
 from ...store.console.drop_outs import stopping_places
-from ...store.console.forecasts import predicted_means
+from ...store.console.forecasts import prediction_in
 from ...store.console.progress import count_by_cell, count_by_mode
-from ...store.console.results import mean_scores
+from ...store.console.results import count_exclusions, mean_scores
 from ...store.places import still_needed
-from ...store.studies import count_erased, current_version, study_of
-from ...store.tables import Version
+from ...store.studies import count_erased, study_of
+from ...store.tables import Mode
 from ...studies import Cell
 from ..context import database
 from .access import STUDY, opened
@@ -64,22 +66,29 @@ def _by_factor(cells: list[tuple[Cell, Counter[str]]]) -> dict[str, list[tuple[s
 
 @blueprint.get("/results")
 def results() -> str:
-    """Versions are pooled only where their tasks are the same."""
+    """Of one design in one mode. Until the researcher chooses a design, the page opens where the data are."""
     stored, mode = opened().stored, opened().mode
     with database().reading() as session:
-        designs = defaultdict(list)
-        for version in session.scalars(
-            select(Version).filter_by(study_id=stored.id).order_by(Version.number)
-        ):
-            designs[version.design].append(version)
-        if (design := request.args.get("design", "")) not in designs:
-            design = current_version(session, stored).design
-        people, means = mean_scores(
-            database(), session, stored.id, mode, [version.id for version in designs[design]]
-        )
+        designs = designs_of(session, stored)
+        design = next((each for each in designs if each.name == request.args.get("design")), None)
+        if not design:
+            mode = default_mode(designs, mode)
+            design = default_design(designs, mode)
+        means = mean_scores(database(), session, design, mode)
         modes = count_by_mode(session, stored.id)
-    shown = {"modes": modes, "people": people, "designs": designs, "design": design}
-    newest = designs[design][-1]
-    forecast = forecast_of(stored.name, newest)
-    plots = plots_of(study_of(database(), newest.id), means, predicted_means(forecast))
-    return render_template("console/results.html", plots=plots, forecast=forecast, **shown)
+        exclusions = count_exclusions(session, design, mode)
+    forecast = forecast_of(stored.name, design.newest)
+    prediction = prediction_in(forecast)
+    return render_template(
+        "console/results.html",
+        mode=mode,
+        modes=modes,
+        design=design,
+        designs=designs,
+        default_designs={each: default_design(designs, each) for each in get_args(Mode)},
+        exclusions=exclusions,
+        at_chance=exclusions[AT_CHANCE],
+        forecast=forecast,
+        forecast_notes=prediction.notes,
+        plots=plots_of(study_of(database(), design.newest.id), means, prediction.means),
+    )
