@@ -25,7 +25,7 @@ def for_the_console(message: str) -> str:
 
 def _without_flags(line: str) -> str:
     """The first clause says what is wrong, and always stays."""
-    kept = []
+    kept: list[str] = []
     for sentence in _SENTENCE_ENDS.split(line):
         clauses = sentence.split("; ")
         usable = [each for each in clauses if not _FLAG.search(each)] or ([] if kept else clauses[:1])

@@ -45,7 +45,7 @@ def _submission_key() -> str:
     """`form_key` differs for each showing of a form. With other answers or another file, it is a new one."""
     parts = [request.full_path, json.dumps(list(request.form.lists()))]
     for upload in request.files.values():
-        parts += [upload.filename or "", file_digest(upload.stream, "sha256").hexdigest()]  # type: ignore[arg-type]
+        parts += [upload.filename or "", file_digest(upload.stream, "sha256").hexdigest()]  # type: ignore[call-overload]
         upload.stream.seek(0)
     return database().keyed_hash("submission", *parts).hex()
 
