@@ -6,7 +6,9 @@ from ..errors import InputError
 from ..files import read_text
 from .limits import MOST_MEGABYTES, MOST_PAIRS, MOST_PER_TRIAL
 from .order import Order, Trial
-from .order_lines import ENTRY, EXAMPLE, trial_lines, whole_number
+from .order_doubts import refuse_doubtful_layout
+from .order_lines import trial_lines
+from .order_text import ENTRY, EXAMPLE, REMARK, LineError, whole_number
 
 
 def read_order(path: Path) -> Order:
@@ -15,23 +17,34 @@ def read_order(path: Path) -> Order:
 
 def parse_order(text: str, source: str) -> Order:
     """Read an order from text. `source` names it in error messages."""
-    trials = []
-    for number, line in trial_lines(text, source).items():
-        try:
-            trials.append(_trial(line))
-        except InputError as error:
-            raise InputError(f"{source}, line {number}: {error}") from None
-    return tuple(trials)
+    try:
+        trials = tuple(_trial_on_line(number, line) for number, line in trial_lines(text).items())
+    except LineError as error:
+        raise InputError(f"{source}, {error}") from None
+    if not trials:
+        raise InputError(f"{source} holds no trials. {EXAMPLE}")
+    return trials
 
 
 def write_order(order: Order, path: Path) -> None:
-    lines = (
+    lines = [
         " ".join(map(str, words if words == objects else (*words, "|", *objects))) for words, objects in order
-    )
+    ]
+    try:
+        refuse_doubtful_layout(dict(enumerate(lines, 1)))
+    except LineError:
+        lines.insert(0, "words | objects")
     try:
         path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _trial_on_line(number: int, line: str) -> Trial:
+    try:
+        return _trial(line)
+    except InputError as error:
+        raise LineError(number, str(error)) from None
 
 
 def _trial(line: str) -> Trial:
@@ -51,12 +64,10 @@ def _numbers(text: str, kind: str) -> tuple[int, ...]:
             continue
         number = whole_number(entry, otherwise=0)
         if not 1 <= number <= MOST_PAIRS:
-            raise InputError(
-                f"'{entry[:30]}' is not a whole number from 1 to {MOST_PAIRS:,}. {EXAMPLE} "
-                "Start any remark with '#'."
-            )
+            problem = f"'{entry[:30]}' is not a whole number from 1 to {MOST_PAIRS:,}."
+            raise InputError(f"{problem} {EXAMPLE} {REMARK}")
         if number in numbers:
-            raise InputError(f"{kind} {number} is on this trial twice. List it once.")
+            raise InputError(f"{kind} {number} is on this trial twice. {EXAMPLE}")
         if len(numbers) == MOST_PER_TRIAL:
             raise InputError(f"a trial has at most {MOST_PER_TRIAL} {kind}s. {EXAMPLE}")
         numbers.append(number)
