@@ -9,9 +9,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..errors import InputError
+from .decoding import Samples
 from .silence import WEAKEST_CONSONANT_DB
 from .voice import Voice
-from .waveform import Samples, Waveform
+from .waveform import Waveform
 
 USUAL_WORD_SECONDS = 0.8
 MOST_WORD_SECONDS = 1.0

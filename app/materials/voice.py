@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
-from .waveform import Samples, Waveform
+from .decoding import Samples
+from .waveform import Waveform
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 VOICE_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")

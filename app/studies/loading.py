@@ -33,9 +33,12 @@ class LoadedStudy:
     stimuli: dict[str, Stimulus]
     texts: dict[str, str]
     paths: dict[str, Path]
+    # What was unclear about the zip that it came in.
+    doubts: tuple[str, ...] = ()
 
     def notes(self) -> Iterator[str]:
         """What loading did to the stimuli, and what the trial orders leave in doubt."""
+        yield from self.doubts
         for stimulus in self.stimuli.values():
             if stimulus.changes:
                 yield f"'{stimulus.name}': {'; '.join(stimulus.changes)}."

@@ -4,18 +4,21 @@ import csv
 import io
 import re
 import zipfile
-import zlib
-from collections.abc import Callable, Collection, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from ..files import as_text, read_bytes
+from ..zips import BROKEN_ZIP, packed_files
 from .cells import Table
-from .header import Rows, Unreadable, find_table
+from .header import Layouts, MissingColumnsError, Rows, Unreadable, find_table
+
+Reader = Callable[..., Table]
 
 MOST_MEGABYTES = 500
-_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
 
 
 def read_table(path: Path, *layouts: Collection[str]) -> Table:
@@ -25,20 +28,23 @@ def read_table(path: Path, *layouts: Collection[str]) -> Table:
 
 def parse_table(name: str, content: bytes, *layouts: Collection[str]) -> Table:
     if zipfile.is_zipfile(io.BytesIO(content)):
-        return find_table(name, _sheets(name, content).values(), layouts)
+        return _only_sheet(name, content, layouts)
     as_text(name, content, "Save it as CSV UTF-8 or xlsx.")
     return find_table(name, (_csv_rows(name, content, separator) for separator in ",;\t"), layouts)
 
 
-def tables_in(path: Path) -> dict[str, Callable[..., Table]]:
+def tables_in(path: Path) -> dict[str, Reader]:
     """A reader, taking layouts, for each table of a folder, zip or workbook. Empty for any other file.
 
     The keys are the names of the files or sheets in lower case, without their endings. In a Psych-DS
     data set they are the names of the tasks.
     """
     if path.is_dir():
-        files = [*path.glob("data/study-*_data.csv"), *sorted(path.iterdir(), reverse=True)]
-        return {_title(file.name): partial(read_table, file) for file in files if _is_table(file.name)}
+        files = sorted([*path.iterdir(), *path.glob("data/study-*_data.csv")])
+        return _by_title(
+            path,
+            [(PurePosixPath(file.relative_to(path).as_posix()), partial(read_table, file)) for file in files],
+        )
     if not zipfile.is_zipfile(path):
         return {}
     content = read_bytes(path, MOST_MEGABYTES)
@@ -48,35 +54,77 @@ def tables_in(path: Path) -> dict[str, Callable[..., Table]]:
             title.lower(): partial(_read_sheet, f"{path}, sheet {title}", rows)
             for title, rows in _sheets(str(path), content).items()
         }
-    members = sorted((name for name in archive.namelist() if _is_table(name)), reverse=True)
-    members.sort(key=lambda name: -name.count("/"))
-    return {_title(name): partial(_read_member, path, archive, name) for name in members}
+    return _by_title(
+        path,
+        [
+            (file, partial(_read_member, f"{path}/{file}", archive, member))
+            for file, member in packed_files(archive)
+        ],
+    )
 
 
-def _title(file: str) -> str:
-    return re.sub(r"^study-\w+_task-(\w+)_data$", r"\1", PurePosixPath(file).stem.lower())
+def _by_title(source: Path, files: Sequence[tuple[PurePosixPath, Reader]]) -> dict[str, Reader]:
+    """Of tables with one title, the one nearest the top. A folder of older copies is passed over whole."""
+    tables = [(file, read) for file, read in files if file.suffix.lower() in (".csv", ".tsv", ".xlsx")]
+    top: dict[str, int] = {}
+    for file, _ in sorted(tables, key=lambda table: len(table[0].parts)):
+        top.setdefault(_title(file), len(file.parts))
+    copies = {file.parent for file, _ in tables if len(file.parts) > top[_title(file)]}
+    namesakes: dict[str, list[tuple[PurePosixPath, Reader]]] = defaultdict(list)
+    for file, read in tables:
+        if file.parent not in copies:
+            namesakes[_title(file)].append((file, read))
+    return {title: partial(_read_the_only, source, found) for title, found in namesakes.items()}
 
 
-def _is_table(name: str) -> bool:
-    return name.lower().endswith((".csv", ".tsv", ".xlsx"))
+def _title(file: PurePosixPath) -> str:
+    return re.sub(r"^study-\w+_task-(\w+)_data$", r"\1", file.stem.lower())
+
+
+def _read_the_only(
+    source: Path, found: list[tuple[PurePosixPath, Reader]], *layouts: Collection[str]
+) -> Table:
+    (file, read), *others = found
+    if others:
+        raise InputError(f"{source} holds both {file} and {others[0][0]}. Keep only the one that is meant.")
+    return read(*layouts)
+
+
+def _only_sheet(name: str, content: bytes, layouts: Layouts) -> Table:
+    """The first sheet with a layout's columns. A second just like it may hold the rest of the data."""
+    first = find_table(name, _sheets(name, content).values(), layouts)
+    alike = []
+    if len(sheets := _sheets(name, content)) > 1:
+        for title, rows in sheets.items():
+            with suppress(MissingColumnsError):
+                if find_table(f"{name}, sheet {title}", [rows], [first.frame.columns]).frame.height:
+                    alike.append(title)
+    if len(alike) > 1:
+        raise InputError(
+            f"{name} has the same columns on the sheets '{alike[0]}' and '{alike[1]}'. "
+            "Put all the rows on one sheet, or remove the sheet that is not meant."
+        )
+    return first
 
 
 def _read_sheet(name: str, rows: Rows, *layouts: Collection[str]) -> Table:
     return find_table(name, [rows], layouts)
 
 
-def _read_member(path: Path, archive: zipfile.ZipFile, name: str, *layouts: Collection[str]) -> Table:
-    check_unpacked_size(f"{path}/{name}", [archive.getinfo(name)])
+def _read_member(
+    name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, *layouts: Collection[str]
+) -> Table:
+    check_unpacked_size(name, [member])
     try:
-        return parse_table(f"{path}/{name}", archive.read(name), *layouts)
-    except _BROKEN_ZIP as error:
-        raise InputError(f"{path}/{name} cannot be unpacked: {error}.") from None
+        return parse_table(name, archive.read(member), *layouts)
+    except BROKEN_ZIP as error:
+        raise InputError(f"{name} cannot be unpacked: {error}.") from None
 
 
 def _archive(name: str, content: bytes) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(io.BytesIO(content))
-    except _BROKEN_ZIP as error:
+    except BROKEN_ZIP as error:
         raise InputError(f"{name} cannot be unpacked: {error}.") from None
 
 

@@ -107,13 +107,14 @@ def test_any_zip_is_refused_or_unpacked_inside_its_folder(names, damage):
         ] == [packed]
 
 
-def test_a_link_in_a_zip_is_only_its_text(tmp_path):
+def test_a_link_in_a_zip_is_refused(tmp_path):
     (tmp_path / "private.md").write_text("Private words")
     link = zipfile.ZipInfo("end.md")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
     files = {"study.toml": 'debrief = "end.md"\n' + FILE, link: str(tmp_path / "private.md")}
     (tmp_path / "mine.zip").write_bytes(zipped(files))
-    assert "Private words" not in uploads.load_upload(tmp_path / "mine.zip").study.debrief
+    with pytest.raises(InputError, match=r"'end\.md' is only a link"):
+        uploads.load_upload(tmp_path / "mine.zip")
 
 
 def test_the_last_of_the_disk_is_kept_for_participants(upload, monkeypatch):

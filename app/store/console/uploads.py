@@ -1,17 +1,21 @@
 """Adding a study, or a version of one, from a zip that an account uploaded."""
 
+import os
 import shutil
+import stat
 import zipfile
-import zlib
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from unicodedata import normalize
 
 from sqlalchemy.orm import Session
 
 from ...errors import InputError
+from ...materials import BUNDLED
 from ...studies import LoadedStudy, Study, load_study
-from ...wording import suggestion
+from ...wording import some_of, suggestion
+from ...zips import BROKEN_ZIP, has_uncertain_name, packed_files
 from ..database import Database, data_folder
 from ..studies import claim_name, current_version, find_study, offer_version, study_of
 from ..tables import Version
@@ -25,39 +29,51 @@ MOST_FILES = 5000
 MOST_DEPTH = 8
 # Left free for participants' answers.
 SPARE_MEGABYTES = 500
+# The code pages of America and of Western Europe agree on these letters.
+_WESTERN_LETTERS = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜáíóúñÑß"
+_RENAME = "Rename it in plain letters, or zip the folder with a program that writes names as UTF-8."
 
 
 def load_upload(upload: Path, name: str | None = None) -> LoadedStudy:
     """A zipped folder, or a study file alone. A `study.toml` in no folder is `name`, or named by the zip."""
     with TemporaryDirectory() as scratch:
-        folder = Path(scratch, name or upload.stem).resolve()
+        folder = Path(scratch, name or normalize("NFC", upload.stem)).resolve()
         folder.mkdir()
+        is_alone = upload.suffix.lower() == ".toml"
         try:
-            if upload.suffix.lower() == ".toml":
-                shutil.copy(upload, folder)
-            else:
-                _unpack(upload, folder)
-            return load_study(str(_study_file(upload, folder)), confined=True)
+            if is_alone:
+                shutil.copy(upload, folder / normalize("NFC", upload.name))
+            doubts = () if is_alone else _unpack(upload, folder)
+            return replace(load_study(str(_study_file(upload, folder)), confined=True), doubts=doubts)
         except InputError as error:
-            alone = upload.suffix.lower() == ".toml" and "does not exist" in str(error)
-            fix = "\nThis study needs other files, so zip its folder and upload that." * alone
-            raise InputError(str(error).replace(str(folder / "_")[:-1], "") + fix) from None
+            message = str(error).replace(f"{folder}{os.sep}", "").replace(str(folder), upload.name)
+            message = message.replace(f"{BUNDLED}{os.sep}", "bundled:").replace(str(BUNDLED), "bundled:")
+            if is_alone and "does not exist" in message:
+                message += "\nThis study needs other files, so zip its folder and upload that."
+            raise InputError(message) from None
 
 
-def _unpack(upload: Path, folder: Path) -> None:
+def _unpack(upload: Path, folder: Path) -> tuple[str, ...]:
+    """Returns what the researcher should check."""
+    uncertain = []
     try:
         with zipfile.ZipFile(upload) as archive:
             _check_size(upload, archive.infolist(), folder)
-            for member, path in _files(archive):
+            for path, member in packed_files(archive):
+                _check_file(path, member)
+                if has_uncertain_name(member):
+                    uncertain.append(path)
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                # zipfile reads no more than the size that a member declares, and no link is ever made.
+                # zipfile reads no more than the size that a member declares.
                 with archive.open(member) as packed, (folder / path).open("xb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError):
+    except BROKEN_ZIP:
         raise InputError(f"{upload.name} is not a readable zip. Zip the study's folder again.") from None
     except OSError as error:
         where = f" at {error.filename}" if error.filename else ""
         raise InputError(f"{upload.name} cannot be unpacked{where}: {error.strerror}.") from None
+    doubt = f"The zip does not say how its names are spelled. They were read as {some_of(uncertain)}."
+    return (f"{doubt} If one is wrong: {_RENAME}",) if uncertain else ()
 
 
 def _check_size(upload: Path, members: list[zipfile.ZipInfo], folder: Path) -> None:
@@ -71,20 +87,21 @@ def _check_size(upload: Path, members: list[zipfile.ZipInfo], folder: Path) -> N
             raise InputError("The server's disk is too full for this upload. Ask whoever runs the server.")
 
 
-def _files(archive: zipfile.ZipFile) -> Iterator[tuple[zipfile.ZipInfo, PurePosixPath]]:
-    for member in archive.infolist():
-        typed = member.filename.replace("\\", "/")
-        path = PurePosixPath(typed)
-        if path.is_absolute() or ".." in path.parts or ":" in typed:
-            raise InputError(f"The zip's '{typed[:200]}' leads outside its folder. Zip the folder itself.")
-        if typed.endswith("/") or any(part[0] == "." or part == "__MACOSX" for part in path.parts):
-            continue
-        if len(path.parts) > MOST_DEPTH:
-            raise InputError(f"The zip's '{typed[:200]}' is more than {MOST_DEPTH} folders deep.")
-        # Other methods cannot be unpacked a little at a time.
-        if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError(f"The zip's '{typed[:200]}' has a password or unusual compression. Use neither.")
-        yield member, path
+def _check_file(path: PurePosixPath, member: zipfile.ZipInfo) -> None:
+    file = f"The zip's '{str(path)[:200]}'"
+    if path.is_absolute() or ".." in path.parts or ":" in str(path):
+        raise InputError(f"{file} leads outside its folder. Zip the folder itself.")
+    if len(path.parts) > MOST_DEPTH:
+        raise InputError(f"{file} is more than {MOST_DEPTH} folders deep.")
+    # Other methods cannot be unpacked a little at a time.
+    if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{file} has a password or unusual compression. Use neither.")
+    if stat.S_ISLNK(member.external_attr >> 16):
+        raise InputError(f"{file} is only a link. Put the file itself in the folder.")
+    if has_uncertain_name(member) and not all(
+        each.isascii() or each in _WESTERN_LETTERS for each in str(path)
+    ):
+        raise InputError(f"{file} has a name in an alphabet that the zip does not state. {_RENAME}")
 
 
 def _study_file(upload: Path, folder: Path) -> Path:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from mimetypes import guess_extension
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -58,7 +59,7 @@ class Shelf:
     def path(self, typed: str) -> Path:
         is_bundled = typed.startswith(BUNDLED)
         root = materials.BUNDLED if is_bundled else self.folder
-        path = root / typed.removeprefix(BUNDLED).replace("\\", "/")
+        path = _as_spelled_on_disk(root / typed.removeprefix(BUNDLED).replace("\\", "/"))
         if (self.confined or is_bundled) and not path.resolve().is_relative_to(root.resolve()):
             raise InputError(f"'{typed}' is outside the study's folder. Move it inside.")
         if not path.exists():
@@ -114,6 +115,15 @@ class Shelf:
                 # Leaving the page would interrupt the run.
                 token.attrs.update(target="_blank", rel="noopener noreferrer")
         return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _as_spelled_on_disk(path: Path) -> Path:
+    """An accent may be part of its letter or, as on a Mac, follow it. Nobody can see which."""
+    if str(path).isascii() or path.exists():
+        return path
+    folder = _as_spelled_on_disk(path.parent)
+    spellings = (folder / normalize(form, path.name) for form in ("NFC", "NFD"))
+    return next(filter(Path.exists, spellings), folder / path.name)
 
 
 def _loaded(load: Callable[[Shelf, str], Any]) -> BeforeValidator:
