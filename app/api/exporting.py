@@ -1,7 +1,6 @@
 """Writing a study's runs as tables."""
 
 from collections.abc import Iterable
-from contextlib import closing
 from os import fspath
 from pathlib import Path
 from typing import Literal
@@ -9,7 +8,7 @@ from typing import Literal
 from .. import export
 from ..errors import InputError
 from ..export import Layout
-from ..store.database import open_database
+from ..store.read_only import open_to_read
 from ..studies import study_name
 from . import Place, each_of
 
@@ -31,7 +30,7 @@ def export_study(
     if not set(others) <= {"test", "simulated"}:
         raise InputError(f'include takes "simulated", "test" or a list of both, not {include!r}.')
     name = study_name(fspath(study))
-    with closing(open_database(create=False)) as database:
+    with open_to_read() as database:
         return export.export_study(
             database,
             name,

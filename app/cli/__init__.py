@@ -27,10 +27,19 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise click.ClickException(str(error)) from None
+        except (BrokenPipeError, click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
         except OSError as error:
-            if error.filename is None:
+            place = "" if error.filename is None else f"{error.filename}: "
+            raise click.ClickException(f"{place}{error.strerror or error}.") from None
+        except Exception as error:
+            from ..store.pools import UNAVAILABLE
+
+            if not isinstance(error, UNAVAILABLE):
                 raise
-            raise click.ClickException(f"{error.filename}: {error.strerror}.") from None
+            raise click.ClickException(
+                f"The database cannot be used: {getattr(error, 'orig', error)}."
+            ) from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -12,11 +12,12 @@ def command(out: str) -> None:
     This is safe while serving. In a folder, the file is named by the time in UTC.
     """
     from ..store.backup import back_up
-    from ..store.database import open_database
+    from ..store.read_only import open_to_read
     from ..wording import count
 
     path = Path(out)
     if path.is_dir() or out.endswith(("/", "\\")):
         path /= f"daxlab-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite"
-    contents = back_up(open_database(create=False), path)
+    with open_to_read() as database:
+        contents = back_up(database, path)
     click.echo(f"Backed up {count(contents.runs, 'run')} to {contents.place}")

@@ -1,4 +1,3 @@
-import signal
 import sys
 from pathlib import Path
 from typing import Literal
@@ -41,27 +40,25 @@ def command(
 ) -> None:
     """Write a study's data as tidy tables."""
     from ..export import export_study
-    from ..store.database import open_database
+    from ..store.read_only import open_to_read
     from ..studies import study_name
     from ..wording import count
 
     streaming = out == "-"
     if streaming and sys.stdout.isatty() and (not table or layout not in (None, "csv")):
         raise click.UsageError("A terminal cannot show a zip or a workbook. Redirect it, or name a file.")
-    # Stopped from outside, as when a download is cancelled, it still removes its unfinished files.
-    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, usual))
     earlier = sorted(Path(out).glob("*.csv")) if Path(out).is_dir() else []
-    counts = export_study(
-        open_database(create=False),
-        study_name(study),
-        sys.stdout.buffer if streaming else Path(out),
-        ("live", *include),
-        layout=layout,
-        table=table,
-        identities=identities,
-        demographics=demographics,
-    )
+    with open_to_read() as database:
+        counts = export_study(
+            database,
+            study_name(study),
+            sys.stdout.buffer if streaming else Path(out),
+            ("live", *include),
+            layout=layout,
+            table=table,
+            identities=identities,
+            demographics=demographics,
+        )
     if not streaming:
         click.echo(f"Wrote {out}")
         for name, rows in counts.items():

@@ -1,14 +1,14 @@
-"""Where an export goes: a folder, a file or a stream. One that fails half way leaves nothing behind."""
+"""Where an export goes: a folder, a file or a stream. One that fails or is killed leaves nothing behind."""
 
 import shutil
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Literal
 
 from ..errors import InputError
 from ..store.database import Database
+from ..store.scratch import scratch_folder
 from ..store.tables import Mode
 from ..studies.run_tables import IDENTITIES
 from .demographics import DEMOGRAPHICS
@@ -86,9 +86,9 @@ def _to_stream(
         return write_zip(tidy, _FILES[layout](tidy), stream, beside)
     from .workbook import write_workbook
 
-    with TemporaryDirectory(dir=beside, prefix="daxlab-export-") as scratch:
-        counts = write_workbook(tidy, Path(scratch, "book"))
-        with Path(scratch, "book").open("rb") as book:
+    with scratch_folder(beside) as scratch:
+        counts = write_workbook(tidy, scratch / "book")
+        with (scratch / "book").open("rb") as book:
             shutil.copyfileobj(book, stream)
     return counts
 
@@ -96,10 +96,10 @@ def _to_stream(
 def _to_file(tidy: TidyStudy, out: Path, kind: str, layout: Layout) -> Counter[str]:
     refuse_to_lose_data(tidy, out)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=out.parent, prefix=".unfinished-") as scratch:
-        unfinished = Path(scratch, out.name)
+    with scratch_folder(out.parent) as scratch:
+        unfinished = scratch / out.name
         with unfinished.open("wb") as stream:
-            counts = _to_stream(tidy, stream, kind, layout, Path(scratch))
+            counts = _to_stream(tidy, stream, kind, layout, scratch)
         if counts.keys() & _PRIVATE:
             unfinished.chmod(_OWNER_ONLY)
         unfinished.replace(out)
@@ -110,13 +110,13 @@ def _to_folder(tidy: TidyStudy, out: Path, layout: Layout) -> Counter[str]:
     earlier = earlier_tables(out, tidy.stored.name, layout)
     refuse_to_lose_data(tidy, out)
     out.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=out, prefix=".unfinished-") as scratch:
-        counts = write_folder(tidy, _FILES[layout](tidy), Path(scratch))
+    with scratch_folder(out) as scratch:
+        counts = write_folder(tidy, _FILES[layout](tidy), scratch)
         if len(tidy.chosen) == len(tidy.tables):
             # Or ids that were asked for once would be passed on with an export that did not ask.
             for path in earlier:
                 path.unlink()
-        for path in list(filter(Path.is_file, Path(scratch).rglob("*"))):
+        for path in list(filter(Path.is_file, scratch.rglob("*"))):
             target = out / path.relative_to(scratch)
             target.parent.mkdir(parents=True, exist_ok=True)
             if path.stem in _PRIVATE:

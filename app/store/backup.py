@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import psycopg
@@ -16,7 +15,11 @@ from ..errors import InputError
 from .copying import copy_table
 from .database import Database, open_database
 from .schema import migrate
+from .scratch import scratch_folder
 from .tables import Run, Secret
+
+# Unlike a copy of the bytes, this includes the write-ahead log and leaves out what was erased.
+_COPY_TO_FILE = "VACUUM INTO ?"
 
 
 class Contents(NamedTuple):
@@ -29,14 +32,12 @@ def back_up(database: Database, out: Path) -> Contents:
     if out.exists():
         raise InputError(f"{out} exists already, and a backup never replaces a file. Choose another name.")
     out.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        TemporaryDirectory(dir=out.parent, prefix=".unfinished-") as scratch,
-        _failing_as("No backup was made"),
-    ):
-        path = Path(scratch, "backup.sqlite")
+    with scratch_folder(out.parent) as scratch, _failing_as("No backup was made"):
+        path = scratch / "backup.sqlite"
         path.touch(mode=0o600)
         if database.is_sqlite:
-            _copy_file(Path(str(database.place)), path)
+            with database.engine.connect() as connection:
+                connection.exec_driver_sql(_COPY_TO_FILE, (str(path),))
         with _opened(path) as backup, backup.transaction() as target:
             if not database.is_sqlite:
                 with database.reading() as source:
@@ -56,9 +57,9 @@ def restore(file: Path) -> Contents:
 
     A database that is being served always holds a study, so nothing changes under a running server.
     """
-    with TemporaryDirectory(prefix="daxlab-restore-") as scratch:
+    with scratch_folder() as scratch:
         # An older backup is migrated as a copy, and itself stays as it is.
-        path = Path(scratch, "backup.sqlite")
+        path = scratch / "backup.sqlite"
         with _failing_as(f"{file} cannot be read as a daxlab backup"):
             _copy_file(file, path)
         with _failing_as("Nothing was restored"), _opened(path) as backup, backup.reading() as source:
@@ -83,10 +84,9 @@ def _failing_as(problem: str) -> Iterator[None]:
 
 
 def _copy_file(source: Path, target: Path) -> None:
-    """Through SQLite, which includes the write-ahead log and leaves out what was erased."""
     with closing(sqlite3.connect(f"{source.absolute().as_uri()}?mode=ro", uri=True)) as connection:
         connection.execute("SELECT version_num, key FROM alembic_version, secret").fetchall()
-        connection.execute("VACUUM INTO ?", [str(target)])
+        connection.execute(_COPY_TO_FILE, [str(target)])
 
 
 @contextmanager

@@ -1,28 +1,38 @@
 """Connecting to SQLite or PostgreSQL, with transactions that are on disk when they end."""
 
+import errno
 import hmac
 import os
 import secrets
+import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Insert, create_engine, event, make_url, select
+from sqlalchemy import URL, Connection, Insert, event, make_url, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
-from .schema import migrate
+from .pools import WAIT_FOR_LOCK_SECONDS, Pools
+from .schema import is_current, migrate
+from .suspension import postponing_suspension
 from .tables import Base, Secret
 from .volumes import require_volume
-from .writers import GroupCommit, Result, turn_to_write
+from .writers import BusyError, GroupCommit, Result, Turns
 
-WAIT_FOR_LOCK_SECONDS = 15
+# More than the largest save needs, in the write-ahead log and again in the database.
+LEAST_FREE_BYTES = 5_000_000
+
+
+class UnusableError(InputError):
+    """The database could not be opened, or could not be brought up to date."""
 
 
 def data_folder() -> Path:
@@ -54,8 +64,9 @@ def open_database(*, create: bool = True) -> "Database":
     database = Database(url)
     try:
         database.set_up()
-    except DBAPIError as error:
-        raise InputError(f"The database at {database.place} cannot be used: {error.orig}") from None
+    except (DBAPIError, BusyError) as error:
+        cause = getattr(error, "orig", error)
+        raise UnusableError(f"The database at {database.place} cannot be used: {cause}") from None
     return database
 
 
@@ -63,43 +74,74 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.place = url.database if self.is_sqlite else url.render_as_string(hide_password=True)
-        patience = {"timeout": WAIT_FOR_LOCK_SECONDS} if self.is_sqlite else {"connect_timeout": 5}
-        # Hidden parameters keep answers and recruiters' ids out of logged errors.
-        self.engine = create_engine(url, connect_args=patience, pool_size=16, hide_parameters=True)
-        self._folder, self._writer = Path(str(url.database)).parent, threading.Lock()
+        self._pools = Pools(url)
+        self.engine = self._pools.first
+        self._turns = Turns(Path(str(url.database)).parent, WAIT_FOR_LOCK_SECONDS)
         self._group = GroupCommit(self.transaction)
-        if self.is_sqlite:
-            event.listen(self.engine, "connect", _make_durable)
 
     def close(self) -> None:
         """Drop the connections. Later work opens new ones."""
-        self.engine.dispose()
+        self._pools.close()
 
     def set_up(self) -> None:
-        """Call before any other use."""
+        """Call before any other use. It writes only to a database that is new or of an earlier format."""
         if self.is_sqlite:
             # Alembic alters a table by dropping it, which would also delete the rows that refer to it.
             event.listen(self.engine, "connect", _ignore_foreign_keys, once=True)
-        with self.transaction() as connection:
-            migrate(connection)
-            connection.execute(self.insert_if_new(Secret), {"id": 1, "key": secrets.token_hex(32)})
-        self.close()
+        try:
+            if not self.is_set_up():
+                with self.transaction() as connection:
+                    migrate(connection)
+                    connection.execute(self.insert_if_new(Secret), {"id": 1, "key": secrets.token_hex(32)})
+        finally:
+            self.close()
+
+    def is_set_up(self) -> bool:
+        with self.reading() as session:
+            return is_current(session.connection()) and bool(session.scalar(select(Secret.id)))
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
-        if not self.is_sqlite:
-            with self.engine.begin() as connection:
-                yield connection
-            return
-        with (
-            self._writer,
-            self.engine.connect() as connection,
-            turn_to_write(self._folder),
-            connection.begin(),
-        ):
-            # A transaction that starts as a reader cannot wait for the write lock later.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        with self._connection_to_write() as connection, connection.begin():
+            if self.is_sqlite:
+                # A transaction that starts as a reader cannot wait for the write lock later.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+
+    @contextmanager
+    def _connection_to_write(self) -> Iterator[Connection]:
+        turn = self._turns.take() if self.is_sqlite else nullcontext()
+        with postponing_suspension(), turn, self._pools.connect() as connection:
+            yield connection
+
+    def check_writable(self) -> None:
+        """Raises what a save would, were it made now."""
+        with self.transaction() as connection:
+            # SQLite would skip an update of any other column to the value that it has.
+            connection.execute(update(Secret).values(id=Secret.id))
+        # A small write can still fit into the log when a larger one cannot.
+        if self.is_sqlite and shutil.disk_usage(str(self.place)).free < LEAST_FREE_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    def clear_log(self) -> None:
+        """Rid SQLite's files of what has been deleted: now or, if an export is reading it, once that ends."""
+        if self.is_sqlite and not self._truncate_log():
+            threading.Thread(target=self._keep_trying_to_truncate, daemon=True).start()
+
+    def _keep_trying_to_truncate(self) -> None:
+        time.sleep(1)
+        while Path(str(self.place)).exists() and not self._truncate_log():
+            time.sleep(1)
+
+    def _truncate_log(self) -> bool:
+        with suppress(DBAPIError, BusyError), self._connection_to_write() as connection:
+            # Saves wait meanwhile, so this must not wait long for readers.
+            connection.exec_driver_sql("PRAGMA busy_timeout=20")
+            try:
+                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={1000 * WAIT_FOR_LOCK_SECONDS}")
+        return False
 
     def commit_with_others(self, work: Callable[[Connection], Result]) -> Result:
         """The result of `work`, once it is on disk. It may be rolled back and run again, on any thread."""
@@ -126,11 +168,13 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """A snapshot, which neither sees nor holds up later writes."""
-        with self.engine.connect() as connection:
+        with self._pools.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
+                # A reader blocks nobody, and an export may wait long for whoever downloads it.
+                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
             with Session(connection) as session:
                 yield session
 
@@ -157,17 +201,6 @@ def session_on(connection: Connection) -> Iterator[Session]:
 @cache
 def _insert_if_new(table: type[Base], is_sqlite: bool) -> Insert:
     return (sqlite.insert if is_sqlite else postgresql.insert)(table).on_conflict_do_nothing()
-
-
-def _make_durable(connection: sqlite3.Connection, _: Any) -> None:
-    for pragma in (
-        "journal_mode=WAL",
-        "synchronous=FULL",
-        "fullfsync=ON",
-        "foreign_keys=ON",
-        "secure_delete=ON",
-    ):
-        connection.execute(f"PRAGMA {pragma}")
 
 
 def _ignore_foreign_keys(connection: sqlite3.Connection, _: Any) -> None:

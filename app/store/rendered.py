@@ -6,7 +6,6 @@ What is kept is used only while its key fits. Otherwise the rows come from the l
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from hashlib import sha256
 from itertools import groupby
 from operator import itemgetter
@@ -15,7 +14,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
-from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from ..studies import Summary
@@ -23,6 +21,7 @@ from ..tasks import TABLES
 from ..tasks.base import Row
 from .csv_lines import csv_lines
 from .database import Database
+from .pools import UNAVAILABLE
 from .records import RunRecord, read_records, run_batches
 from .tables import RenderedRun, Run, StoredEvent
 
@@ -75,7 +74,8 @@ def render(record: RunRecord) -> Rendered:
 
 def _key(run: Run, events: int) -> str:
     # The log only grows, so its length tells one state of it from another.
-    return f"{CODE} {events} {run.loads} {run.status} {run.ended_at}"
+    state = (events, run.loads, run.status, run.ended_at, run.resumed_by_id, run.withdrawal_requested_at)
+    return f"{CODE} {state}"
 
 
 def _packed(rendered: Rendered) -> bytes:
@@ -95,6 +95,7 @@ def read_rendered(
     """The runs that meet the conditions, oldest first. Rows that older code kept are renewed on the way."""
     events = select(func.count()).where(StoredEvent.run_id == Run.id).scalar_subquery()
     kept = select(Run, events, RenderedRun.key, RenderedRun.content).order_by(Run.id)
+    renewing = True
     for ids in run_batches(session, *conditions):
         # Told the ids only once, PostgreSQL walks the kept rows from their start for every batch.
         joined = kept.outerjoin(RenderedRun, (RenderedRun.run_id == Run.id) & RenderedRun.run_id.in_(ids))
@@ -109,16 +110,20 @@ def read_rendered(
                 yield run, Rendered.model_validate_json(zlib.decompress(content))
                 continue
             rendered = render(next(records))
-            if kept_key:
+            if kept_key and renewing:
                 renewals.append({"run": run.id, "seen": kept_key, "key": key, "content": _packed(rendered)})
             yield run, rendered
         if renewals:
-            _renew(database, renewals)
+            renewing = _renew(database, renewals)
 
 
-def _renew(database: Database, renewals: list[dict[str, Any]]) -> None:
+def _renew(database: Database, renewals: list[dict[str, Any]]) -> bool:
     """Only what is still as the export saw it, so that nothing undoes an erasure or a late event."""
     unchanged = (RenderedRun.run_id == bindparam("run"), RenderedRun.key == bindparam("seen"))
-    # A database that is full, or may only be read, can still be exported.
-    with suppress(DBAPIError), database.transaction() as connection:
-        connection.execute(update(RenderedRun).where(*unchanged), renewals)
+    try:
+        with database.transaction() as connection:
+            connection.execute(update(RenderedRun).where(*unchanged), renewals)
+    except UNAVAILABLE:
+        # A database that is full, busy or read-only can still be exported.
+        return False
+    return True

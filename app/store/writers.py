@@ -4,12 +4,12 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, exc
 
 if sys.platform != "win32":
     import fcntl
@@ -17,22 +17,58 @@ if sys.platform != "win32":
 Result = TypeVar("Result")
 
 
-@contextmanager
-def turn_to_write(folder: Path) -> Iterator[None]:
-    """SQLite waits for its lock by ever longer sleeps, which starves a busy worker. This wakes the waiter.
+class BusyError(exc.TimeoutError):
+    def __init__(self) -> None:
+        super().__init__("another program has not let go of it, and may be suspended")
 
-    Only fairness depends on it, so Windows and network drives can do without.
+
+class Turns:
+    """SQLite waits for its lock by ever longer sleeps, which starves a busy worker. These wake the waiter.
+
+    Only fairness depends on the lock on the folder, so Windows and network drives can do without.
     """
-    if sys.platform == "win32":
-        yield
-        return
-    opened = os.open(folder, os.O_RDONLY)
+
+    def __init__(self, folder: Path, patience_seconds: float) -> None:
+        self._folder, self._patience = folder, patience_seconds
+        self._among_threads = threading.Lock()
+        self._waiter: threading.Thread | None = None
+
+    @contextmanager
+    def take(self) -> Iterator[None]:
+        if not self._among_threads.acquire(timeout=self._patience):
+            raise BusyError
+        with ExitStack() as turn:
+            turn.callback(self._among_threads.release)
+            if sys.platform != "win32":
+                turn.callback(os.close, folder := os.open(self._folder, os.O_RDONLY))
+                self._lock(folder)
+            yield
+
+    def _lock(self, folder: int) -> None:
+        # A waiter that was given up on comes first, so that no more than one is ever left waiting.
+        self._join_waiter()
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            # flock has no timeout, so a thread waits in our place. Its duplicate descriptor shares the lock.
+            self._waiter = threading.Thread(target=_wait_for_lock, args=[os.dup(folder)], daemon=True)
+            self._waiter.start()
+            self._join_waiter()
+        except OSError:
+            pass
+
+    def _join_waiter(self) -> None:
+        if self._waiter:
+            self._waiter.join(self._patience)
+            if self._waiter.is_alive():
+                raise BusyError from None
+
+
+def _wait_for_lock(folder: int) -> None:
     try:
-        with suppress(OSError):
-            fcntl.flock(opened, fcntl.LOCK_EX)
-        yield
+        fcntl.flock(folder, fcntl.LOCK_EX)
     finally:
-        os.close(opened)
+        os.close(folder)
 
 
 @dataclass

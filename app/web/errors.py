@@ -1,5 +1,7 @@
 """Refusals that name their cause: JSON for the player, a page for people."""
 
+import errno
+
 from flask import Blueprint, Response, current_app, jsonify, make_response, render_template, request
 from pydantic import ValidationError
 from sqlalchemy import exc
@@ -7,6 +9,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from ..errors import InputError
 from ..store.endings import UnfinishedError
+from ..store.pools import UNAVAILABLE
 from ..store.recording import describe_invalid
 from ..store.runs import UnknownRunError
 from ..store.studies import UnknownStudyError
@@ -54,10 +57,24 @@ def refused(error: HTTPException) -> Response:
     return response
 
 
-@blueprint.app_errorhandler(exc.OperationalError)
-@blueprint.app_errorhandler(exc.TimeoutError)
-def unavailable(error: exc.SQLAlchemyError) -> Response:
+def unavailable(error: Exception) -> Response:
     current_app.logger.error("The database is unavailable: %s", getattr(error, "orig", error))
-    response = _refuse(503, "The database is unavailable just now. Please try again.")
+    return _try_later("The database is unavailable just now. Please try again.")
+
+
+for _kind in UNAVAILABLE:
+    blueprint.app_errorhandler(_kind)(unavailable)
+
+
+@blueprint.app_errorhandler(OSError)
+def disk_full(error: OSError) -> Response:
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        raise error
+    current_app.logger.error("The disk is full.")
+    return _try_later("The server's disk is full. Please try again later.")
+
+
+def _try_later(message: str) -> Response:
+    response = _refuse(503, message)
     response.headers["Retry-After"] = "2"
     return response
