@@ -38,6 +38,12 @@ def test_a_request_to_withdraw_waits_for_an_owner(app, database, owner):
     assert not exported()["participants"]
 
 
+def test_a_run_resumed_by_id_is_listed_as_flagged_before_it_ends(app, database, owner):
+    runs = [take_part(app, prolific_link(number), steps=0) for number in (1, 2, 2)]
+    (row,) = rows_of(owner.get(f"{TINY}/participants?show=flagged"), "Participants")
+    assert (row[0], row[-1].lower()) == (runs[1].participant, "resumed-by-id")
+
+
 def test_someone_who_declined_by_mistake_can_be_let_back(app, database, owner):
     Visitor(app.test_client(), prolific_link(1)).answer_consent("no-consent")
     found = look_up(owner, "person001")

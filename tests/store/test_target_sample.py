@@ -10,6 +10,7 @@ from daxlab.recruiters import Arrival
 from daxlab.store.endings import set_exclusion
 from daxlab.store.enrolment import Applicant, Child, ClosedError, enrol
 from daxlab.store.studies import add_study, find_study, set_status
+from daxlab.studies.assignment import assign, finishers_missing
 from tests.store.test_balance import arrive, complete
 from tests.support.studies import READING, learning, study_from
 from tests.support.visitor import Visitor
@@ -73,8 +74,6 @@ def test_each_age_gets_its_share_until_the_researcher_reopens(client, database):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_whoever_drops_out_the_target_is_met_exactly_and_evenly(seed):
-    from daxlab.studies.assignment import assign, finishers_missing
-
     random = Random(seed)
     target = random.randint(1, 40)
     factors = 'between = { arm = ["a", "b", "c"], voice = ["f", "m"] }'

@@ -65,7 +65,7 @@ def page_of_runs(
     """
     matching = select(Run.id).where(*runs_in(study_id, mode))
     if show == "flagged":
-        matching = matching.where(Run.summary.contains('"flags":["'))
+        matching = matching.where(Run.summary.contains('"flags":["') | Run.resumed_by_id)
     elif show:
         matching = matching.where(state_of_run() == show)
     if search:
