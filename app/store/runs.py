@@ -4,7 +4,7 @@ import json
 import secrets
 from functools import lru_cache
 
-from sqlalchemy import BindParameter, ColumnElement, func, select
+from sqlalchemy import BindParameter, ColumnElement, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
@@ -24,15 +24,18 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
-def at_address(token: str | BindParameter[str]) -> ColumnElement[bool]:
+def at_address(token: BindParameter[str]) -> ColumnElement[bool]:
     """Holds for the run whose secret this is, or one of whose resumptions has it."""
     resumed = select(Resumption.run_token).where(Resumption.token == token).scalar_subquery()
     return Run.token == func.coalesce(resumed, token)
 
 
+_FIND = select(Run).where(at_address(bindparam("token")))
+_FIND_AND_LOCK = _FIND.with_for_update()
+
+
 def find_run(session: Session, token: str, *, lock: bool = False) -> Run:
-    query = select(Run).where(at_address(token))
-    if run := session.scalar(query.with_for_update() if lock else query):
+    if run := session.scalar(_FIND_AND_LOCK if lock else _FIND, {"token": token}):
         return run
     raise UnknownRunError
 
