@@ -47,7 +47,8 @@ class Splits:
         if round_number and rounds > 1:
             split.append(("round", str(round_number)))
         if word in subsets:
-            split.append(("pairs", subsets[word]))
+            # With a space, which no factor's name can have.
+            split.append(("pair numbers", subsets[word]))
         return tuple(split)
 
     def scores(

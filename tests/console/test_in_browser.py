@@ -82,7 +82,7 @@ def test_a_whole_study_from_the_console_alone(page, sqlite):
     page.fill("[name=participants]", "24")
     press(page, "Simulate")
     continue_from_job(page)
-    expect(page.locator("#results")).to_contain_text("From 24 simulated runs.")
+    expect(page.locator("#results")).to_contain_text("From 24 simulated runs,")
     check_tabs(page, ("Results", "Progress", "Participants", "Try it", "Data"))
     with page.expect_download() as download:
         page.click("text=bets.csv")

@@ -16,7 +16,7 @@ from werkzeug.utils import secure_filename
 from ...errors import InputError
 from ...export import TidyStudy
 from ...store.console.demographics import count_demographics
-from ...store.console.designs import default_design, default_mode, designs_of
+from ...store.console.designs import Design, default_design, default_mode, designs_of
 from ...store.console.passes import download_tokens, find_pass, issue_pass, revoke_pass
 from ...store.console.progress import count_by_mode
 from ...store.tables import Mode, StoredStudy
@@ -108,14 +108,16 @@ def report() -> ResponseReturnValue:
     """Made afresh each time, so that no stored copy outlives an exclusion or an erasure."""
     with_figures = "figures" in request.args
     with explaining(), ExitStack() as ending:
-        mode, version = _runs_to_report()
+        mode, design = _runs_to_report()
         ending.callback(begin_transfer())
         command = ending.enter_context(closing(Command(database())))
         # The report and its messages call the data by their folder's name.
         folder = opened().stored.name
         command.run([*_export_command(f"data/{folder}"), *[f"--include={mode}"] * (mode != "live")])
         (made := command.folder / "report").mkdir()
-        options = [f"--mode={mode}", f"--version={version}", *["--no-figures"] * (not with_figures)]
+        options = [f"--mode={mode}", *["--no-figures"] * (not with_figures)]
+        if not design.on_offer:
+            options.append(f"--version={design.last_with_results[mode]}")
         command.run(["report", f"data/{folder}", "--out=report/report.html", *options])
         if with_figures:
             packed = Path(shutil.make_archive(str(made), "zip", made))
@@ -126,8 +128,7 @@ def report() -> ResponseReturnValue:
     return redirect(url_for(".overview"), 303)
 
 
-def _runs_to_report() -> tuple[Mode, int]:
-    """The chosen mode, and a version that stands for the chosen design."""
+def _runs_to_report() -> tuple[Mode, Design]:
     with database().reading() as session:
         designs = designs_of(session, opened().stored)
     by_name = {design.name: design for design in designs}
@@ -138,7 +139,7 @@ def _runs_to_report() -> tuple[Mode, int]:
         raise InputError(
             f"There is nothing to report: no {mode} run{whose} has finished and is not excluded."
         )
-    return mode, design.last_with_results[mode]
+    return mode, design
 
 
 def _export_command(out: str) -> list[str]:
