@@ -98,12 +98,7 @@ def erase(database: Database, token: str) -> None:
             participant = database.keyed_hash("participant", run.participant).hex()
             session.add(Erased(identity=run.identity, study_id=run.study_id, participant=participant))
         session.execute(delete(Run).filter_by(id=run.id))
-    if database.is_sqlite:
-        # The write-ahead log still holds the old pages. Readers must not make this hold up a save.
-        with database.engine.connect() as connection:
-            patience = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
-            for pragma in ("busy_timeout=100", "wal_checkpoint(TRUNCATE)", f"busy_timeout={patience}"):
-                connection.exec_driver_sql(f"PRAGMA {pragma}").all()
+    database.clear_log()
 
 
 def find_erased_address(database: Database, session: Session, token: str) -> ErasedAddress | None:

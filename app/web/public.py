@@ -1,10 +1,8 @@
 """What anyone may fetch: stimuli by their opaque names, and the server's health."""
 
 from flask import Blueprint, Response, abort, render_template
-from sqlalchemy import select
 
 from ..store.studies import find_stimulus
-from ..store.tables import Secret
 from .context import database
 
 blueprint = Blueprint("public", __name__)
@@ -29,6 +27,5 @@ def stimulus(file: str) -> Response:
 
 @blueprint.get("/healthz")
 def health() -> dict[str, str]:
-    with database().reading() as session:
-        session.execute(select(Secret.id))
+    database().check_writable()
     return {"status": "ok"}
