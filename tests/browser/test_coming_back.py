@@ -68,6 +68,19 @@ def test_failing_the_quiz_and_withdrawing_are_final_and_a_double_click_is_harmle
     assert runs(study) == []
 
 
+def test_a_double_click_by_the_next_person_does_not_consent_for_them(offer, new_page):
+    study, page = offer(COMMENTS), new_page()
+    Participant(page).consent(study.link).go_until("questionnaire")
+    page.goto(study.link)
+    page.click("#next-person")
+    agree = page.locator("[value=agree]").bounding_box()
+    page.mouse.move(agree["x"] + 9, agree["y"] + 9)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.wait_for_timeout(500)
+    assert len(runs(study)) == 1
+
+
 def test_back_is_covered_where_storage_is_blocked(offer, page_without_cookies):  # noqa: F811
     study, page = offer(COMMENTS), page_without_cookies
     participant = Participant(page).consent(study.link).go_until("questionnaire")

@@ -16,6 +16,7 @@ from daxlab.store.database import data_folder, open_database
 from daxlab.store.studies import add_study
 from daxlab.store.tables import Base, Run
 from daxlab.web import create_app
+from daxlab.web.console import forecasts
 from tests.console.researcher import TINY, Browser, prolific_link, rows_of, text_of
 from tests.console.test_payments import lines_of, make
 from tests.store.keep_format import CHILD, FORMAT, RELEASED
@@ -105,6 +106,10 @@ def test_a_released_console_carries_on(kept, either_database, daxlab, tmp_path, 
         ("uploaded", "Owner"),
     ]
     assert (bo.get(TINY).status_code, bo.get(f"{TINY}/payments").status_code) == (200, 403)
+    monkeypatch.setattr(forecasts, "_compute", lambda database, version, command, *_: command.close())
+    people = [f"participants/{row['participant']}" for row in read_tables(kept)["participants"]]
+    for page in ("results", "participants", "links", "payments", "data", "versions", *people):
+        assert ada.get(f"{TINY}/{page}").status_code == 200, page
     assert client.get(handed_out["download"]).text.startswith("participant,")
 
     assert [lines_of(ada.get(f"{TINY}/payments/{number}")) for number in (1, 2)] == handed_out["lists"]
