@@ -177,9 +177,8 @@ def _welcome_back(run: Run, applicant: Applicant) -> ResponseReturnValue:
         return exit_page(study, arrival, "repeated")
     if request.method == "POST":
         token = rejoin(database(), run, visit, recruiter_ids)
-        return redirect(
-            url_for("run.withdraw" if _reply().answer == "withdraw" else "run.page", token=token), 303
-        )
+        page = "run.withdraw" if _reply().answer == "withdraw" else "run.page"
+        return redirect(url_for(page, token=token), 303)
     values = {"applicant": applicant, "memory": _for_memory(applicant)}
     if run.status != "started" and recruiter_ids.items() <= run.recruiter_ids.items():
         return exit_page_of(run, arrival, with_code=False, **values)
@@ -194,6 +193,5 @@ def _turn_away(study: Study, applicant: Applicant, refusal: BarredError | Closed
 
 def _closed_page(study: Study, applicant: Applicant, why: str) -> ResponseReturnValue:
     leaving, memory = way_out(study, applicant.arrival, "no-consent"), _for_memory(applicant)
-    return participant_page(
-        "closed", study, why=why, way_out=leaving, applicant=applicant, memory=memory
-    ), 403
+    page = participant_page("closed", study, why=why, way_out=leaving, applicant=applicant, memory=memory)
+    return page, 403

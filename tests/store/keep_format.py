@@ -43,7 +43,7 @@ PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 99 99"><circle c
 
 
 def fill_study(database, app):
-    """Two versions with every kind of block, and runs that finish, are excluded or stop. Returns them."""
+    """Two versions with every kind of block, and runs in every state. Returns two that can be erased."""
     finishers = []
     for number, arms in enumerate(("", 'between.arm = ["a", "b"]'), 1):
         top = f"children.ages = [4]\nbonus = {{ finishing = 0.5, per_correct = 0.1 }}\n{arms}"
@@ -54,6 +54,9 @@ def fill_study(database, app):
         visitor.finish()
     set_exclusion(database, finishers[-1].token, "took notes")
     take_part(app, prolific_link(5), steps=20, **CHILD)
+    other_browser = Visitor(app.test_client(), prolific_link(5).replace("session005", "again")).come_back()
+    other_browser.client.post(f"{other_browser.address}/withdraw")
+    Visitor(app.test_client(), prolific_link(7)).answer_consent("no-consent")
     return [take_part(app, prolific_link(number), **CHILD) for number in (3, 4)]
 
 
