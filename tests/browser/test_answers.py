@@ -66,6 +66,18 @@ def test_a_doubtful_number_is_asked_for_again_and_left_as_typed(offer, new_page)
     assert exported(study.name)["answers"] == []
 
 
+def test_a_parents_numbers_keep_their_value(offer, new_page):
+    study, page = offer(*POINTING), new_page()
+    page.goto(study.link)
+    page.locator("[name=age_years]").press_sequentially("٤")
+    exposure = page.locator("[name=language_exposure]")
+    exposure.press_sequentially("7,5")
+    assert "whole number" in exposure.evaluate("(box) => box.validationMessage")
+    Participant(page).consent(language_exposure=80).go_until("child-intro")
+    (run,) = exported(study.name)["participants"]
+    assert (run["age_years"], run["language_exposure"]) == ("4", "80")
+
+
 def test_spaces_are_no_answer_and_an_optional_choice_can_be_cleared(offer, new_page):
     optional = 'pick = { prompt = "?", options = ["a", "b"], required = false }'
     study = offer(questions(optional, 'why = { prompt = "?", type = "text" }'))
