@@ -1,4 +1,4 @@
-"""The CSS in an SVG, with its references renamed and nothing left that fetches."""
+"""The CSS in an SVG, with its references renamed and nothing left that fetches or follows a theme."""
 
 import re
 from urllib.parse import unquote
@@ -9,6 +9,11 @@ FETCH = re.compile(r"(url|src|image|image-set|expression)\(([^)]*)\)?", re.I)
 EMBEDDED_FONT = re.compile(r"data:(?:font|application)/[\w.+-]+;(?:charset=[\w-]+;)?base64,[\w+/=]+")
 UP_TO_BRACE = re.compile(r"[^{}]+\{?")
 ID_OR_CLASS = re.compile(r"([#.])([^\W\d][\w-]*)")
+PREFERENCE = re.compile(
+    r"\(\s*(?:prefers-[\w-]+|forced-colors|inverted-colors)\s*(?::\s*([\w-]+)\s*)?\)", re.I
+)
+EITHER_SCHEME = re.compile(r"color-scheme\s*:\s*(?:light\s+dark|dark\s+light)", re.I)
+USUAL_PREFERENCES = ("light", "no-preference", "none")
 
 
 class Aliases(dict[str, str]):
@@ -26,7 +31,17 @@ def clean_value(css: str, aliases: Aliases) -> str:
             return f"url(#{aliases[unquote(target[1:])]})"
         return f"url({target})" if EMBEDDED_FONT.fullmatch(target) else "none "
 
-    return FETCH.sub(replace, _plain(css)) if "(" in css else css
+    return _for_every_theme(FETCH.sub(replace, _plain(css)) if "(" in css else css)
+
+
+def _for_every_theme(css: str) -> str:
+    """Everyone gets the drawing as it is in a light theme with no accessibility mode."""
+
+    def settled(query: re.Match[str]) -> str:
+        always, never = "(min-width: 0)", "(max-width: 0)"
+        return always if (query[1] or "").lower() in USUAL_PREFERENCES else never
+
+    return EITHER_SCHEME.sub("color-scheme: only light", PREFERENCE.sub(settled, css))
 
 
 def clean_style_sheet(css: str, aliases: Aliases) -> str:

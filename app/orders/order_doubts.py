@@ -44,10 +44,8 @@ def _refuse_other_columns(lines: Lines, rows: Rows) -> None:
         is_beyond_the_pairs = len(rows) > 2 and values[-1] > max(others)
         counts = all(now == before + 1 for before, now in pairwise(values))
         if counts and (len(rows) >= _LEAST_LINES or (values[0] == 1 and is_beyond_the_pairs)):
-            doubt, name = (
-                f"counts from {values[0]} to {values[-1]:,}, so it seems to number the trials",
-                "trial",
-            )
+            doubt = f"counts from {values[0]} to {values[-1]:,}, so it seems to number the trials"
+            name = "trial"
         elif len(rows) >= _LEAST_LINES and len(set(values)) == 1 and is_beyond_the_pairs:
             doubt, name = f"is always {values[0]}, so it seems to be no pair", "note"
         else:
