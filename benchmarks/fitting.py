@@ -38,12 +38,12 @@ def evaluations(data: Data) -> None:
     values = ASSOCIATIVE.values({})
     plain = cpu_seconds(lambda: [reference.associative(order, *values) for order in data.orders], 30)
     print(f"associative in plain NumPy: {plain * 1e3:.1f} ms")
-    objective = likelihoods.of_responses(ASSOCIATIVE, data.responses, data.orders, "accuracy", False)
+    objective = likelihoods.of_responses(ASSOCIATIVE, data.responses, data.orders, "accuracy", "none")
     count = estimate(objective, 0, lambda _: None).evaluations
     ours = cpu_seconds(lambda: estimate(objective, 0, lambda _: None), 3) / count
     print(f"associative inside a fit: {ours * 1e6:.1f} us, {plain / ours:,.0f} times as fast")
     guesser = find_learner("propose-but-verify")
-    losses = likelihoods.of_responses(guesser, data.responses, data.orders, "accuracy", False).losses(500, 0)
+    losses = likelihoods.of_responses(guesser, data.responses, data.orders, "accuracy", "none").losses(500, 0)
     ours = cpu_seconds(lambda: losses(np.array([[0.15, 0.9]])), 30)
     print(f"propose-but-verify, 500 people: {ours * 1e3:.2f} ms, {ours / plain:.2f} of plain associative")
 

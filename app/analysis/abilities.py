@@ -1,72 +1,107 @@
-"""The hierarchical likelihood: each person adds a normal ability to the log odds of a right answer.
+"""Hierarchical likelihoods, in which people differ and each person's responses are one term.
 
-An ability a multiplies the right object's weight by exp(a). So under either likelihood it multiplies
-a response's probability by exp(a * correct) / (1 + p * (exp(a) - 1)), where p is the learner's accuracy.
+For right answers and children's choices these are the abilities of `models.differences`, which simulated
+participants have too. A model still predicts the mean over people, so its parameters keep their meaning.
 """
 
-import math
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
-from ..models.driver import cached
+from ..errors import InputError
+from ..models.differences import ABILITY_SD, BLOCK_SD
 from ..models.learner import Floats, Parameter
-from .objective import Integers, Objective
+from .ability_integral import Responses, ability_nodes, person_losses
+from .objective import LEAST_PROBABILITY, Integers, Objective, Spreads
 
-ABILITY_SD = Parameter("ability_sd", 0, 4, 1.7, "standard deviation between people, in logits")
+PERSON_SD = Parameter("person_sd", 0, 50, 10, "standard deviation between people's mean bets")
+RESIDUAL_SD = Parameter("residual_sd", 0.1, 100, 20, "standard deviation of one person's bets", "log")
 
-# An even grid, since one person's responses pin their ability down more tightly than Gauss-Hermite nodes lie.
-_NODES = np.linspace(-5, 5, 96)
-_LOG_WEIGHTS = -(_NODES**2) / 2 - math.log(np.exp(-(_NODES**2) / 2).sum())
-_FACTORS_PER_LOG = 24  # Each is within exp(20) of 1, so their product stays finite.
+_ROWS_IN_A_TRIALS_TIME = 4
 
 
-def with_abilities(pooled: Objective, accuracy_slots: Integers) -> Objective:
-    """The same objective with one more parameter, and a term for each participant."""
-    _, person, sizes = np.unique(
-        pooled.rows["participant"].rank("dense"), return_inverse=True, return_counts=True
-    )
-    by_person = np.argsort(person, kind="stable")
-    ends = sizes.cumsum()
-    right = np.bincount(person, pooled.rows["correct"].to_numpy())
+def blocks_of(rows: pl.DataFrame) -> pl.Series:
+    """A number for each block of each participant, rising with the participant."""
+    block = "block" if "block" in rows.columns else "condition"
+    return rows.select(pl.struct("participant", block).rank("dense")).to_series()
 
-    def terms(predictions: Floats, values: Floats) -> Floats:
-        plain = pooled.terms(predictions, values)[:, pooled.outcome_of_row[by_person]]
-        accuracy = np.ascontiguousarray(predictions[:, accuracy_slots[by_person]])
-        gains: Floats = _log_gains(accuracy, ends, right, values[:, -1].copy())
-        return np.add.reduceat(plain, ends - sizes, axis=1) - gains
 
+def _by_person(
+    pooled: Objective, spreads: tuple[Parameter, ...], means: Floats, slots: Integers
+) -> Objective:
+    """All but the terms. `means` has each row's observed score, from which the spreads get their start."""
+    if taken := {each.name for each in pooled.parameters} & {each.name for each in spreads}:
+        raise InputError(
+            f"The fit has its own parameter {taken.pop()}. Rename the learner's, or use --pooled."
+        )
+    person = pooled.rows["participant"].rank("dense").to_numpy().astype(np.intp) - 1
+    condition = pooled.rows["condition"].rank("dense").to_numpy() - 1
+    condition_means = np.bincount(condition, means) / np.bincount(condition)
+    rough = np.full(pooled.prediction_count, means.mean())
+    rough[slots] = condition_means[condition]
     return replace(
         pooled,
-        parameters=(*pooled.parameters, ABILITY_SD),
-        terms=terms,
+        parameters=(*pooled.parameters, *spreads),
         outcome_of_row=person,
-        row_shares=1 / sizes[person],
-        trials=pooled.trials + pooled.rows.height,
+        row_shares=1 / np.bincount(person)[person],
+        squared=False,
+        spreads=Spreads(len(spreads), rough),
     )
 
 
-@cached
-def _log_gains(accuracy: Floats, ends: Integers, right: Floats, spreads: Floats) -> Floats:
-    """The logarithm of that factor over all of a person's responses, averaged over abilities."""
-    gains = np.empty((len(accuracy), len(ends)))
-    odds, product, logs = np.empty(len(_NODES)), np.empty(len(_NODES)), np.empty(len(_NODES))
-    for candidate in range(len(accuracy)):
-        for node in range(len(_NODES)):
-            odds[node] = math.expm1(spreads[candidate] * _NODES[node])
-        for person in range(len(ends)):
-            for node in range(len(_NODES)):
-                logs[node] = _LOG_WEIGHTS[node] + right[person] * spreads[candidate] * _NODES[node]
-            for first in range(ends[person - 1] if person else 0, ends[person], _FACTORS_PER_LOG):
-                product.fill(1.0)
-                for row in range(first, min(first + _FACTORS_PER_LOG, ends[person])):
-                    chance = accuracy[candidate, row]
-                    for node in range(len(_NODES)):
-                        product[node] *= 1.0 + chance * odds[node]
-                for node in range(len(_NODES)):
-                    logs[node] -= math.log(product[node])
-            largest, total = logs.max(), 0.0
-            for node in range(len(_NODES)):
-                total += math.exp(logs[node] - largest)
-            gains[candidate, person] = largest + math.log(total)
-    return gains
+def with_own_means(pooled: Objective, slots: Integers, bets: Floats) -> Objective:
+    """Each person's bets are normal around the prediction plus a normal shift of their own."""
+    objective = _by_person(pooled, (PERSON_SD, RESIDUAL_SD), bets, slots)
+    by_person, sizes = objective.outcome_of_row.argsort(kind="stable"), np.bincount(objective.outcome_of_row)
+    firsts = sizes.cumsum() - sizes
+
+    def terms(predictions: Floats, values: Floats) -> Floats:
+        errors = bets[by_person] - predictions[:, slots[by_person]]
+        sums, squares = (np.add.reduceat(each, firsts, axis=1) for each in (errors, errors**2))
+        between, within = values[:, -2:-1] ** 2, values[:, -1:] ** 2
+        of_sum = within + sizes * between
+        log_determinant = (sizes - 1) * np.log(within) + np.log(of_sum)
+        distance = (squares - sums**2 * between / of_sum) / within
+        return np.asarray((sizes * np.log(2 * np.pi) + log_determinant + distance) / 2)
+
+    return replace(objective, terms=terms)
+
+
+def with_abilities(
+    pooled: Objective,
+    slots: Integers,
+    hits: Integers,
+    chances: Floats,
+    *,
+    by_block: bool,
+    scores_errors: bool = False,
+) -> Objective:
+    """For each row: where its probability of a hit is predicted, whether it was one, and its chance level.
+
+    If `by_block`, part of ability is new in each block. If `scores_errors`, the pooled terms are of which
+    object was picked. Ability leaves the shares of the wrong objects as they are.
+    """
+    objective = _by_person(pooled, (ABILITY_SD, BLOCK_SD) if by_block else (ABILITY_SD,), hits * 1.0, slots)
+    person, block = objective.outcome_of_row, blocks_of(pooled.rows).to_numpy().astype(np.intp) - 1
+    in_order, block_ends = block.argsort(kind="stable"), np.bincount(block).cumsum()
+    person_ends = np.bincount(person[in_order][block_ends - 1]).cumsum()
+    used, first_rows, slot_of_row = np.unique(slots, return_index=True, return_inverse=True)
+    responses = Responses(
+        chances[first_rows], slot_of_row[in_order], hits[in_order] > 0, block_ends, person_ends
+    )
+    nodes = ability_nodes(int(np.bincount(person).max()))
+    errors, firsts = hits[in_order] == 0, np.searchsorted(person[in_order], np.arange(len(person_ends)))
+
+    def terms(predictions: Floats, values: Floats) -> Floats:
+        person_sd, block_sd = values[:, -2:].T if by_block else (values[:, -1], np.zeros(len(values)))
+        means = np.ascontiguousarray(predictions[:, used])
+        losses = person_losses(responses, means, person_sd, block_sd, nodes)
+        if not scores_errors:
+            return losses
+        picked = pooled.terms(predictions, values)[:, pooled.outcome_of_row[in_order]]
+        any_error = -np.log(np.maximum(1 - means, LEAST_PROBABILITY))[:, slot_of_row[in_order]]
+        return losses + np.add.reduceat((picked - any_error) * errors, firsts, axis=1)
+
+    extra = 0 if pooled.simulated else pooled.rows.height // _ROWS_IN_A_TRIALS_TIME
+    return replace(objective, terms=terms, trials=pooled.trials + extra)

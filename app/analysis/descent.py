@@ -76,7 +76,7 @@ def _survey(objective: Objective, points: Floats, tallies: Floats, free: NDArray
     """The curvature is Gauss-Newton's for squared errors, and else the terms' slopes' outer product."""
     (count, dimensions), rows = points.shape, np.maximum(tallies.sum(axis=1), 1)
     totals, slopes, curvature = np.empty(count), np.zeros(points.shape), np.zeros((*points.shape, dimensions))
-    at_once = max(1, _TERMS_AT_ONCE // (tallies.shape[1] * (dimensions + 1)))
+    at_once = max(1, _TERMS_AT_ONCE // (max(tallies.shape[1], objective.rows.height) * (dimensions + 1)))
     for part in (slice(first, first + at_once) for first in range(0, count, at_once)):
         nudges = np.where(points[part, free] > 0.5, -_NUDGE, _NUDGE)[..., None]
         probes = points[part, None] + np.insert(nudges * np.eye(dimensions)[free], 0, 0, axis=1)

@@ -5,17 +5,19 @@ a regression through a cloud of simulations pools all their people, and its opti
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from ..models.learner import Floats
 from .objective import Objective
-from .search import Step, Visited
+from .search import Step, Visited, scatter
 
 # The cloud narrows to where the log-likelihood is within about this much of its best, stage by stage.
 # A stage is repeated while it still finds a clearly better point.
 _MARGINS = (8, 4, 2, 2)
 _MOST_ROUNDS = 10
+_PLAUSIBLE = 8
 _NEAR = 3  # Mean squared standard deviations from the cloud's centre, beyond which the regression is a guess.
 
 
@@ -28,14 +30,12 @@ def settle(
     size, draws = 7 * dimensions, int(np.clip(1e6 / rows, 150, 1000))
     # Where responses far outnumber the crowd, only a wider cloud rises clear of the simulation's noise.
     noise = 1 if objective.squared else max(1, rows / people / 8)
-    points, predictions = np.empty((0, dimensions)), []
+    points, predictions = np.empty((0, dimensions)), list[list[Floats]]()
     stage = 0
     for done in range(_MOST_ROUNDS):
         step(stage / len(_MARGINS))
         fresh = _cloud(centre, spread, 2 * size if done == 0 else size, random)
-        for values in objective.values_at(fresh):
-            seeds = random.integers(2**63, size=2).tolist()
-            predictions.append([objective.predict(values[None], people // 2, seed)[0] for seed in seeds])
+        predictions += _simulated_halves(objective, fresh, people, random)
         points = np.vstack([points, fresh])
         smooth = _regression(points, np.stack(predictions, axis=1))
         cloud = np.vstack([centre, _cloud(centre, spread, draws, random)])
@@ -49,6 +49,66 @@ def settle(
     cloud = np.vstack([centre, _cloud(centre, spread / 16, draws, random)])
     best = Visited(cloud, _emulated_losses(objective, smooth, cloud)).best
     return best, Visited(points, _emulated_losses(objective, smooth, points))
+
+
+def emulated(
+    objective: Objective, best: Floats, searched: Visited, people: int, random: np.random.Generator
+) -> tuple[Objective, Visited]:
+    """A smooth stand-in for a simulated learner, and its losses at some points.
+
+    It is simulated all over the cube, and then more densely wherever the parameters are plausible.
+    """
+    own = objective.model_dimensions
+    points = np.tile(best, (16 * own, 1))
+    points[1:, :own] = scatter(random, 1, len(points) - 1, own)[0]
+    # Regression is least sure at the edges, where estimates often lie.
+    points[1:, :own] = (1.2 * points[1:, :own] - 0.1).clip(0, 1)
+    near = random.permutation(searched.within(_PLAUSIBLE))[: 4 * own]
+    points = np.vstack([points, near])
+    predictions = _simulated_halves(objective, points, people, random)
+    rough = _stand_in(objective, _regression(points[:, :own], np.stack(predictions, axis=1)))
+    candidates = np.tile(best, (256, 1))
+    candidates[:, :own] += random.normal(size=(256, own)) * np.geomspace(0.005, 0.7, 256)[:, None]
+    candidates = candidates.clip(0, 1)
+    tried = Visited(candidates, rough.losses(1, 0)(candidates))
+    plausible = tried.within(_PLAUSIBLE)
+    weights = np.linalg.norm(plausible - best, axis=1) + 1e-3
+    fresh = random.choice(plausible, 16 * own, p=weights / weights.sum())
+    predictions += _simulated_halves(objective, fresh, people, random)
+    smooth = _regression(np.vstack([points, fresh])[:, :own], np.stack(predictions, axis=1))
+    stand_in = _stand_in(objective, smooth)
+    return stand_in, Visited(candidates, stand_in.losses(1, 0)(candidates))
+
+
+def _simulated_halves(
+    objective: Objective, points: Floats, people: int, random: np.random.Generator
+) -> list[list[Floats]]:
+    """At each point, the predictions of two independent halves of a crowd."""
+    return [
+        [
+            objective.predict(values[None], people // 2, seed)[0]
+            for seed in random.integers(2**63, size=2).tolist()
+        ]
+        for values in objective.values_at(points)
+    ]
+
+
+def _stand_in(objective: Objective, smooth: Callable[[Floats], Floats]) -> Objective:
+    """Its predictions are those of the two halves, side by side."""
+    own = objective.parameters[: objective.model_dimensions]
+
+    def predict(values: Floats, people: int, seed: int) -> Floats:
+        return np.hstack(
+            [*smooth(np.column_stack([each.share_of(values[:, at]) for at, each in enumerate(own)]))]
+        )
+
+    def terms(predictions: Floats, values: Floats) -> Floats:
+        """Monte Carlo noise biases a loss by about c/N, so 2 L(N) - L(N/2) removes it."""
+        one, other = np.hsplit(predictions, 2)
+        whole, *halves = (objective.terms(each, values) for each in ((one + other) / 2, one, other))
+        return np.asarray(np.maximum(2 * whole - np.mean(halves, axis=0), whole / 2))
+
+    return replace(objective, predict=predict, terms=terms, simulated=False, sample=None)
 
 
 def _spread_around(start: Floats, coarse: Visited) -> Floats:
@@ -74,16 +134,7 @@ def _cloud(centre: Floats, spread: Floats, size: int, random: np.random.Generato
 
 
 def _emulated_losses(objective: Objective, smooth: Callable[[Floats], Floats], points: Floats) -> Floats:
-    """Noise makes a score worse, most of all at a cloud's edge, and would hold the cloud where it is.
-
-    Half of the crowd suffers twice as much from that, which tells how much to take off.
-    """
-    tally, totals = objective.tally(), []
-    for part in np.array_split(points, 1 + len(points) * objective.rows.height // 100_000):
-        (one, other), values = smooth(part), objective.values_at(part)
-        whole, *halves = (objective.terms(each, values) @ tally for each in ((one + other) / 2, one, other))
-        totals.append(np.maximum(2 * whole - np.mean(halves, axis=0), whole / 2))
-    return objective.loss(np.concatenate(totals), objective.rows.height)
+    return _stand_in(objective, smooth).losses(1, 0)(points)
 
 
 def _regression(points: Floats, predictions: Floats) -> Callable[[Floats], Floats]:

@@ -1,11 +1,12 @@
 """The best parameters for one objective, and how well they do."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..models.learner import Floats
-from .descent import curvature_at
+from .descent import curvature_at, descend
 from .emulator import settle
 from .objective import Objective
 from .search import ISLAND_SIZE, Step, Visited, evolve, scatter, slabs, stage
@@ -26,6 +27,14 @@ class Estimate:
     evaluations: int
 
 
+class Score(NamedTuple):
+    """Each outcome's term, and the standard error that simulation leaves in the loss."""
+
+    terms: Floats
+    total: float
+    error: float
+
+
 def crowd(objective: Objective, trials: float, least: int, most: int) -> int:
     """How many people to simulate for a budget of trials."""
     if not objective.squared:  # Few responses feel little of the simulation's noise.
@@ -44,11 +53,35 @@ def fine_crowd(objective: Objective) -> int:
 
 
 def estimate(objective: Objective, seed: int, step: Step) -> Estimate:
+    if objective.spreads:
+        return _estimate_with_spreads(objective, objective.spreads.rough_predictions, seed, step)
     if not objective.parameters:
         nowhere = np.empty((1, 0))
         losses = objective.losses(coarse_crowd(objective), seed)(nowhere)
         return Estimate(nowhere[0], Visited(nowhere, losses), 1)
     return (_estimate_simulated if objective.simulated else _estimate_exact)(objective, seed, step)
+
+
+def _estimate_with_spreads(objective: Objective, rough: Floats, seed: int, step: Step) -> Estimate:
+    """The spreads hardly move the model's optimum, so the search holds them, and they are refined after."""
+    spreads = _best_spreads(objective, rough)
+    found = estimate(objective.holding_spreads(spreads), seed, step)
+    tried = np.hstack([found.visited.points, np.tile(spreads, (len(found.visited.points), 1))])
+    visited, point = Visited(tried, found.visited.losses), np.concatenate([found.point, spreads])
+    if objective.simulated:
+        predictions = objective.predict(objective.values_at(point[None]), 4 * fine_crowd(objective), seed)[0]
+        return Estimate(
+            np.concatenate([found.point, _best_spreads(objective, predictions)]), visited, found.evaluations
+        )
+    starts = np.vstack([point, visited.lowest_apart(4, 0.05, margin=1)[1:]])
+    refined, _ = descend(objective, starts, lambda _: None, race=True)
+    return _onto_bounds(objective, Visited.of([visited, refined]))
+
+
+def _best_spreads(objective: Objective, predictions: Floats) -> Floats:
+    of_spreads = objective.holding_predictions(predictions)
+    start = np.array([[each.share_of(np.array(each.default)) for each in of_spreads.parameters]])
+    return descend(of_spreads, start, lambda _: None, tolerance=1e-4)[1].best
 
 
 def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate:
@@ -75,9 +108,12 @@ def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate
 
 
 def _estimate_exact(objective: Objective, seed: int, step: Step) -> Estimate:
+    return _onto_bounds(objective, explore(objective, np.random.default_rng(seed), step))
+
+
+def _onto_bounds(objective: Objective, visited: Visited) -> Estimate:
     """A search only ever nears a bound, so the best point is moved onto any that is as good."""
-    visited, losses = explore(objective, np.random.default_rng(seed), step), objective.losses(1, seed)
-    point, least = visited.best, visited.losses.min()
+    point, least, losses = visited.best, visited.losses.min(), objective.losses(1, 0)
     for axis in range(len(point)):
         snapped = point.copy()
         snapped[axis] = round(point[axis])
@@ -86,15 +122,16 @@ def _estimate_exact(objective: Objective, seed: int, step: Step) -> Estimate:
     return Estimate(point, visited, len(visited.losses))
 
 
-def score(objective: Objective, point: Floats, seed: int, people: int | None = None) -> tuple[float, float]:
-    """The summed terms at a point, and the standard error that simulation leaves in the loss.
+def score(objective: Objective, point: Floats, seed: int, people: int | None = None) -> Score:
+    """The terms at a point.
 
     A simulated learner gets fresh random numbers, so a lucky search flatters nothing, and a crowd that
     grows until the error is small or the budget is spent.
     """
     values, tally, rows = objective.values_at(point[None]), objective.tally(), objective.rows.height
     if not objective.simulated:
-        return float(objective.totals(point[None], tally, 1, seed)[0]), 0.0
+        terms = objective.terms_at(point[None])[0]
+        return Score(terms, float(terms @ tally), 0.0)
     random = np.random.default_rng([seed, 1])
     most = (people or crowd(objective, 300_000_000, 8192, 4_000_000)) // _BATCHES or 1
     sums, done, wanted = np.zeros(1), 0, most if people else min(most, fine_crowd(objective) // 2)
@@ -106,13 +143,18 @@ def score(objective: Objective, point: Floats, seed: int, people: int | None = N
         done, whole = wanted, sums.sum(axis=0)
         # The whole crowd first, then a jackknife over its batches.
         means = np.vstack([whole / _BATCHES, (whole - sums) / (_BATCHES - 1)]) / done
-        totals = objective.terms(means, values.repeat(len(means), axis=0)) @ tally
-        error = float(objective.loss(totals[1:], rows).std() * np.sqrt(_BATCHES - 1))
+        each = objective.terms(means, values.repeat(len(means), axis=0))
+        error = float(objective.loss(each[1:] @ tally, rows).std() * np.sqrt(_BATCHES - 1))
         wanted = min(most, int(done * np.clip((error / _WANTED_ERROR) ** 2, 1.3, 4)))
         if error <= _WANTED_ERROR or done >= most:
             # Noise in a prediction makes its score worse on average, by an amount that the jackknife shows.
-            bias = (_BATCHES - 1) * (totals[1:].mean() - totals[0])
-            return max(0.0, float(totals[0] - bias)), error
+            terms = each[0] - (_BATCHES - 1) * (each[1:].mean(axis=0) - each[0])
+            return Score(terms, max(0.0, float(terms @ tally)), error)
+
+
+def held_out_terms(tested: Objective, point: Floats, seed: int, people: int | None = None) -> Floats:
+    """Each row's term, at a point that was fitted to other rows."""
+    return tested.row_terms(score(tested, point, seed, people or 16 * fine_crowd(tested)).terms)
 
 
 def doubts(objective: Objective, found: Estimate, seed: int) -> tuple[list[str], list[str]]:

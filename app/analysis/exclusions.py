@@ -13,6 +13,11 @@ from ..wording import count, suggestion
 # Without a choice, the first that has anyone to analyse.
 MODES = ("live", "simulated", "test")
 _RUN_COLUMNS = ("participant", "mode", "status", "version", "design")
+_OTHER_MODE, _OTHER_DESIGN = "a run of another mode", "has a different design"
+_ADVICE = {
+    _OTHER_MODE: "--mode chooses which.",
+    _OTHER_DESIGN: "--version chooses the design, and --pool-designs takes them all.",
+}
 
 
 class Wanted(NamedTuple):
@@ -31,8 +36,10 @@ class LeftOut:
     participants: int
 
     def __str__(self) -> str:
+        """For the command line, with the options that would change it."""
         rows, people = count(self.rows, "row"), count(self.participants, "participant")
-        return f"Left out of {self.table}: {rows} from {people} ({self.reason})."
+        options = "".join(f" {advice}" for phrase, advice in _ADVICE.items() if phrase in self.reason)
+        return f"Left out of {self.table}: {rows} from {people} ({self.reason}).{options}"
 
 
 @dataclass
@@ -109,7 +116,7 @@ def _of_other_modes(participants: Table, wanted: Wanted, usable: pl.Series) -> p
         raise InputError(f"{participants.name} has no {wanted.mode} run that finished and is not excluded.")
     chosen = wanted.mode or next(iter(present), "all")
     others = modes.is_in([mode for mode in MODES if chosen not in (mode, "all")])
-    return because(others, f"not a {chosen} run; --mode chooses which")
+    return because(others, f"{_OTHER_MODE} than {chosen}")
 
 
 def _of_other_designs(participants: Table, wanted: Wanted, usable: pl.Series) -> pl.Series:
@@ -122,11 +129,7 @@ def _of_other_designs(participants: Table, wanted: Wanted, usable: pl.Series) ->
         hint = suggestion(wanted.version, versions.unique(maintain_order=True))
         raise InputError(f"{participants.name} has no version {wanted.version}. {hint}")
     reasons = (
-        "version "
-        + versions
-        + f" has a different design from version {versions[chosen]}, which is analysed {why}; --version "
-        + versions
-        + " analyses that instead, and --pool-designs both"
+        "version " + versions + f" {_OTHER_DESIGN} from version {versions[chosen]}, which is analysed {why}"
     )
     return because(designs != designs[chosen], reasons)
 

@@ -12,8 +12,8 @@ Unit = Literal["participant", "condition"]
 @dataclass(frozen=True)
 class FitOptions:
     likelihood: Likelihood = "accuracy"
-    hierarchical: bool = False
-    """Let people differ by a normal ability, whose SD is one more parameter."""
+    hierarchical: bool | None = None
+    """Whether people may differ, or are pooled as one. By default they may, wherever the data can show it."""
     by: Unit | None = None
     """Also fit each participant or each condition alone."""
     cv: bool = False
@@ -48,6 +48,8 @@ class Fit:
     intervals: dict[str, tuple[float, float]] | None = None
     wins: float | None = None
     profiles: dict[str, Profile] | None = None
+    withheld: list[str] | None = None
+    """The intervals of a simulated learner that depended on the seed."""
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if value is not None}
@@ -65,9 +67,26 @@ class Fit:
         ]
         if self.simulation_error and self.simulation_error > 0.5:
             notes.append(
-                f"simulation leaves an error of {self.simulation_error:.1f} in ln L; raise --people."
+                f"simulation leaves an error of {self.simulation_error:.1f} in ln L, which more simulated "
+                "people would lower."
             )
+        notes += [
+            f"{interval} is withheld, since it moves with the seed. Try more resamples or simulated people."
+            for interval in self.withheld or ()
+        ]
         return [f"{self.model}: {note}" for note in notes]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """By how much one model leads another in the `score` that ranks them, with its standard error."""
+
+    better: str
+    worse: str
+    score: Literal["bic", "cv_log_likelihood"]
+    difference: float
+    se: float
+    too_close: bool
 
 
 @dataclass(frozen=True)
@@ -77,3 +96,19 @@ class Comparison:
     table: str
     group: str | None
     fits: list[Fit]
+    differences: list[Difference]
+    hierarchical: bool
+
+    @property
+    def behind_the_best(self) -> dict[str, Difference]:
+        return {each.worse: each for each in self.differences if each.better == self.fits[0].model}
+
+    @property
+    def verdict(self) -> str:
+        """Which model the data favour, in a sentence. It is empty for a single model."""
+        if not self.differences:
+            return ""
+        best = self.fits[0].model
+        if close := [name for name, each in self.behind_the_best.items() if each.too_close]:
+            return f"Too close to call: these data cannot tell {best} from {' or '.join(close)}."
+        return f"{best} fits best, by more than the differences' errors."

@@ -18,16 +18,19 @@ from ..models import (
     informative_speaker,
     learner_names,
 )
-from ..models.learner import Floats
 from ..progress import Progress
-from . import likelihoods, uncertainty
+from . import likelihoods
 from .data import Data
-from .estimate import doubts, estimate, fine_crowd, score
+from .estimate import doubts, estimate, held_out_terms, score
 from .fit_result import Comparison, Fit, FitOptions
+from .intervals import with_intervals
+from .likelihoods import Variation
 from .objective import Objective
+from .ranking import Scored, ranked
 from .search import stage
+from .units import folds, independent_units, units_of, usual_unit
 
-Model = Callable[[pl.DataFrame], Objective]
+Model = Callable[[pl.DataFrame, Variation], Objective]
 
 SPEAKER_MODELS = (informative_speaker.NAME, likelihoods.LITERAL)
 
@@ -60,13 +63,15 @@ def fit_models(
 
     for table, group, rows, candidates in jobs:
         own = options if group is None else _within_group(options, rows)
+        variation = "none" if options.hierarchical is False else likelihoods.variation_in(rows)
         results = []
         for name, model in candidates.items():
             # Between their small jobs, BLAS's threads would spin on the cores that the learner needs.
             with threadpool_limits(1, "blas"):
-                results.append(_fit(name, model, rows, own, partial(report, name, done)))
+                results.append(_fit(name, model, rows, variation, own, partial(report, name, done)))
             done += 1
-        comparisons.append(Comparison(table, group, _ranked(results)))
+        fits, differences = ranked(results, independent_units(rows))
+        comparisons.append(Comparison(table, group, fits, differences, hierarchical=variation != "none"))
     return comparisons
 
 
@@ -95,10 +100,7 @@ def _contests(
         raise InputError(
             f"{SPEAKER_MODELS[0]} is fitted to bets or children's choices; {data.source} has none."
         )
-    if data.responses is None and (options.hierarchical or options.likelihood == "choice"):
-        raise InputError(
-            f"--hierarchical and --likelihood choice need word-test responses; {data.source} has none."
-        )
+    _check_options(data, options)
     everything = learner_names() if "all" in named else () if models else (*PAPER_LEARNERS, DEFAULT_LEARNER)
     learners = _learners([*everything, *wanted])
     contests = []
@@ -117,6 +119,17 @@ def _contests(
     return contests
 
 
+def _check_options(data: Data, options: FitOptions) -> None:
+    if data.responses is None and options.likelihood == "choice":
+        raise InputError(f"--likelihood choice needs word-test responses; {data.source} has none.")
+    if options.hierarchical and all(
+        likelihoods.variation_in(rows) == "none" for rows in data.tables.values()
+    ):
+        raise InputError(
+            f"--hierarchical needs several people with several responses; {data.source} has not."
+        )
+
+
 def _learners(models: Sequence[str | Learner]) -> list[Learner]:
     learners: dict[str, Learner] = {}
     for model in models:
@@ -127,34 +140,38 @@ def _learners(models: Sequence[str | Learner]) -> list[Learner]:
 
 
 def _objective(
-    table: str, learner: Learner, data: Data, options: FitOptions, rows: pl.DataFrame
+    table: str, learner: Learner, data: Data, options: FitOptions, rows: pl.DataFrame, variation: Variation
 ) -> Objective:
     if table == "items":
         return likelihoods.of_items(learner, rows, data.orders)
-    return likelihoods.of_responses(learner, rows, data.orders, options.likelihood, options.hierarchical)
+    return likelihoods.of_responses(learner, rows, data.orders, options.likelihood, variation)
 
 
 def _fit(
-    name: str, model: Model, rows: pl.DataFrame, options: FitOptions, report: Callable[[float], None]
-) -> tuple[Fit, Floats | None]:
-    """The fit, and its BIC on each resample."""
+    name: str,
+    model: Model,
+    rows: pl.DataFrame,
+    variation: Variation,
+    options: FitOptions,
+    report: Callable[[float], None],
+) -> Scored:
     report(0)
-    objective, seed, n = model(rows), options.seed, rows.height
+    objective, seed, n = model(rows, variation), options.seed, rows.height
     names = [parameter.name for parameter in objective.parameters]
-    unit = "participant" if "participant" in rows.columns else "condition"
     fold_of_row = (
-        uncertainty.folds(rows, options.cv_over or unit, seed) if options.cv or options.cv_over else None
+        folds(rows, options.cv_over or usual_unit(rows), seed) if options.cv or options.cv_over else None
     )
-    folds = [] if fold_of_row is None else [fold_of_row == fold for fold in np.unique(fold_of_row)]
-    stages = 1 + len(folds) + bool(options.bootstrap) + options.profile * len(names)
+    held_out_rows = [] if fold_of_row is None else [fold_of_row == fold for fold in np.unique(fold_of_row)]
+    units = units_of(rows, usual_unit(rows), "Resampling") if options.bootstrap else independent_units(rows)
+    stages = 1 + len(held_out_rows) + bool(options.bootstrap or options.profile)
     steps = (stage(report, done, stages) for done in range(stages))
 
     objective.terms_at(np.full((1, len(names)), 0.5))  # Compiles or loads, which is not the search's time.
     started = time.perf_counter()
     found = estimate(objective, seed, next(steps))
     seconds = time.perf_counter() - started
-    total, error = score(objective, found.point, seed, options.people)
-    loss = float(objective.loss(np.array(total), n))
+    terms, total, error = score(objective, found.point, seed, options.people)
+    loss, row_terms = float(objective.loss(np.array(total), n)), objective.row_terms(terms)
     fit = Fit(
         name,
         dict(zip(names, objective.values_at(found.point[None])[0].tolist(), strict=True)),
@@ -168,33 +185,22 @@ def _fit(
         simulation_error=error if objective.simulated else None,
         sse=total if objective.squared else None,
     )
-    if folds:
-        held_out = 0.0
-        for fold in folds:
-            trained = estimate(model(rows.filter(~fold)), seed, next(steps))
-            tested = model(rows.filter(fold))
-            held_out += score(tested, trained.point, seed, options.people or 16 * fine_crowd(tested))[0]
-        cv_loss = float(objective.loss(np.array(held_out), n))
-        fit = replace(fit, cv_log_likelihood=-cv_loss, cv_sse=held_out if objective.squared else None)
-    bics = None
-    if options.bootstrap:
-        values, bics = uncertainty.bootstrap(objective, found, unit, options.bootstrap, seed, next(steps))
-        ends = np.quantile(values, [0.025, 0.975], axis=0).T.tolist()
-        fit = replace(
-            fit, intervals={name: (low, high) for name, (low, high) in zip(names, ends, strict=True)}
-        )
-    if options.profile:
-        profiles = [
-            uncertainty.profile(objective, found, axis, seed, next(steps)) for axis in range(len(names))
-        ]
-        fit = replace(fit, profiles=dict(zip(names, profiles, strict=True)))
+    ranking_terms, bics = row_terms, None
+    if held_out_rows:
+        ranking_terms = np.empty(n)
+        for fold in held_out_rows:
+            trained = estimate(model(rows.filter(~fold), variation), seed, next(steps))
+            ranking_terms[fold] = held_out_terms(
+                model(rows.filter(fold), variation), trained.point, seed, options.people
+            )
+        cv_total = max(0.0, float(ranking_terms.sum()))
+        cv_loss = float(objective.loss(np.array(cv_total), n))
+        fit = replace(fit, cv_log_likelihood=-cv_loss, cv_sse=cv_total if objective.squared else None)
+    if options.bootstrap or options.profile:
+        fit, resamples = with_intervals(fit, objective, found, units, options, next(steps))
+        if resamples:
+            sizes = resamples.draws @ np.bincount(units)
+            losses = objective.loss(resamples.draws @ np.bincount(units, row_terms), sizes) - resamples.gains
+            bics = 2 * losses + len(names) * np.log(sizes)
     report(1)
-    return fit, bics
-
-
-def _ranked(results: list[tuple[Fit, Floats | None]]) -> list[Fit]:
-    fits = [fit for fit, _ in results]
-    if resampled := [bics for _, bics in results if bics is not None]:
-        winners = np.argmin(resampled, axis=0)
-        fits = [replace(fit, wins=float(np.mean(winners == at))) for at, fit in enumerate(fits)]
-    return sorted(fits, key=lambda fit: fit.bic if fit.cv_log_likelihood is None else -fit.cv_log_likelihood)
+    return Scored(fit, objective.row_losses(ranking_terms), bics)

@@ -12,14 +12,23 @@ from ..models import Learner, informative_speaker
 from ..models.learner import Floats
 from ..models.schedule import Lesson, Question, pack
 from ..orders import Order
-from .abilities import with_abilities
-from .objective import Integers, Objective
+from .abilities import blocks_of, with_abilities, with_own_means
+from .objective import LEAST_PROBABILITY, Integers, Objective
 
 Likelihood = Literal["accuracy", "choice"]
+Variation = Literal["none", "people", "blocks"]
+"""What differs in a hierarchical likelihood: nothing, people, or people and each one's blocks."""
 
 LITERAL = "literal"
 SIMULATED_LAPSE = 0.01
-LEAST_PROBABILITY = 1e-9
+
+
+def variation_in(rows: pl.DataFrame) -> Variation:
+    """As much as the rows can show: it takes several people, and several responses or blocks from some."""
+    people = rows["participant"].n_unique() if "participant" in rows.columns else 0
+    if people < 2 or people == rows.height:
+        return "none"
+    return "blocks" if blocks_of(rows).n_unique() > people else "people"
 
 
 def _learner_objective(
@@ -59,6 +68,7 @@ def _learner_objective(
         lambda predictions, values: predictions,
         np.arange(rows.height),
         np.ones(rows.height),
+        len(offered),
         simulated=learner.rule.simulated,
         trials=len(schedule.trials) * learner.rule.cost,
     )
@@ -83,8 +93,13 @@ def _scoring_errors(objective: Objective, slots: Integers, observed: Floats) -> 
 
 
 def of_responses(
-    learner: Learner, rows: pl.DataFrame, orders: Sequence[Order], likelihood: Likelihood, hierarchical: bool
+    learner: Learner,
+    rows: pl.DataFrame,
+    orders: Sequence[Order],
+    likelihood: Likelihood,
+    variation: Variation,
 ) -> Objective:
+    hierarchical = variation != "none"
     scored = ["word"] if likelihood == "accuracy" else ["word", "response"] if hierarchical else ["response"]
     objective, slots = _learner_objective(learner, rows, orders, scored)
     happened = rows["correct"].to_numpy() if likelihood == "accuracy" else np.ones(rows.height, np.intp)
@@ -94,9 +109,19 @@ def of_responses(
         people = rows["participant"].unique().sort()
         chosen = people.sample(min(len(people), 1 + len(people) * size // rows.height), seed=0)
         some = rows.filter(pl.col("participant").is_in(chosen.to_list()))
-        return of_responses(learner, some, orders, likelihood, hierarchical)
+        return of_responses(learner, some, orders, likelihood, variation)
 
-    return replace(with_abilities(objective, slots[0]) if hierarchical else objective, sample=sample)
+    if hierarchical:
+        hits, chances = rows["correct"].to_numpy(), 1 / rows["choices"].list.len().to_numpy()
+        objective = with_abilities(
+            objective,
+            slots[0],
+            hits,
+            chances,
+            by_block=variation == "blocks",
+            scores_errors=likelihood == "choice",
+        )
+    return replace(objective, sample=sample)
 
 
 def of_items(learner: Learner, rows: pl.DataFrame, orders: Sequence[Order]) -> Objective:
@@ -106,7 +131,9 @@ def of_items(learner: Learner, rows: pl.DataFrame, orders: Sequence[Order]) -> O
 
 def _speaker_objective(model: str, rows: pl.DataFrame, extensions: Floats, scale: int) -> Objective:
     def predict(values: Floats, people: int, seed: int) -> Floats:
-        exponent, lapse = (np.zeros((len(values), 2)) if model == LITERAL else values).T[:, :, None, None]
+        exponent, lapse = (np.zeros((len(values), 2)) if model == LITERAL else values[:, :2]).T[
+            :, :, None, None
+        ]
         return scale * informative_speaker.meaning_table(extensions, exponent, lapse)[..., 0]
 
     parameters = () if model == LITERAL else informative_speaker.PARAMETERS
@@ -117,17 +144,20 @@ def _speaker_objective(model: str, rows: pl.DataFrame, extensions: Floats, scale
         lambda predictions, _: predictions,
         np.arange(rows.height),
         np.ones(rows.height),
+        len(extensions),
         trials=rows.height,
     )
 
 
-def of_bets(model: str, rows: pl.DataFrame) -> Objective:
+def of_bets(model: str, rows: pl.DataFrame, variation: Variation) -> Objective:
     extensions = rows.select("target_extension", "other_extension").to_numpy().astype(float)
     scenes, slots = np.unique(extensions, axis=0, return_inverse=True)
-    return _scoring_errors(_speaker_objective(model, rows, scenes, 100), slots, rows["bet_target"].to_numpy())
+    bets = rows["bet_target"].to_numpy()
+    pooled = _scoring_errors(_speaker_objective(model, rows, scenes, 100), slots, bets)
+    return pooled if variation == "none" else with_own_means(pooled, slots, bets)
 
 
-def of_choices(model: str, rows: pl.DataFrame) -> Objective:
+def of_choices(model: str, rows: pl.DataFrame, variation: Variation) -> Objective:
     """The unique feature is true of one drawing and the other of two.
 
     Asked for a different word, a learner picks the other feature; with no word, it has no preference.
@@ -136,6 +166,8 @@ def of_choices(model: str, rows: pl.DataFrame) -> Objective:
     slots = (
         rows["condition"].str.to_lowercase().replace_strict({"disambiguation": 1, "salience": 2}, default=0)
     )
-    return _scoring_events(
-        _speaker_objective(model, rows, scenes, 1), slots.to_numpy(), rows["chose_target"].to_numpy()
-    )
+    hits = rows["chose_target"].to_numpy()
+    pooled = _scoring_events(_speaker_objective(model, rows, scenes, 1), slots.to_numpy(), hits)
+    if variation == "none" or model == LITERAL:  # Ability moves nobody away from an even split.
+        return pooled
+    return with_abilities(pooled, slots.to_numpy(), hits, np.full(len(hits), 0.5), by_block=False)

@@ -1,7 +1,8 @@
 """How badly a model with given parameters accounts for a table's rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,8 +12,19 @@ from ..models.learner import Floats, Parameter
 
 Integers = NDArray[np.intp]
 
-_PREDICTIONS_AT_ONCE = 2_000_000
+LEAST_PROBABILITY = 1e-9
+_PREDICTIONS_AT_ONCE = 1_000_000
 _TRIALS_WORTH_SAMPLING = 2400
+
+
+class Spreads(NamedTuple):
+    """An objective's last so many parameters say how people differ, and change no prediction.
+
+    `rough_predictions` need no model, and serve to estimate them before one is fitted.
+    """
+
+    size: int
+    rough_predictions: Floats
 
 
 @dataclass(frozen=True)
@@ -29,12 +41,41 @@ class Objective:
     terms: Callable[[Floats, Floats], Floats]
     outcome_of_row: Integers
     row_shares: Floats
+    prediction_count: int
     squared: bool = False
     simulated: bool = False
     trials: int = 1
     """The work in one prediction, counted in training trials of a compiled learner."""
     sample: Callable[[int], "Objective"] | None = None
     """The same on some of the participants, who between them have about so many rows."""
+    spreads: Spreads | None = None
+
+    @property
+    def model_dimensions(self) -> int:
+        """How many of the parameters are the model's own."""
+        return len(self.parameters) - (self.spreads.size if self.spreads else 0)
+
+    def holding_spreads(self, point: Floats) -> "Objective":
+        """As a function of the model's own parameters, with the spreads at this point of their cube."""
+        own, sample = self.model_dimensions, self.sample
+        held = self.values_at(np.concatenate([np.zeros(own), point])[None])[:, own:]
+        return replace(
+            self,
+            parameters=self.parameters[:own],
+            terms=lambda predictions, values: self.terms(predictions, held.repeat(len(values), axis=0)),
+            sample=sample and (lambda rows: sample(rows).holding_spreads(point)),
+            spreads=None,
+        )
+
+    def holding_predictions(self, predictions: Floats) -> "Objective":
+        """As a function of the spreads alone."""
+        return replace(
+            self,
+            parameters=self.parameters[self.model_dimensions :],
+            predict=lambda values, people, seed: np.tile(predictions, (len(values), 1)),
+            simulated=False,
+            sample=None,
+        )
 
     def narrowed(self, rows: int) -> "Objective":
         """A sample, if that saves much, and else itself. People who share their orders save nothing."""
@@ -73,6 +114,17 @@ class Objective:
             return totals
         losses: Floats = rows / 2 * (np.log(2 * np.pi * np.maximum(totals / rows, 1e-12)) + 1)
         return losses
+
+    def row_terms(self, terms: Floats) -> Floats:
+        """Each row's part of one point's terms."""
+        return np.asarray(terms[self.outcome_of_row] * self.row_shares)
+
+    def row_losses(self, row_terms: Floats) -> Floats:
+        """Each row's part of the loss."""
+        if not self.squared:
+            return row_terms
+        variance = max(float(row_terms.mean()), 1e-12)
+        return np.asarray((np.log(2 * np.pi * variance) + row_terms / variance) / 2)
 
     def losses(self, people: int, seed: int) -> Callable[[Floats], Floats]:
         """The loss over all rows, as a function of points."""

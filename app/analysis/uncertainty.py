@@ -1,129 +1,130 @@
-"""How far to trust a fit: resampling, profile likelihoods and cross-validation folds."""
+"""How far to trust a fit's parameters: resampling and profile likelihoods, over people or conditions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
+from scipy.special import ndtri, stdtrit
 
-from ..errors import InputError
 from ..models.learner import Floats
 from .descent import descend
-from .estimate import INTERVAL_DROP, Estimate, coarse_crowd, fine_crowd
+from .estimate import Estimate
 from .objective import Integers, Objective
-from .search import ISLAND_SIZE, Step, evolve, refit, scatter, stage
-from .valleys import suits_descent
+from .search import Step, refit, stage
 
-FOLDS = 5
+_TOLERANCE = 0.005
+_POINTS_TO_START_FROM = 512
+# Of an interval's width, and of the parameter's whole scale.
+_MOST_RELATIVE_DISAGREEMENT, _NEGLIGIBLE_DISAGREEMENT = 0.25, 0.01
 
 
 @dataclass(frozen=True)
 class Profile:
-    """The best log-likelihood with one parameter held at each of `values`, and its 95% interval."""
+    """The best log-likelihood with one parameter held at each of `values`, and its 95% interval.
+
+    The interval is None where it is withheld.
+    """
 
     values: list[float]
     log_likelihoods: list[float]
-    interval: tuple[float, float]
+    interval: tuple[float, float] | None
 
 
-def _units(rows: pl.DataFrame, unit: str, purpose: str) -> Integers:
-    if unit not in rows.columns or rows[unit].n_unique() < 2:
-        raise InputError(f"{purpose} over {unit}s needs at least two of them.")
-    return rows[unit].rank("dense").to_numpy().astype(np.intp) - 1
+class Resamples(NamedTuple):
+    """How often each unit is drawn in each resample, and by how much refitting lowers that resample's loss.
+
+    `ends` has each parameter's 95% interval, as shares of its scale.
+    """
+
+    draws: Floats
+    gains: Floats
+    ends: Floats
 
 
-def folds(rows: pl.DataFrame, unit: str, seed: int) -> Integers:
-    """Each row's fold: the `fold` column of item means that have one, else a random split of the units."""
-    if (
-        unit == "condition"
-        and "participant" not in rows.columns
-        and "fold" in rows.columns
-        and not rows["fold"].has_nulls()
-    ):
-        return _units(rows, "fold", "Cross-validation")
-    units = _units(rows, unit, "Cross-validation")
-    shuffled: Integers = np.random.default_rng(seed).permutation(units.max() + 1)
-    return shuffled[units] % FOLDS
+def critical_t(units: int) -> float:
+    """For a two-sided 95% interval."""
+    return float(stdtrit(max(units - 1, 1), 0.975))
 
 
 def bootstrap(
-    objective: Objective, found: Estimate, unit: str, resamples: int, seed: int, step: Step
-) -> tuple[Floats, Floats]:
-    """Parameter values and BIC refitted to each resample. One seed gives all models the same resamples."""
-    units, random = _units(objective.rows, unit, "Resampling"), np.random.default_rng(seed)
-    count = units.max() + 1
-    draws = random.multinomial(count, np.full(count, 1 / count), resamples)
+    objective: Objective, found: Estimate, units: Integers, resamples: int, seed: int, step: Step
+) -> Resamples:
+    """Refits to resamples of the units. One seed gives all models the same resamples."""
+    random, count = np.random.default_rng(seed), units.max() + 1
+    draws = random.multinomial(count, np.full(count, 1 / count), resamples).astype(float)
+    if not objective.parameters:
+        return Resamples(draws, np.zeros(resamples), np.empty((0, 2)))
     tallies = np.array([objective.tally(draw[units]) for draw in draws])
-    sizes, people = draws @ np.bincount(units).astype(float), fine_crowd(objective)
-    size, rounds = (
-        (48, 4) if objective.simulated else (256, int(np.clip(2_000_000 / objective.trials, 8, 60)))
-    )
-    plausible = found.visited.within(30)
-    start = np.vstack(
-        [found.point, random.permutation(plausible)[: size * (1 if objective.simulated else 8) - 1]]
-    )
+    sizes = draws @ np.bincount(units)
 
     def losses(points: Floats) -> Floats:
-        return objective.loss(objective.totals(points, tallies, people, seed), sizes)
+        return objective.loss(objective.totals(points, tallies, 1, seed), sizes)
 
-    if suits_descent(objective):
-        _, best = descend(objective, start[losses(start).argmin(axis=0)], step, tallies)
-    else:
-        best = refit(losses, start, random, rounds, size, step)
-    if objective.simulated:
-        # The search's one crowd may be lucky or unlucky, and would be so for every resample alike.
-        points, which = np.unique(best.points, axis=0, return_inverse=True)
-        for at, point in enumerate(points):
-            own = which.ravel() == at
-            totals = objective.totals(point[None], tallies[own], 4 * people, int(random.integers(2**63)))
-            best.losses[own] = objective.loss(totals[0], sizes[own])
-    return objective.values_at(best.points), 2 * best.losses + len(found.point) * np.log(sizes)
+    start = np.vstack([found.point, random.permutation(found.visited.within(30))[:_POINTS_TO_START_FROM]])
+    near = refit(losses, start, random, 6, 128, stage(step, 0, 2))
+    _, best = descend(objective, near.points, stage(step, 1, 2), tallies, tolerance=4 * _TOLERANCE)
+    # Percentiles of few units, or of few resamples, lie too close together, as z does beside t.
+    widening = critical_t(min(count, resamples)) / ndtri(0.975) * np.sqrt(count / (count - 1))
+    offsets = np.quantile(best.points, [0.025, 0.975], axis=0).T - found.point[:, None]
+    ends = found.point[:, None] + widening * offsets.clip([-1, 0], [0, 1])
+    return Resamples(draws, losses(found.point[None])[0] - best.losses, ends.clip(0, 1))
 
 
-def _descend_along(objective: Objective, found: Estimate, axis: int, grid: Floats, step: Step) -> Floats:
-    """Outwards from the optimum, each descent starting where the nearest one so far ended."""
-    ends, least = [found.point], np.empty(len(grid))
-    for done, at in enumerate(np.abs(grid - found.point[axis]).argsort()):
-        start = ends[np.abs(np.array(ends)[:, axis] - grid[at]).argmin()].copy()
-        start[axis] = grid[at]
-        _, end = descend(objective, start[None], stage(step, done, len(grid)), fixed_axis=axis)
-        ends.append(end.best)
-        least[at] = end.losses[0]
-    return least
+def profile(
+    objective: Objective, found: Estimate, axis: int, units: Integers, step: Step
+) -> tuple[Floats, Floats, Floats]:
+    """Shares of one parameter's scale, the least loss at each, and the ends of the 95% interval."""
+    offsets = np.geomspace(0.002, 0.3, 8)
+    grid = np.unique(np.clip([*np.linspace(0, 1, 11), *(found.point[axis] + [0, *offsets, *-offsets])], 0, 1))
+    losses = objective.losses(1, 0)
+    ends, least = np.tile(found.point, (len(grid), 1)), np.full(len(grid), np.inf)
+    # Each value starts from the best of the search's valleys, and then from the best of the others' ends.
+    rivals = np.vstack([found.point, found.visited.lowest_apart(11, 0.1, margin=10)])
+    for done in range(2):
+        starts = np.tile(rivals, (len(grid), 1, 1))
+        starts[:, :, axis] = grid[:, None]
+        table = losses(starts.reshape(-1, len(found.point))).reshape(len(grid), -1)
+        if len(better := np.flatnonzero(table.min(axis=1) < least - _TOLERANCE)):
+            chosen = starts[better, table.argmin(axis=1)[better]]
+            _, bottoms = descend(
+                objective, chosen, stage(step, done, 2), fixed_axis=axis, tolerance=_TOLERANCE
+            )
+            ends[better], least[better] = bottoms.points, bottoms.losses
+        rivals = ends[least < least.min() + 10]
+    by_row = [objective.row_losses(objective.row_terms(terms)) for terms in objective.terms_at(ends)]
+    by_unit = np.array([np.bincount(units, row_losses) for row_losses in by_row])
+    low, high = _crossings(
+        grid, _likelihood_roots(by_unit - by_unit[least.argmin()]), critical_t(units.max() + 1)
+    )
+    return grid, least, np.array([min(low, found.point[axis]), max(high, found.point[axis])])
 
 
-def _evolve_along(
-    objective: Objective, found: Estimate, axis: int, grid: Floats, seed: int, step: Step
-) -> Floats:
-    dimensions, random = len(found.point), np.random.default_rng(seed)
-    islands = 1 if objective.simulated or dimensions == 1 else 2
-    start = scatter(random, islands * len(grid), ISLAND_SIZE, dimensions)
-    start[::islands, 0] = found.point
-    start[:, :, axis] = grid.repeat(islands)[:, None]
-    losses = objective.losses(coarse_crowd(objective) * 2, seed)
-    generations, tolerance = (4 * dimensions, 0.5) if objective.simulated else (30 * dimensions, 0.01)
-    _, champions = evolve(losses, start, random, generations, tolerance, step)
-    least: Floats = champions.losses.reshape(len(grid), islands).min(axis=1)
-    return least
+def _likelihood_roots(rises: Floats) -> Floats:
+    """The root of each likelihood-ratio statistic, from each unit's rise in loss.
+
+    Under a true model, a rise has twice its size as its variance over units. Where units vary more than
+    that, as people do in a pooled fit, the statistic is divided by the excess: a design effect.
+    """
+    totals, count = rises.sum(axis=1).clip(0), rises.shape[1]
+    variances = count * rises.var(axis=1, ddof=1) if count > 1 else np.zeros(len(rises))
+    design_effects = np.maximum(variances / np.maximum(2 * totals, 1e-12), 1)
+    return np.asarray(np.sqrt(2 * totals / design_effects))
 
 
-def profile(objective: Objective, found: Estimate, axis: int, seed: int, step: Step) -> Profile:
-    costly = objective.simulated or suits_descent(objective)
-    offsets = np.geomspace(0.01, 0.3, 5) if costly else np.geomspace(0.001, 0.3, 12)
-    even = np.linspace(0, 1, 5 if costly else 21)
-    grid = np.unique(np.clip([*even, *(found.point[axis] + [0, *offsets, *-offsets])], 0, 1))
-    if suits_descent(objective):
-        least = _descend_along(objective, found, axis, grid, step)
-    else:
-        least = _evolve_along(objective, found, axis, grid, seed, step)
-    # Near a minimum the root of the rise is a straight line, so that is what to interpolate.
-    rise, limit = np.sqrt(least - least.min()), np.sqrt(INTERVAL_DROP)
-    inside = np.flatnonzero(rise <= limit)
-    ends = [
-        np.interp(limit, rise[[last, beyond]], grid[[last, beyond]])
+def _crossings(grid: Floats, roots: Floats, limit: float) -> list[float]:
+    """Near a minimum the root is a straight line, so that is what to interpolate."""
+    inside = np.flatnonzero(roots <= limit)
+    return [
+        np.interp(limit, roots[[last, beyond]], grid[[last, beyond]])
         if 0 <= beyond < len(grid)
         else grid[last]
         for last, beyond in ((inside[0], inside[0] - 1), (inside[-1], inside[-1] + 1))
     ]
-    parameter = objective.parameters[axis]
-    low, high = parameter.at(np.array(ends)).tolist()
-    return Profile(parameter.at(grid).tolist(), (-least).tolist(), (low, high))
+
+
+def agreed(repeats: Sequence[Floats]) -> Floats | None:
+    """The median ends of an interval that was found with several seeds, unless the seeds disagree."""
+    ends: Floats = np.median(repeats, axis=0)
+    allowed = max(_MOST_RELATIVE_DISAGREEMENT * (ends[1] - ends[0]), _NEGLIGIBLE_DISAGREEMENT)
+    return ends if np.ptp(repeats, axis=0).max() <= allowed else None

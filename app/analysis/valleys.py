@@ -12,7 +12,7 @@ _ROWS_IN_A_SAMPLE = 1400
 
 def suits_descent(objective: Objective) -> bool:
     """Whether it has too many parameters to evolve quickly, and so has to be smooth."""
-    return not objective.simulated and len(objective.parameters) > _MOST_TO_EVOLVE
+    return not objective.simulated and objective.model_dimensions > _MOST_TO_EVOLVE
 
 
 def explore(objective: Objective, random: np.random.Generator, step: Step) -> Visited:

@@ -6,6 +6,7 @@ from ..analysis.data import Data
 from ..analysis.fit_result import Comparison, FitOptions, Unit
 from ..analysis.fitting import fit_models
 from ..analysis.likelihoods import Likelihood
+from ..errors import InputError
 from ..models import Learner
 from ..progress import Progress
 from . import Place, each_of
@@ -16,7 +17,8 @@ def fit(
     data: Data | Place,
     *models: str | Learner | Iterable[str | Learner],
     likelihood: Likelihood = "accuracy",
-    hierarchical: bool = False,
+    hierarchical: bool | None = None,
+    pooled: bool = False,
     by: Unit | None = None,
     cv: bool = False,
     cv_over: Unit | None = None,
@@ -26,10 +28,15 @@ def fit(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> list[Comparison]:
-    """A comparison for each table of the data, with its best fit first."""
+    """A comparison for each table of the data, with its best fit first.
+
+    People differ in ability wherever the data can show it. `pooled` treats them as one, as the papers did.
+    """
+    if pooled and hierarchical:
+        raise InputError("A fit is either pooled or hierarchical.")
     options = FitOptions(
         likelihood=likelihood,
-        hierarchical=hierarchical,
+        hierarchical=False if pooled else hierarchical,
         by=by,
         cv=cv,
         cv_over=cv_over,

@@ -25,26 +25,32 @@ def print_comparisons(comparisons: Sequence[Comparison]) -> None:
         group = f" of {comparison.group}" if comparison.group else ""
         click.echo(f"{chr(10) if number else ''}{_TITLES[comparison.table]}{group} (n = {fits[0].n:,})")
         shown = {key: column for key, column in _COLUMNS.items() if getattr(fits[0], key) is not None}
+        behind = {
+            name: f"{each.difference:.1f} ± {each.se:.1f}"
+            for name, each in comparison.behind_the_best.items()
+        }
+        titles = [title for title, _ in shown.values()]
+        if behind:
+            titles.append("behind ± SE")
         rows = [
             [
                 fit.model,
                 *(format(getattr(fit, key), style) for key, (_, style) in shown.items()),
+                *([behind.get(fit.model, "")] if behind else []),
                 " ".join(f"{name}={value:.4g}" for name, value in fit.params.items()),
             ]
             for fit in fits
         ]
-        print_columns(
-            ["model", *(title for title, _ in shown.values()), "parameters"],
-            rows,
-            numeric=range(1, 1 + len(shown)),
-        )
+        print_columns(["model", *titles, "parameters"], rows, numeric=range(1, 1 + len(titles)))
+        if comparison.verdict:
+            click.echo(comparison.verdict)
         for fit in fits:
             for note in [*_intervals(fit), *fit.warnings]:
                 click.echo(note)
 
 
 def _intervals(fit: Fit) -> Iterable[str]:
-    profiled = {name: profile.interval for name, profile in (fit.profiles or {}).items()}
+    profiled = {name: profile.interval for name, profile in (fit.profiles or {}).items() if profile.interval}
     methods: dict[str, Mapping[str, tuple[float, float]] | None] = {
         "bootstrap": fit.intervals,
         "profile": profiled,

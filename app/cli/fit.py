@@ -28,7 +28,12 @@ _UNIT = click.Choice(["participant", "condition"], case_sensitive=False)
     show_default=True,
     help="Score whether each response was right, or which object was picked.",
 )
-@click.option("--hierarchical", is_flag=True, help="Let people differ in ability, and fit by how much.")
+@click.option(
+    "--hierarchical/--pooled",
+    default=None,
+    help="Let people differ, and fit by how much; or treat them all as one, as the papers did.  "
+    "[default: hierarchical wherever people have several responses]",
+)
 @click.option("--by", type=_UNIT, help="Also fit each participant or each condition alone.")
 @click.option("--cv", is_flag=True, help="Cross-validate, and rank by the held-out score.")
 @click.option(
@@ -72,10 +77,9 @@ def command(
         print_comparisons(comparisons)
         return
     tables = [
-        {"table": each.table, "group": each.group, "fits": [fit.as_json() for fit in each.fits]}
+        asdict(each) | {"fits": [fit.as_json() for fit in each.fits], "verdict": each.verdict}
         for each in comparisons
     ]
     left_outs = [asdict(left_out) for left_out in data.left_out]
-    click.echo(
-        json.dumps({"fits": tables[0]["fits"], "comparisons": tables, "left_out": left_outs}, indent=2)
-    )
+    first = {key: tables[0][key] for key in ("fits", "differences", "verdict")}
+    click.echo(json.dumps(first | {"comparisons": tables, "left_out": left_outs}, indent=2))

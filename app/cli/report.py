@@ -67,7 +67,7 @@ def command(
         if figures:
             progress("Drawing the figures", 1, 2)
             report.save_figures(folder)
-    for notice in report.notices:
+    for notice in [*data.left_out, *report.notices]:
         click.echo(notice, err=True)
     beside = f", and its figures to {folder}" if figures and report.figures else ""
     click.echo(f"Wrote {page}{beside}.", err=as_json)

@@ -13,6 +13,7 @@ from .schedule import Schedule
 
 Floats = NDArray[np.floating[Any]]
 Scale = Literal["linear", "log", "near-low", "near-high"]
+FITTED_SPREADS = ("ability_sd", "block_sd")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,15 @@ class Parameter:
             left = {"linear": 1 - share, "near-low": 1 - share**2, "near-high": (1 - share) ** 3}[self.scale]
             values = self.low * left + self.high * (1 - left)
         return np.clip(values, self.low, self.high)
+
+    def share_of(self, values: Floats) -> Floats:
+        """The inverse of `at`."""
+        if self.scale == "log":
+            return np.asarray(np.log(values / self.low) / np.log(self.high / self.low))
+        way = np.clip((values - self.low) / (self.high - self.low), 0, 1)
+        return np.asarray(
+            {"linear": way, "near-low": np.sqrt(way), "near-high": 1 - np.cbrt(1 - way)}[self.scale]
+        )
 
 
 class Rule(Protocol):
@@ -73,9 +83,14 @@ class Learner:
             raise InputError(f"{self.name} has two parameters with the same name.")
 
     def values(self, params: Mapping[str, float]) -> Floats:
-        """The parameters in order, checked, with defaults for those not given."""
+        """The parameters in order, checked, with defaults for those not given.
+
+        A fit's `params` may be passed whole. How much its people differ changes no mean, and is passed over.
+        """
         known = {parameter.name: parameter for parameter in self.parameters}
         for name, value in params.items():
+            if name in FITTED_SPREADS and name not in known:
+                continue
             if name not in known:
                 raise InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, known)}")
             if not known[name].low <= value <= known[name].high:

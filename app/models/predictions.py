@@ -10,6 +10,7 @@ from .learner import Floats, Learner
 from .schedule import Lesson, Question, objects_of, pack, words_of
 
 PEOPLE = 20_000
+_PEOPLE_FOR_A_MEAN = 256
 _MOST_SIMULATED_TRIALS = 20_000_000
 
 Offers = Sequence[tuple[int, Sequence[int]]]
@@ -49,28 +50,44 @@ def simulate_responses(
 ) -> list[int]:
     """The objects that one simulated person picks. `personal(mean, chance)` is their own accuracy.
 
-    A person whose learner holds all-or-none guesses has odds of 0 or infinity, which no ability would
-    move, so with `personal` each answer is drawn from the learner's mean over people instead.
+    The seed is the person: with the same seed and a longer order, they go on from where they were.
     """
     asked = [Question(len(order), word, offered, offered) for word, offered in _checked(questions)]
-    random = np.random.default_rng(seed % 2**64)
-    schedule, values = pack([Lesson(order, asked)]), learner.values(params)[None]
-    chances = learner.rule.probabilities(
-        schedule, values, 256 if personal else 1, int(random.integers(2**63))
-    )[0]
-    responses, first = [], 0
-    for question, point in zip(asked, random.random(len(asked)), strict=True):
-        own = chances[first : first + len(question.offered)]
-        if personal and question.word in question.offered:
-            right = question.offered.index(question.word)
-            if 0 < (mean := own[right]) < 1:
-                accuracy = personal(mean, 1 / len(own))
-                own *= (1 - accuracy) / (1 - mean)
-                own[right] = accuracy
-        ends = own.cumsum()
-        responses.append(question.offered[ends.searchsorted(point * ends[-1], side="right")])
-        first += len(question.offered)
+    schedule, values, seed = pack([Lesson(order, asked)]), learner.values(params)[None], seed % 2**64
+    own = means = learner.rule.probabilities(schedule, values, 1, seed)[0]
+    if personal and learner.rule.simulated:
+        means = learner.rule.probabilities(schedule, values, _PEOPLE_FOR_A_MEAN, seed)[0]
+    random, responses, first = np.random.default_rng([seed, len(order)]), [], 0
+    for _, word, offered, _ in asked:
+        span = slice(first, first + len(offered))
+        first = span.stop
+        weights = own[span]
+        if personal and word in offered:
+            # A learner that holds guesses keeps its luck with a word from one test to the next.
+            luck = (np.random.default_rng([seed, 0, word]) if learner.rule.simulated else random).random()
+            weights = _with_ability(weights, means[span], offered.index(word), personal, luck)
+        ends = weights.cumsum()
+        responses.append(offered[ends.searchsorted(random.random() * ends[-1], side="right")])
     return responses
+
+
+def _with_ability(
+    own: Floats, means: Floats, right: int, personal: Callable[[float, float], float], luck: float
+) -> Floats:
+    """One person's weights for the offered objects, such that they are right as often as `personal` says.
+
+    All-or-none guesses have odds that no ability would move. So an able person knows some words whatever
+    they guessed, and a less able one errs on some, as the learner's errors fall.
+    """
+    mean, is_right = float(means[right]), np.arange(len(own)) == right
+    if not 0 < mean < 1:
+        return own
+    accuracy = personal(mean, 1 / len(own))
+    if luck < (accuracy - mean) / (1 - mean):
+        return is_right.astype(float)
+    if luck > accuracy / mean:
+        return np.where(is_right, 0, own + own[right] * means / (1 - mean))
+    return own
 
 
 def _checked(questions: Offers) -> list[tuple[int, tuple[int, ...]]]:

@@ -86,7 +86,7 @@ class Contest:
     ) -> list[Fitted]:
         """By the likelihood of `daxlab fit`. `work` bounds each search, in compiled training trials."""
         objectives = [
-            likelihoods.of_responses(each.learner, self.rows, self.orders, self.likelihood, False)
+            likelihoods.of_responses(each.learner, self.rows, self.orders, self.likelihood, "none")
             for each in field
         ]
         tallies = [np.array([objective.tally(each) for each in counts]) for objective in objectives]

@@ -10,8 +10,6 @@ from ..models import Learner, find_learner
 from ..models.learner import Floats
 from ..wording import suggestion
 
-_SHARES = np.linspace(0, 1, 4001)
-
 
 class Entrant(NamedTuple):
     """`centre` is its chosen parameters, as a point of the unit cube that searches move in."""
@@ -44,5 +42,5 @@ def entrants(models: Sequence[str | Learner], params: Mapping[str, float]) -> li
     chosen = []
     for learner in learners:
         values = zip(learner.parameters, learner.values(own[learner.name.lower()]), strict=True)
-        chosen.append(Entrant(learner, np.array([np.interp(v, p.at(_SHARES), _SHARES) for p, v in values])))
+        chosen.append(Entrant(learner, np.array([p.share_of(v) for p, v in values])))
     return chosen

@@ -1,6 +1,6 @@
 """Model participants, who take part straight into the store or over HTTP."""
 
-from .differences import REALISTIC, Differences
+from ..models.differences import REALISTIC, Differences
 from .into_store import simulate_into_store
 from .minds import ModelMind
 from .over_http import simulate_over_http

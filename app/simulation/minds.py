@@ -6,11 +6,11 @@ from random import Random
 import numpy as np
 
 from ..models import Learner, simulate_responses
+from ..models.differences import Differences
 from ..models.informative_speaker import meaning_probabilities
 from ..orders import Order
 from ..store.recording import DeviceReport
 from ..tasks.base import Mind
-from .differences import Differences
 
 DEVICE = DeviceReport(kind="simulated", browser="daxlab simulate", width=1280, height=800, automated=False)
 
@@ -23,6 +23,7 @@ class ModelMind(Mind):
         self.learner, self.params, self.differences = learner, params, differences
         self.plan_seed = self.random.getrandbits(48)
         self._seen: Order = ()
+        self._block_seed = 0
         self._own = self._in_block = 0.0
         if differences:
             self._own, self._in_block = self.random.gauss(), self.random.gauss()
@@ -41,12 +42,12 @@ class ModelMind(Mind):
 
     def choose(self, seen: Order, questions: Sequence[tuple[int, Sequence[int]]]) -> list[int]:
         another_round = len(seen) > len(self._seen) > 0 and seen[: len(self._seen)] == self._seen
-        if self.differences and not another_round:
+        if not another_round:
+            self._block_seed = self.random.getrandbits(48)
             self._in_block = self.random.gauss()
         self._seen = seen
         personal = self._personal if self.differences else None
-        seed = self.random.getrandbits(48)
-        return simulate_responses(self.learner, self.params, seen, questions, seed, personal=personal)
+        return simulate_responses(self.learner, self.params, seen, questions, self._block_seed, personal)
 
     def belief(self, extension: int, other_extension: int) -> float:
         return self._personal(meaning_probabilities([extension, other_extension])[0], 0.5)

@@ -4,9 +4,9 @@ import csv
 from functools import partial
 
 import numpy as np
-from scipy.special import expit, logit
 
 from daxlab.models import simulate_responses
+from daxlab.models.differences import Differences
 from daxlab.models.schedule import objects_of, words_of
 from daxlab.orders import Design, generate_order
 
@@ -17,6 +17,7 @@ RARE_AND_FREQUENT = [
     for groups in ("abc", "aaa", "aab", "aba")
 ]
 """Experiment 3's frequencies and groups."""
+ALIKE = Differences(0, 0)
 
 
 def write_table(path, header, rows):
@@ -25,23 +26,28 @@ def write_table(path, header, rows):
     return path
 
 
-def with_ability(ability, mean, chance):
-    return expit(logit(mean) + ability)
+def with_ability(differences, ability, mean, chance):
+    return float(differences.personal(np.array(mean), np.array(chance), ability))
 
 
-def write_export(folder, learner, params, participants, own_orders=False, ability_sd=0.0):
+def write_export(folder, learner, params, participants, own_orders=False, differences=ALIKE, seed=0):
     shared = [generate_order(design, seed) for seed, design in enumerate(RARE_AND_FREQUENT)]
-    abilities = np.random.default_rng(0).normal(0, ability_sd, participants)
+    abilities = differences.abilities(np.random.default_rng(seed), participants, len(shared))
     training, responses = [], []
-    for person, ability in enumerate(abilities):
+    for person in range(participants):
         for block, design in enumerate(RARE_AND_FREQUENT):
-            seed = 4 * person + block
-            order = generate_order(design, seed) if own_orders else shared[block]
+            own_seed, ability = 4 * (seed * participants + person) + block, abilities[person, block]
+            order = generate_order(design, own_seed) if own_orders else shared[block]
             key = [f"p{person}", block + 1, f"c{block}"]
             training += [[*key, *(" ".join(map(str, side)) for side in trial)] for trial in order]
             questions = [(word, objects_of(order)) for word in words_of(order)]
             answers = simulate_responses(
-                learner, params, order, questions, seed, partial(with_ability, ability) if ability else None
+                learner,
+                params,
+                order,
+                questions,
+                own_seed,
+                partial(with_ability, differences, ability) if ability else None,
             )
             responses += [[*key, word, answer] for (word, _), answer in zip(questions, answers, strict=True)]
     write_table(folder / "training.csv", "participant,block,condition,words,objects", training)

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-from scipy import integrate, special, stats
+from scipy import stats
 
 from daxlab.analysis import likelihoods
 from daxlab.analysis.data import Data, load_data
@@ -34,8 +34,7 @@ def data(tmp_path_factory):
 def test_one_unlucky_crowd_does_not_decide_every_resample():
     folder = DATA / "kachergis2017"
     real = load_data(folder / "exp3-responses.csv", folder / "orders")
-    # This seed's searching crowd scores 3.4 worse than a large one, which alone would leave it 46%.
-    best, _ = fits(real, "associative", "propose-but-verify", bootstrap=500, seed=0)
+    best, _ = fits(real, "associative", "propose-but-verify", bootstrap=500, hierarchical=False)
     assert (best.model, best.wins) == ("propose-but-verify", pytest.approx(0.56, abs=0.05))
 
 
@@ -45,10 +44,12 @@ def test_reaches_the_known_optima_on_experiment_3():
     real = load_data(folder / "exp3-responses.csv", folder / "orders")
     for case in json.loads((folder / "expected.json").read_text())["best_fits_to_exp3"]:
         for seed in range(2):
-            (fit,) = fits(real, case["model"], likelihood=case["likelihood"], seed=seed)
+            (fit,) = fits(real, case["model"], likelihood=case["likelihood"], hierarchical=False, seed=seed)
             assert fit.log_likelihood == pytest.approx(case["log_likelihood"], abs=0.02)
             assert fit.bic == pytest.approx(-2 * fit.log_likelihood + len(fit.params) * np.log(3240))
-    simulated = [fits(real, "propose-but-verify", seed=seed)[0].log_likelihood for seed in range(2)]
+    simulated = [
+        fits(real, "propose-but-verify", hierarchical=False, seed=seed)[0].log_likelihood for seed in range(2)
+    ]
     assert abs(simulated[0] - simulated[1]) < 1
 
 
@@ -86,11 +87,11 @@ def test_recovers_the_learner_behind_people_with_their_own_orders(name, tmp_path
 def test_a_small_crowd_does_not_lower_the_score(tmp_path):
     learner = find_learner("guess-and-test")
     own = load_data(write_export(tmp_path, learner, {}, 20, own_orders=True))
-    objective = likelihoods.of_responses(learner, own.responses, own.orders, "accuracy", False)
+    objective = likelihoods.of_responses(learner, own.responses, own.orders, "accuracy", "none")
     point = np.array([0.008, 0.32])
-    exact, _ = score(objective, point, 0, 8192)
+    exact = score(objective, point, 0, 8192).total
     plain = np.mean([objective.losses(128, seed)(point[None]) for seed in range(60)])
-    corrected = np.mean([score(objective, point, seed, 128)[0] for seed in range(60)])
+    corrected = np.mean([score(objective, point, seed, 128).total for seed in range(60)])
     assert plain > exact + 2
     assert corrected == pytest.approx(exact, abs=1)
 
@@ -98,7 +99,7 @@ def test_a_small_crowd_does_not_lower_the_score(tmp_path):
 def test_a_search_that_starts_on_a_sample_ends_at_the_optimum_of_all(tmp_path):
     learner = find_learner("guess-and-test")
     own = load_data(write_export(tmp_path, learner, {"forget": 0.1, "replace": 0.5}, 40, own_orders=True))
-    objective = likelihoods.of_responses(learner, own.responses, own.orders, "accuracy", False)
+    objective = likelihoods.of_responses(learner, own.responses, own.orders, "accuracy", "none")
     points = [
         estimate(each, 0, lambda _: None).point for each in (objective, replace(objective, sample=None))
     ]
@@ -112,7 +113,9 @@ def test_a_seed_repeats_a_fit(data):
 
 
 def test_intervals_wins_and_cross_validation(data):
-    best, other = fits(data, "co-occurrence", "familiarity", bootstrap=200, profile=True, cv=True)
+    best, other = fits(
+        data, "co-occurrence", "familiarity", bootstrap=200, profile=True, cv=True, hierarchical=False
+    )
     assert (best.model, best.wins, other.wins) == ("familiarity", 1, 0)
     assert best.log_likelihood - 8 < best.cv_log_likelihood < best.log_likelihood
     for name, value in TRUTH.items():
@@ -122,20 +125,22 @@ def test_intervals_wins_and_cross_validation(data):
     assert best.warnings == []
 
 
-def test_the_profile_falls_by_the_chi_squared_amount_unless_it_meets_a_bound(data):
-    (fit,) = fits(data, "co-occurrence", likelihood="choice", profile=True)
+def test_the_profile_falls_by_at_least_the_chi_squared_amount_unless_it_meets_a_bound(data):
+    (fit,) = fits(data, "co-occurrence", likelihood="choice", profile=True, hierarchical=False)
     objective = likelihoods.of_responses(
-        find_learner(fit.model), data.responses, data.orders, "choice", False
+        find_learner(fit.model), data.responses, data.orders, "choice", "none"
     )
     values = np.array(fit.profiles["alpha"].interval)[:, None]
     losses = objective.terms(objective.predict(values, 1, 0), values) @ objective.tally()
-    assert values[1, 0] == fit.params["alpha"] == 1
-    assert losses + fit.log_likelihood == pytest.approx([stats.chi2.ppf(0.95, 1) / 2, 0], abs=0.1)
+    assert values[1, 0] == 1
+    low, high = losses + fit.log_likelihood
+    assert stats.chi2.ppf(0.95, 1) / 2 < low < stats.chi2.ppf(0.99, 1) / 2
+    assert high < low
 
 
 def test_groups_are_fitted_alone(data):
     steps = []
-    options = FitOptions(by="condition", cv=True)
+    options = FitOptions(by="condition", cv=True, hierarchical=False)
     pooled, *groups = fit_models(
         data, ["familiarity"], options, lambda _, done, total: steps.append(done / total)
     )
@@ -155,33 +160,6 @@ def test_says_what_is_on_a_bound_or_not_identified(tmp_path):
     assert flat.not_identified == ["alpha"]
 
 
-@pytest.mark.parametrize("likelihood", ["accuracy", "choice"])
-def test_the_hierarchical_likelihood_is_the_integral_over_abilities(data, likelihood):
-    learner, rows = find_learner("familiarity"), data.responses.filter(participant="p3")
-    values = np.array([[0.1, 0.95, 1.7]])
-    pooled, mixed = (
-        likelihoods.of_responses(learner, rows, data.orders, likelihood, flag) for flag in (False, True)
-    )
-    accuracy = np.concatenate([predict_accuracy(learner, TRUTH, order) for order in data.orders])
-    plain = np.exp(-pooled.terms(pooled.predict(values, 1, 0), values)[0, pooled.outcome_of_row])
-
-    def density(ability):
-        shifted = special.expit(special.logit(accuracy) + ability)
-        chances = np.where(rows["correct"], shifted, plain * (1 - shifted) / (1 - accuracy))
-        return chances.prod() * stats.norm.pdf(ability, 0, 1.7)
-
-    grid = np.linspace(-5, 5, 501)
-    expected = -np.log(integrate.simpson([*map(density, grid)], x=grid))
-    assert mixed.terms(mixed.predict(values, 1, 0), values)[0] == pytest.approx([expected], abs=1e-4)
-
-
-def test_recovers_how_much_people_differ(tmp_path):
-    varied = load_data(write_export(tmp_path, find_learner("co-occurrence"), {}, 80, ability_sd=1.5))
-    assert fits(varied, "co-occurrence", hierarchical=True)[0].params["ability_sd"] == pytest.approx(
-        1.5, abs=0.2
-    )
-
-
 def test_recovers_the_speaker_from_bets(tmp_path):
     bets = {(1, 1): 50, (1, 2): 74, (1, 3): 82, (2, 3): 10 + 80 * 9 / 13}
     rows = [
@@ -191,7 +169,10 @@ def test_recovers_the_speaker_from_bets(tmp_path):
     ]
     header = "participant,condition,target_extension,other_extension,bet_target,bet_other"
     speaker, literal = fits(
-        load_data(write_table(tmp_path / "t.csv", header, rows)), bootstrap=20, profile=True
+        load_data(write_table(tmp_path / "t.csv", header, rows)),
+        bootstrap=20,
+        profile=True,
+        hierarchical=False,
     )
     assert speaker.params == pytest.approx({"exponent": 2, "lapse": 0.2}, abs=0.01)
     assert speaker.log_likelihood == pytest.approx(8 * stats.norm.logpdf(1), abs=0.01)

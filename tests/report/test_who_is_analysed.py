@@ -42,7 +42,7 @@ def test_the_design_on_offer_is_analysed_and_the_rest_are_named(tmp_path):
         report = daxlab.report(source, fits="none")
         assert {row["n"] for row in report.tables["bets"]} == {4}
         assert "leaves out 3 participants who finished another design" in " ".join(report.notices)
-        assert "--version 2 analyses that instead" in report.tables["exclusions"][0]["reason"]
+        assert "version 2 has a different design from version 1" in report.tables["exclusions"][0]["reason"]
     assert daxlab.report(export, fits="none").tables["planned"][0]["n"] == 4
     assert daxlab.load_data(alone, version=2).bets["participant"].n_unique() == 3
 

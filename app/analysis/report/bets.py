@@ -15,7 +15,7 @@ from ..fit_result import FitOptions
 from ..fitting import fit_models
 from ..statistics.scores import Row, compare, correlation
 from .evidence import Evidence
-from .learners import fit_row, fits_table
+from .learners import fits_table
 from .papers import BETS_CORRELATION
 from .parts import Part, Plot, Table, corrected_table, number
 
@@ -23,11 +23,8 @@ from .parts import Part, Plot, Table, corrected_table, number
 def speaker_fits(evidence: Evidence, only: Data) -> Iterator[Part]:
     if evidence.fits != "none":
         [comparison] = fit_models(only, options=FitOptions(seed=evidence.seed))
-        rows = [fit_row(comparison.table, fit) for fit in comparison.fits]
-        yield fits_table(
-            "The informative speaker against the literal learner, with the lowest BIC first.", rows
-        )
-        yield from (warning for fit in comparison.fits for warning in fit.warnings)
+        caption = "The informative speaker against the literal learner, with the lowest BIC first."
+        yield from fits_table(caption, comparison)
 
 
 def bets(evidence: Evidence) -> Iterator[Part]:

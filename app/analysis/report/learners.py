@@ -1,16 +1,20 @@
 """The learners, fitted to the responses: how well they do, and how they come to learn."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
 from ...models import find_learner
 from ..data import Data
-from ..fit_result import Fit, FitOptions
+from ..fit_result import Comparison, Fit, FitOptions
 from ..fitting import fit_models
+from ..likelihoods import variation_in
+from ..ranking import Scored, ranked
 from ..statistics.pairs import STATISTICS
 from ..statistics.predictions import held_out, some_participants, split_half, with_predictions
 from ..statistics.scores import Row, correlation
+from ..units import independent_units
 from .accuracy import last_round
 from .evidence import Evidence, scored_words
 from .learner_figures import against_people, by_frequency, courses
@@ -23,22 +27,37 @@ _ORDERS_IN_A_COURSE = 3
 _BY_BIC = "Fits to accuracy, with the lowest BIC first."
 
 
-def fit_row(table: str, fit: Fit) -> Row:
+def fits_table(
+    caption: str, comparison: Comparison, extra: Mapping[str, Row] | None = None
+) -> Iterator[Part]:
+    """The ranked models and the verdict. `extra` has further columns for each model."""
+    rows = [_fit_row(comparison, fit) | (extra or {}).get(fit.model, {}) for fit in comparison.fits]
+    if comparison.hierarchical:
+        caption += " People may differ, by the standard deviations among the parameters."
+    headings = {"held_out_ln_l": "Held-out ln L", "sse": "Squared error", "behind_se": "SE"}
+    yield Table("fits", caption, rows, headings=headings, hidden=["table", "params", "too_close"])
+    is_close = any(each.too_close for each in comparison.behind_the_best.values())
+    yield Notice(comparison.verdict) if is_close else comparison.verdict
+    yield from (warning for fit in comparison.fits for warning in fit.warnings)
+
+
+def _fit_row(comparison: Comparison, fit: Fit) -> Row:
     parameters = ", ".join(f"{name} {value:.3g}" for name, value in fit.params.items())
+    behind = comparison.behind_the_best.get(fit.model)
     return {
-        "table": table,
+        "table": comparison.table,
         "model": fit.model,
         "parameters": parameters or "none",
         "params": fit.params,
         "n": fit.n,
         "log_likelihood": fit.log_likelihood,
         "bic": fit.bic,
+        "sse": fit.sse,
+        "held_out_ln_l": fit.cv_log_likelihood,
+        "behind": behind and behind.difference,
+        "behind_se": behind and behind.se,
+        "too_close": behind and behind.too_close,
     }
-
-
-def fits_table(caption: str, rows: Sequence[Row]) -> Table:
-    headings = {"held_out_ln_l": "Held-out ln L", "sse": "Squared error"}
-    return Table("fits", caption, rows, headings=headings, hidden=["table", "params"])
 
 
 def learners(evidence: Evidence) -> Iterator[Part]:
@@ -53,9 +72,9 @@ def learners(evidence: Evidence) -> Iterator[Part]:
     if "accuracy" in evidence.trials:
         fits = yield from _fits_to_responses(evidence, rows)
     else:
-        fits = _fitted(evidence, Data(data.source, data.orders, items=rows))
-        yield fits_table(_BY_BIC, [fit_row("items", fit) | {"sse": fit.sse} for fit in fits])
-    yield from (warning for fit in fits for warning in fit.warnings)
+        comparison = _fitted(evidence, Data(data.source, data.orders, items=rows))
+        yield from fits_table(_BY_BIC, comparison)
+        fits = comparison.fits
     # In the order of their names, so that each keeps its colour from one report to the next.
     fits = sorted(fits, key=lambda fit: fit.model)
     fitted = [(find_learner(fit.model), fit.params) for fit in fits]
@@ -68,8 +87,8 @@ def learners(evidence: Evidence) -> Iterator[Part]:
     yield from _correlations(items, names)
 
 
-def _fitted(evidence: Evidence, only: Data) -> Sequence[Fit]:
-    return fit_models(only, options=FitOptions(seed=evidence.seed), progress=evidence.progress)[0].fits
+def _fitted(evidence: Evidence, only: Data) -> Comparison:
+    return fit_models(only, options=FitOptions(seed=evidence.seed), progress=evidence.progress)[0]
 
 
 def _fits_to_responses(evidence: Evidence, rows: pl.DataFrame) -> Generator[Part, None, Sequence[Fit]]:
@@ -79,15 +98,15 @@ def _fits_to_responses(evidence: Evidence, rows: pl.DataFrame) -> Generator[Part
     if not full and people > 3 and distinct > 2 * SAMPLED_ORDERS:
         return (yield from _fits_to_a_sample(evidence, rows, max(2, people * SAMPLED_ORDERS // distinct)))
     # In the order of their file, so that the fits are `fit`'s to the last digit.
-    fits = _fitted(evidence, Data(source, orders, rows.sort("line")))
-    results, caption = [fit_row("responses", fit) for fit in fits], _BY_BIC
+    comparison = _fitted(evidence, Data(source, orders, rows.sort("line")))
+    caption, scores = _BY_BIC, {}
     if people > 1 and (full or distinct <= SAMPLED_ORDERS // 2):
         caption += " The held-out score is of each half of the participants under the other half's fit."
-        for done, (fit, result) in enumerate(zip(fits, results, strict=True)):
-            evidence.progress(f"Cross-validating {fit.model}", done, len(fits))
-            result["held_out_ln_l"] = split_half(find_learner(fit.model), rows, orders, seed)
-    yield fits_table(caption, results)
-    return fits
+        for done, fit in enumerate(comparison.fits):
+            evidence.progress(f"Cross-validating {fit.model}", done, len(comparison.fits))
+            scores[fit.model] = {"held_out_ln_l": split_half(find_learner(fit.model), rows, orders, seed)}
+    yield from fits_table(caption, comparison, scores)
+    return comparison.fits
 
 
 def _fits_to_a_sample(
@@ -97,19 +116,19 @@ def _fits_to_a_sample(
     orders, seed = evidence.data.orders, evidence.seed
     sample = some_participants(rows, size, seed)
     others = rows.filter(some_participants(rows, (1 + _HELD_OUT_EACH) * size, seed) & ~sample)
-    fits = _fitted(evidence, Data(evidence.data.source, orders, rows.filter(sample)))
-    results = [
-        fit_row("responses", fit)
-        | {"held_out_ln_l": held_out(find_learner(fit.model), fit.params, others, orders, seed)}
-        for fit in fits
-    ]
+    comparison = _fitted(evidence, Data(evidence.data.source, orders, rows.filter(sample)))
+    variation, results = variation_in(rows.filter(sample)), []
+    for fit in comparison.fits:
+        losses = held_out(find_learner(fit.model), fit.params, others, orders, variation, seed)
+        results.append(Scored(replace(fit, cv_log_likelihood=-float(losses.sum())), losses))
+    fits, differences = ranked(results, independent_units(others))
     everyone, ranking = (each["participant"].n_unique() for each in (rows, others))
     yield Notice(
         f"To be quick, the learners are fitted to a random {size:,} of the {everyone:,} participants "
-        f"and ranked on {ranking:,} others. --fits full fits everyone."
+        f"and ranked on {ranking:,} others. A report with full fits has everyone."
     )
-    results.sort(key=lambda result: -result["held_out_ln_l"])
-    yield fits_table("Fits to accuracy, with the best held-out score first.", results)
+    caption = "Fits to accuracy, with the best held-out score first."
+    yield from fits_table(caption, replace(comparison, fits=fits, differences=differences))
     return fits
 
 

@@ -20,6 +20,8 @@ _DIGITS = {
     "z": 2,
     "d": 2,
     "bic": 1,
+    "behind": 1,
+    "behind_se": 1,
     "log_likelihood": 1,
     "held_out_ln_l": 1,
     "published_t": 2,

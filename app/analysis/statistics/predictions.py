@@ -9,9 +9,8 @@ from ...models import Learner
 from ...models.learner import Floats
 from ...models.schedule import Lesson, Question, pack
 from ...orders import Order
-from ..estimate import estimate, fine_crowd
-from ..likelihoods import of_responses
-from ..objective import Objective
+from ..estimate import estimate, fine_crowd, held_out_terms
+from ..likelihoods import Variation, of_responses, variation_in
 
 _SIMULATED_LESSONS = 20_000
 
@@ -49,25 +48,31 @@ def some_participants(responses: pl.DataFrame, how_many: int, seed: int) -> pl.E
 
 
 def held_out(
-    learner: Learner, params: Mapping[str, float], responses: pl.DataFrame, orders: Sequence[Order], seed: int
-) -> float:
-    """The log-likelihood of responses that these parameters were not fitted to."""
-    tested = of_responses(learner, responses, orders, "accuracy", False)
-    return _log_likelihood(tested, learner.values(params)[None], seed)
+    learner: Learner,
+    params: Mapping[str, float],
+    responses: pl.DataFrame,
+    orders: Sequence[Order],
+    variation: Variation,
+    seed: int,
+) -> Floats:
+    """The loss on each of some responses that these parameters were not fitted to."""
+    tested = of_responses(learner, responses, orders, "accuracy", variation)
+    point = np.array([each.share_of(np.array(params[each.name])) for each in tested.parameters])
+    return held_out_terms(tested, point, seed, 4 * fine_crowd(tested))
 
 
 def split_half(learner: Learner, responses: pl.DataFrame, orders: Sequence[Order], seed: int) -> float:
     """The log-likelihood of each random half of the participants, under the fit to the other half."""
     half = some_participants(responses, responses["participant"].n_unique() // 2, seed)
+    variation = variation_in(responses)
     halves = [
-        of_responses(learner, responses.filter(side), orders, "accuracy", False) for side in (half, ~half)
+        of_responses(learner, responses.filter(side), orders, "accuracy", variation) for side in (half, ~half)
     ]
-    return sum(
-        _log_likelihood(tested, trained.values_at(estimate(trained, seed, lambda _: None).point[None]), seed)
+    return -sum(
+        float(
+            held_out_terms(
+                tested, estimate(trained, seed, lambda _: None).point, seed, 4 * fine_crowd(tested)
+            ).sum()
+        )
         for trained, tested in (halves, halves[::-1])
     )
-
-
-def _log_likelihood(tested: Objective, values: Floats, seed: int) -> float:
-    predictions = tested.predict(values, 4 * fine_crowd(tested), seed + 1)
-    return -float(tested.terms(predictions, values)[0] @ tested.tally())

@@ -7,12 +7,15 @@ from functools import cache
 import numpy as np
 
 from ..errors import InputError
-from ..models.learner import Floats
+from .learner import Floats, Parameter
 
 MOST_SD = 5
 _NODES = np.linspace(-6, 6, 97)
 _WEIGHTS = np.exp(-(_NODES**2) / 2) / np.exp(-(_NODES**2) / 2).sum()
-_LOGITS = np.linspace(-30, 30, 2401)
+SHARE_LOGITS = np.linspace(-22, 22, 441)
+
+ABILITY_SD = Parameter("ability_sd", 0, 4, 1.55, "standard deviation of the ability that a person keeps")
+BLOCK_SD = Parameter("block_sd", 0, 4, 1.0, "standard deviation of the part that is new in each block")
 
 
 def _logistic(logits: Floats) -> Floats:
@@ -20,8 +23,12 @@ def _logistic(logits: Floats) -> Floats:
 
 
 @cache
-def _mean_shares(sd: float) -> Floats:
-    return np.asarray(_logistic(_LOGITS[:, None] + sd * _NODES) @ _WEIGHTS)
+def widening(sd: float) -> Floats:
+    """What to add to each of `SHARE_LOGITS`, so that people whose abilities vary have that mean share."""
+    medians = -(np.linspace(0, 1, 201)[::-1] ** 2) * 50
+    means = (1 / (1 + np.exp(-medians[:, None] - sd * _NODES))) @ _WEIGHTS
+    logits = np.log(means / (1 - means))
+    return np.asarray(-np.sign(SHARE_LOGITS) * np.interp(-np.abs(SHARE_LOGITS), logits, medians - logits))
 
 
 @dataclass(frozen=True)
@@ -32,9 +39,9 @@ class Differences:
     of Kachergis, Yu & Shiffrin (2017) by benchmarks/planning.py.
     """
 
-    person_sd: float = 1.55
+    person_sd: float = ABILITY_SD.default
     """Of the ability that a person keeps throughout."""
-    block_sd: float = 1.0
+    block_sd: float = BLOCK_SD.default
     """Of the part that changes from one of their blocks to the next."""
 
     def __post_init__(self) -> None:
@@ -58,7 +65,9 @@ class Differences:
         """
         reach = np.where(mean == chance, 0.0, (mean > chance) - chance)
         share = (mean - chance) / np.where(reach == 0, 1.0, reach)
-        return reach, np.interp(share, _mean_shares(self.sd), _LOGITS)
+        share = np.clip(share, 1e-12, 1 - 1e-12)
+        logit = np.log(share / (1 - share))
+        return reach, logit + np.interp(logit, SHARE_LOGITS, widening(self.sd))
 
     def personal(self, mean: Floats, chance: Floats, ability: Floats | float) -> Floats:
         return at_ability(chance, *self.curve(mean, chance), ability)

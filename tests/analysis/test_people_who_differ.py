@@ -1,0 +1,168 @@
+"""Fits, comparisons and intervals where people differ, as they do."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy import stats
+
+import daxlab
+from daxlab.analysis import likelihoods
+from daxlab.analysis.uncertainty import agreed
+from daxlab.models import find_learner, predict_accuracy
+from daxlab.models.differences import REALISTIC, Differences
+from tests.analysis.exports import write_export, write_table
+from tests.reference_data import DATA, needs_reference_data
+
+LEARNER, TRUTH = find_learner("familiarity"), {"chi": 0.1, "alpha": 0.95}
+BETS = "participant,condition,target_extension,other_extension,bet_target,bet_other"
+
+
+def people(folder, count, seed=0, learner=LEARNER, params=TRUTH):
+    return daxlab.load_data(write_export(folder, learner, params, count, differences=REALISTIC, seed=seed))
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    return people(tmp_path_factory.mktemp("export"), 80)
+
+
+@pytest.mark.parametrize("likelihood", ["accuracy", "choice"])
+@pytest.mark.parametrize("spreads", [(1.55, 1.0), (0.6, 2.3), (2.0, 0.0)])
+def test_the_likelihood_is_the_integral_over_a_simulated_persons_abilities(data, likelihood, spreads):
+    rows, values = data.responses.filter(participant="p3"), np.array([[*TRUTH.values(), *spreads]])
+    pooled, hierarchical = (
+        likelihoods.of_responses(LEARNER, rows, data.orders, likelihood, each) for each in ("none", "blocks")
+    )
+    plain = np.exp(-pooled.row_terms(pooled.terms(pooled.predict(values, 1, 0), values)[0]))[:, None, None]
+    mean = np.concatenate([predict_accuracy(LEARNER, TRUTH, order) for order in data.orders])[:, None, None]
+    nodes = np.linspace(-6, 6, 161)
+    weights = stats.norm.pdf(nodes) / stats.norm.pdf(nodes).sum()
+    own = Differences(*spreads).personal(
+        mean, np.array(1 / 18), spreads[0] * nodes[:, None] + spreads[1] * nodes
+    )
+    each = np.where(rows["correct"].to_numpy()[:, None, None], own, plain * (1 - own) / (1 - mean))
+    expected = -np.log((each.reshape(4, 18, 161, 161).prod(axis=1) @ weights).prod(axis=0) @ weights)
+    found = hierarchical.terms(hierarchical.predict(values, 1, 0), values)[0]
+    assert found == pytest.approx([expected], abs=0.005)
+
+
+def test_the_default_recovers_the_learner_and_how_much_people_differ(data):
+    (fit,) = daxlab.fit(data, "familiarity", profile=True)[0].fits
+    for name, value in (TRUTH | {"ability_sd": 1.55, "block_sd": 1.0}).items():
+        low, high = fit.profiles[name].interval
+        assert low < value < high < 2.5 * low
+    assert daxlab.predict(data.orders[0], fit.model, fit.params) == pytest.approx(
+        predict_accuracy(LEARNER, TRUTH, data.orders[0]), abs=0.06
+    )
+    (pooled,) = daxlab.fit(data, "familiarity", pooled=True)[0].fits
+    assert pooled.params.keys() == TRUTH.keys()
+    assert pooled.log_likelihood < fit.log_likelihood - 500
+
+
+def test_each_spread_is_fitted_only_where_the_data_can_show_it(data):
+    whole, *groups = daxlab.fit(
+        replace(data, responses=data.responses.head(144)), "co-occurrence", by="participant"
+    )
+    assert [list(each.fits[0].params) for each in (whole, *groups)] == [
+        ["alpha", "ability_sd", "block_sd"],
+        ["alpha"],
+        ["alpha"],
+    ]
+    one_block = replace(data, responses=data.responses.filter(condition="c0"))
+    assert list(daxlab.fit(one_block, "co-occurrence")[0].fits[0].params) == ["alpha", "ability_sd"]
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+def test_intervals_cover_the_truth_with_few_people(tmp_path, pooled):
+    """A quick version of benchmarks/coverage.py. Pooled profiles once held it in two data sets of three."""
+    held = []
+    for seed in range(20):
+        data = people(tmp_path, 8, seed)
+        (fit,) = daxlab.fit(data, "familiarity", pooled=pooled, profile=True, bootstrap=50)[0].fits
+        intervals = (fit.profiles["chi"].interval, fit.intervals["chi"])
+        assert all(low <= fit.params["chi"] <= high for low, high in intervals)
+        held.append([low <= TRUTH["chi"] <= high for low, high in intervals])
+    assert np.sum(held, axis=0).min() >= 17
+
+
+def test_a_simulated_learners_intervals_hold_its_estimate_and_do_not_depend_on_the_seed(tmp_path):
+    data = people(tmp_path, 10, learner=find_learner("propose-but-verify"), params={})
+    one_block = replace(data, responses=data.responses.filter(condition="c1"))
+    found = [
+        daxlab.fit(one_block, "propose-but-verify", bootstrap=200, seed=seed)[0].fits[0] for seed in (0, 3)
+    ]
+    for fit in found:
+        assert len(fit.intervals) + len(fit.withheld or ()) == 3
+        assert all(low <= fit.params[name] <= high for name, (low, high) in fit.intervals.items())
+    both = found[0].intervals.keys() & found[1].intervals.keys()
+    assert both
+    for name in both:
+        first, second = (fit.intervals[name] for fit in found)
+        assert first == pytest.approx(second, abs=0.25 * np.ptp(first))
+
+
+def test_an_interval_on_which_seeds_disagree_is_withheld():
+    assert agreed(np.array([[0.1, 0.5], [0.12, 0.55], [0.08, 0.52]])) == pytest.approx([0.1, 0.52])
+    assert agreed(np.array([[0.1, 0.5], [0.12, 0.9], [0.08, 0.52]])) is None
+
+
+def test_a_differences_standard_error_is_its_spread_between_experiments(tmp_path):
+    gaps, errors = [], []
+    for seed in range(25):
+        [comparison] = daxlab.fit(people(tmp_path, 12, seed), "familiarity", "co-occurrence")
+        [difference] = comparison.differences
+        gaps.append(difference.difference * (1 if difference.better == "familiarity" else -1))
+        errors.append(difference.se)
+        assert difference.too_close or difference.better == "familiarity"
+    assert np.mean(errors) == pytest.approx(np.std(gaps), rel=0.35)
+
+
+def test_the_verdict_names_a_winner_only_if_there_is_one(data):
+    twin = replace(LEARNER, name="twin")
+    assert daxlab.fit(data, LEARNER, twin)[0].verdict.startswith("Too close to call")
+    [clear] = daxlab.fit(data, LEARNER, "co-occurrence", cv=True)
+    assert clear.verdict.startswith("familiarity fits best")
+    assert clear.differences[0].difference == pytest.approx(
+        np.ptp([fit.cv_log_likelihood for fit in clear.fits])
+    )
+
+
+def test_bets_have_a_mean_for_each_person(tmp_path):
+    random, scenes = np.random.default_rng(0), {(1, 1): 50, (1, 2): 200 / 3, (1, 3): 75, (2, 3): 60}
+    errors = random.normal(0, 6, (150, 1)) + random.normal(0, 3, (150, 4))
+    rows = [
+        [f"p{person}", "c", *scene, bet + error, 100 - bet - error]
+        for person, own in enumerate(errors)
+        for (scene, bet), error in zip(scenes.items(), own, strict=True)
+    ]
+    best = daxlab.fit(write_table(tmp_path / "t.csv", BETS, rows))[0].fits[0]
+    assert [best.params[name] for name in ("exponent", "person_sd", "residual_sd")] == pytest.approx(
+        [1, 6, 3], rel=0.15
+    )
+    at_the_truth = stats.multivariate_normal.logpdf(errors, cov=36 + 9 * np.eye(4)).sum()
+    assert at_the_truth <= best.log_likelihood < at_the_truth + 6
+
+
+def test_children_differ_in_how_well_they_infer(tmp_path):
+    random = np.random.default_rng(0)
+    own = Differences(2, 0).personal(np.array(0.8), np.array(0.5), random.normal(0, 2, (400, 1)))
+    chose = (random.random((400, 12)) < own).astype(int)
+    rows = pl.DataFrame({"participant": np.arange(400).repeat(12), "chose_target": chose.ravel()})
+    rows.with_columns(condition=pl.lit("c"), trial_type=pl.lit("inference")).write_csv(tmp_path / "t.csv")
+    assert daxlab.fit(tmp_path / "t.csv")[0].fits[0].params["ability_sd"] == pytest.approx(2, abs=0.5)
+
+
+@needs_reference_data
+def test_experiment_3_has_no_clear_winner(daxlab):
+    folder = DATA / "kachergis2017"
+    printed = json.loads(
+        daxlab("fit", folder / "exp3-responses.csv", "--orders", folder / "orders", "--json").stdout
+    )
+    scores = {fit["model"]: fit["log_likelihood"] for fit in printed["fits"]}
+    assert printed["fits"][0]["model"] == "guess-weigh-watch"
+    assert scores["associative"] == pytest.approx(-1758.2, abs=0.1)
+    assert printed["verdict"].startswith("Too close to call")
+    assert len(printed["differences"]) == 6
