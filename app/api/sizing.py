@@ -18,6 +18,7 @@ def power(
     model: str | Learner | None = None,
     params: Mapping[str, float] | None = None,
     effect: float | None = None,
+    baseline: float | None = None,
     participants: int | Iterable[int] = (),
     target: float = 0.8,
     hourly_rate: float | None = None,
@@ -32,6 +33,7 @@ def power(
 ) -> Power:
     """The planned test's power by sample size. `effect=0` is no true effect. `out` gets the figure.
 
+    `baseline` is the mean accuracy that you expect, which a children's study of word learning needs.
     The cost is pay at `hourly_rate` and bonuses, and the recruiter's `fee` as a share of those.
     """
     path = None if out is None else figure_path(out)
@@ -40,6 +42,7 @@ def power(
         model=model,
         params=params,
         effect=effect,
+        baseline=baseline,
         participants=each_of(participants),
         target=target,
         hourly_rate=hourly_rate,

@@ -20,7 +20,7 @@ from ._progress import stages
 @json_option
 def command(study: str, version: int | None, seed: int, as_json: bool) -> None:
     """Predict a study's mean results, as the console shows them."""
-    from ..planning.forecast import forecast
+    from ..planning.forecast import forecast, gaps
     from ..store.database import open_database
     from ..store.studies import stored_study
     from ..studies import load_study
@@ -28,11 +28,13 @@ def command(study: str, version: int | None, seed: int, as_json: bool) -> None:
     loaded = stored_study(open_database(create=False), study, version) if version else load_study(study).study
     with stages() as progress:
         means = forecast(loaded, seed, progress)
+    for note in (notes := gaps(loaded)):
+        click.echo(note, err=as_json)
     if as_json:
-        print_json({"means": means})
-    elif not means:
+        print_json({"means": means, "notes": notes})
+    elif not means and not notes:
         raise click.ClickException(f"{study} has no word-learning, betting or pointing block to predict.")
-    else:
+    elif means:
         rows = [
             [measure, condition, str(level or ""), f"{value:.{1 if measure == 'bet' else 3}f}", model]
             for measure, condition, level, value, model in means

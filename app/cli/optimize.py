@@ -106,3 +106,5 @@ def _print(found: "Optimization") -> None:
             click.echo(
                 f"Note: {each.condition} did no better than a random order. Its design may leave little room."
             )
+    for note in found.notes:
+        click.echo(f"Note: {note}")

@@ -27,6 +27,12 @@ if TYPE_CHECKING:
     help="The true difference, in the measure's units, in place of the model's. 0 is no true effect.",
 )
 @click.option(
+    "--baseline",
+    type=float,
+    metavar="ACCURACY",
+    help="The mean accuracy that you expect, in place of the model's. Children's word learning needs it.",
+)
+@click.option(
     "--participants",
     type=int,
     multiple=True,

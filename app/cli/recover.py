@@ -97,3 +97,5 @@ def _print(recovery: "Recovery") -> None:
         for each in recovery.parameters
     ]
     print_columns(["learner", "parameter", "true values", "median error", "r"], rows, numeric=(3, 4))
+    for note in recovery.notes:
+        click.echo(f"Note: {note}")

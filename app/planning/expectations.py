@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..errors import InputError
 from ..models import DEFAULT_LEARNER, Learner, find_learner, informative_speaker
 from ..models.schedule import pack
 from ..orders import Trial, order_statistics
-from ..planned import Measure
+from ..planned import BLOCK_KINDS, Measure
 from ..progress import Progress
 from ..studies import Study
 from ..tasks.betting.plan import BettingPlan
@@ -20,6 +21,7 @@ from ..tasks.word_learning.plan import LearningPlan
 from .people import Person, lesson_of, recruits, rounds_of
 
 SCALES: dict[Measure, int] = {"accuracy": 1, "bet": 100, "choice": 1}
+FITTED_TO_ADULTS = "The learners were fitted to adults, and predict far too high an accuracy for children."
 _BATCH = 24
 
 
@@ -66,6 +68,12 @@ class Models:
         return informative_speaker.meaning_probabilities([extension, other_extension], **self.speaker)[0]
 
 
+def adults_notes(study: Study, consequence: str) -> list[str]:
+    """For a study that teaches children words."""
+    teaches_words = any(block.kind == BLOCK_KINDS["accuracy"] for block in study.block)
+    return [f"{FITTED_TO_ADULTS} {consequence}"] if study.children and teaches_words else []
+
+
 def affordable_people(study: Study, models: Models, steps: int, most: int) -> int:
     """As many as do about so many steps between them, but enough to cover the study's conditions."""
     first = list(islice(recruits(study, 0), 12))
@@ -93,6 +101,21 @@ def draw_until(
         progress("Drawing participants' plans", len(people), how_many)
         people.append(next(coming))
     return people
+
+
+def at_baseline(people: Sequence[Sequence[Scored]], baseline: float) -> list[list[Scored]]:
+    """Each word test moved the same share of the way to chance, or to 1, so that their mean is `baseline`."""
+    tests = [trial for trials in people for trial in trials if trial.measure == "accuracy"]
+    mean, chance = fmean(trial.mean for trial in tests), fmean(trial.chance for trial in tests)
+    if not chance - 1e-9 <= baseline <= 1:
+        raise InputError(f"The baseline is a mean accuracy from chance, which is {chance:.3g} here, to 1.")
+    share = (baseline - mean) / ((chance if baseline < mean else 1) - mean) if baseline != mean else 0
+
+    def moved(trial: Scored) -> Scored:
+        end = trial.chance if baseline < mean else 1
+        return trial._replace(mean=trial.mean + min(share, 1) * (end - trial.mean))
+
+    return [[moved(trial) if trial.measure == "accuracy" else trial for trial in trials] for trials in people]
 
 
 def _of_batch(people: Sequence[Person], models: Models, seed: int) -> list[list[Scored]]:

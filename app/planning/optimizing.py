@@ -24,6 +24,7 @@ from ..tasks.word_learning.steps import testing_steps, training_steps
 from .conditions import open_conditions
 from .contest import Contest
 from .entrants import Entrant, entrants
+from .expectations import adults_notes
 from .merits import CROWD, RELIABILITY, Disagreement, Learning
 from .people import lesson_of
 from .power import least_size
@@ -64,6 +65,7 @@ class Optimization:
     goal: Literal["learning", "disagreement"]
     models: list[str]
     conditions: list[Optimized]
+    notes: list[str]
 
 
 def optimize_orders(
@@ -99,7 +101,8 @@ def optimize_orders(
         described = [key for key in Design.model_fields if key in condition.model_fields_set]
         results.append(Optimized(name, order, budget, values[0], values[1:], described))
     names = [entrant.learner.name for entrant in field]
-    return Optimization(study.name, "disagreement" if field[1:] else "learning", names, results)
+    notes = [] if params else adults_notes(study, "Set the learners' parameters to suit children.")
+    return Optimization(study.name, "disagreement" if field[1:] else "learning", names, results, notes)
 
 
 def _random_orders(condition: Condition, how_many: int, random: np.random.Generator) -> Iterator[Order]:

@@ -9,9 +9,10 @@ import numpy as np
 
 from .. import published
 from ..errors import InputError
+from ..exclusion_rules import ROUNDING_ERROR
+from ..models.differences import REALISTIC, Differences, at_ability
 from ..models.learner import Floats
 from ..planned import PlannedAnalysis
-from ..simulation.differences import REALISTIC, Differences, at_ability
 from .contrast import Contrast, Flags, Rows
 from .expectations import Scored
 
@@ -58,18 +59,26 @@ class Population(Contrast):
     def experiments(
         self, random: np.random.Generator, how_many: int, size: int
     ) -> tuple[Floats, Floats, int]:
-        """Both sides' scores, a row per experiment, and how many people were excluded and replaced."""
+        """Both sides' scores, and how many people were excluded and replaced.
+
+        Scores are by experiment, place in the sample, and person who held that place. A test against chance
+        has everyone who did, and any other test only the one who was kept.
+        """
         places = random.choice(self.starts, (how_many, 1)) + np.arange(size)
         kinds = self.kind[places % len(self.kind)].ravel()
-        scores, open_places, excluded = np.empty((2, len(kinds))), np.arange(len(kinds)), 0
+        has_everyone = self.plan.measure == "accuracy" and not self.plan.against
+        holders: list[Floats] = []
+        open_places, excluded = np.arange(len(kinds)), 0
         for _ in range(_MOST_REPLACEMENTS):
             kind = kinds[open_places]
             who = self.by_kind[(self.sizes.cumsum() - self.sizes)[kind] + random.integers(self.sizes[kind])]
             responses, kept = self._respond(who, random)
-            scores[:, open_places] = self.sides(responses, who, kept)
+            if has_everyone or not holders:
+                holders.append(np.full((2, len(kinds)), np.nan))
+            holders[-1][:, open_places] = self.sides(responses, who, kept)
             open_places = open_places[self._at_chance(responses, who)]
             if not len(open_places):
-                first, second = scores.reshape(2, how_many, size) * self.scale
+                first, second = np.stack(holders, axis=-1).reshape(2, how_many, size, -1) * self.scale
                 return first, second, excluded
             excluded += len(open_places)
         raise InputError("Nearly every simulated participant is at or below chance, and so is excluded.")
@@ -98,7 +107,7 @@ class Population(Contrast):
         by_block = [
             np.einsum("pt,pt->p", beyond, blocks == each) for each in np.unique(self.block[self.screened])
         ]
-        excluded: Flags = screened.any(axis=1) & (np.max(by_block, axis=0) < 1e-9)
+        excluded: Flags = screened.any(axis=1) & (np.max(by_block, axis=0) < ROUNDING_ERROR)
         return excluded
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.statistics.t_tests import planned_test
+from ..analysis.statistics.t_tests import TTest, planned_test
 from ..errors import InputError
 from ..models import Learner
 from ..models.learner import Floats
@@ -17,7 +17,15 @@ from ..progress import Progress
 from ..simulation import Differences
 from ..studies import Study
 from .contrast import Contrast
-from .expectations import Models, Scored, affordable_people, draw_until, expected_trials
+from .expectations import (
+    FITTED_TO_ADULTS,
+    Models,
+    Scored,
+    affordable_people,
+    at_baseline,
+    draw_until,
+    expected_trials,
+)
 from .population import Population
 
 MOST_PARTICIPANTS = 5000
@@ -64,6 +72,7 @@ def estimate_power(
     model: str | Learner | None,
     params: Mapping[str, float] | None,
     effect: float | None,
+    baseline: float | None,
     participants: Sequence[int],
     target: float,
     hourly_rate: float | None,
@@ -74,13 +83,22 @@ def estimate_power(
     seed: int,
     progress: Progress,
 ) -> Power:
-    """`effect` replaces the model's difference, and 0 is no true effect. `lost` is the share of people
-    who are paid but excluded for reasons that no model predicts, such as attention checks. `fee` is the
-    recruiter's, as a share of what people are paid."""
+    """`effect` replaces the model's difference, with 0 for none, and `baseline` its mean accuracy.
+
+    `lost` is the share of people who are paid but excluded for reasons that no model predicts, such as
+    attention checks. `fee` is the recruiter's, as a share of what people are paid.
+    """
     plan = _checked(study, participants, target, hourly_rate, fee, lost, experiments)
     assert plan.measure
+    says_accuracy = baseline is not None or params or (effect is not None and not plan.against)
+    if study.children and plan.measure == "accuracy" and not says_accuracy:
+        raise InputError(f"{FITTED_TO_ADULTS} Give the mean accuracy that you expect with --baseline.")
+    if baseline is not None and plan.measure != "accuracy":
+        raise InputError(f"--baseline is an accuracy in word learning. For a {plan.measure}, give --effect.")
     models, random = Models.chosen(model, params or {}, plan.measure), np.random.default_rng(seed)
     people = _enough_people(study, plan, models, effect is not None, seed, progress)
+    if baseline is not None:
+        people = at_baseline(people, baseline)
     population = Population(people, plan, study.exclude.at_chance, differences, effect)
     first, second, error = (population.scale * each for each in population.expected())
     notes = _notes(study, plan, lost, first - second if effect is None else None)
@@ -193,7 +211,7 @@ def _far_enough(
 ) -> int:
     """A sample size well past the needed one, by the normal approximation."""
     size, quantile = min(50_000, 4 * _TRIALS_AT_ONCE // population.mean.shape[1]), NormalDist().inv_cdf
-    t = planned_test(plan, *population.experiments(random, 1, size)[:2]).t[0]
+    t = _test_of_first(size, plan, *population.experiments(random, 1, size)[:2]).t[0]
     t = {"two-sided": abs(t), "greater": t, "less": -t}[plan.alternative]
     wanted = quantile(1 - plan.alpha / 2) + quantile(max(0.97, (1 + target) / 2))
     roughly = size * (wanted / t) ** 2 + 4 if t > 0 else math.inf
@@ -218,9 +236,13 @@ def _rejections(
     for done in range(0, experiments, at_once):
         progress("Running experiments", done, experiments)
         first, second, replaced = population.experiments(random, min(at_once, experiments - done), sizes[-1])
-        rejections += [(planned_test(plan, first[:, :n], second[:, :n]).p < plan.alpha).sum() for n in sizes]
+        rejections += [(_test_of_first(n, plan, first, second).p < plan.alpha).sum() for n in sizes]
         excluded += replaced
     return rejections / experiments, excluded / (excluded + experiments * sizes[-1])
+
+
+def _test_of_first(places: int, plan: PlannedAnalysis, first: Floats, second: Floats) -> TTest:
+    return planned_test(plan, *(side[:, :places].reshape(len(side), -1) for side in (first, second)))
 
 
 def _pay(study: Study, people: Sequence[Sequence[Scored]], hourly_rate: float | None) -> float | None:
@@ -239,8 +261,6 @@ def _notes(study: Study, plan: PlannedAnalysis, lost: float, predicted: float | 
         )
     if plan.least_rt_ms:
         notes.append("No simulated response is quicker than least_rt_ms.")
-    if study.exclude.at_chance and plan.measure == "accuracy" and not plan.against:
-        notes.append("Excluding people at chance biases a test against chance. --effect 0 shows by how much.")
     if predicted is None:
         return notes
     if abs(predicted) < 1e-9:

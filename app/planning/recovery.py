@@ -18,6 +18,7 @@ from ..studies import Study
 from ..tasks.word_learning import WordLearning
 from .contest import Contest
 from .entrants import Entrant, entrants
+from .expectations import adults_notes
 from .people import Person, lesson_of, recruits
 from .power import MOST_PARTICIPANTS
 
@@ -52,6 +53,7 @@ class Recovery:
     models: list[str]
     confusion: list[list[float]]
     parameters: list[Recovered]
+    notes: list[str]
 
 
 def recover_learners(
@@ -93,7 +95,8 @@ def recover_learners(
     ]
     confusion = [(np.bincount(row, minlength=len(field)) / data_sets).tolist() for row in winners]
     names = [entrant.learner.name for entrant in field]
-    return Recovery(study.name, size, len(people), data_sets, likelihood, names, confusion, recovered)
+    notes = [] if params else adults_notes(study, "Set the learners' parameters to suit children.")
+    return Recovery(study.name, size, len(people), data_sets, likelihood, names, confusion, recovered, notes)
 
 
 def _named(models: Sequence[str | Learner]) -> list[str | Learner]:

@@ -83,7 +83,7 @@ def test_power_is_near_the_noncentral_t(tmp_path):
 
 def test_assignment_is_balanced_as_at_enrolment():
     first, second, _ = population(studies.TWO_OF_THREE).experiments(np.random.default_rng(0), 50, 30)
-    assert set((~np.isnan(first - second)).sum(axis=1)) <= {9, 10, 11}
+    assert set((~np.isnan(first - second)).sum(axis=(1, 2))) <= {9, 10, 11}
 
 
 def test_the_command_prints_the_sample_its_cost_and_a_figure(daxlab, tmp_path):

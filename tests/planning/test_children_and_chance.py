@@ -1,0 +1,38 @@
+import json
+
+import pytest
+
+import daxlab as package
+from daxlab import InputError
+from tests.support.studies import learning, write_study
+
+CHILDREN = "[children]\nages = [5, 6]\n"
+PLAN = '[analysis]\ncompare.condition = "small"\n'
+
+
+def test_children_get_no_forecast_or_power_that_is_adults(daxlab, tmp_path):
+    study = write_study(tmp_path, CHILDREN, PLAN, learning("test.choices = 4"))
+    assert "fitted to adults" in daxlab("forecast", study).stdout
+    assert json.loads(daxlab("forecast", study, "--json").stdout)["means"] == []
+    assert "--baseline" in daxlab("power", study, fails=True).stderr
+    words = ("--model", "co-occurrence", "--participants", 2, "--data-sets", 3)
+    assert "fitted to adults" in daxlab("recover", study, *words).stdout
+    assert "fitted to adults" in daxlab("optimize", study, "--candidates", 20).stdout
+
+
+def test_a_baseline_sets_the_mean_accuracy(tmp_path):
+    study = write_study(tmp_path, CHILDREN, PLAN, learning("test.choices = 4"))
+    low, high = (
+        package.power(study, baseline=each, participants=12, experiments=400) for each in (0.39, 0.88)
+    )
+    assert low.means == pytest.approx((0.39, 0.25))
+    assert low.samples[0].power < 0.5 < 0.95 < high.samples[0].power
+    with pytest.raises(InputError, match=r"chance, which is 0\.25 here"):
+        package.power(study, baseline=0.1)
+
+
+def test_excluding_people_at_chance_does_not_make_guessers_pass_a_test_against_it(tmp_path):
+    study = write_study(tmp_path, "[exclude]\nat_chance = true", PLAN, learning())
+    found = package.power(study, effect=0, participants=30, experiments=2000)
+    assert found.excluded > 0.5
+    assert found.samples[0].power == pytest.approx(0.05, abs=0.02)
