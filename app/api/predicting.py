@@ -22,6 +22,9 @@ def predict(
     choices: Offers | None = None,
     seed: int = 0,
 ) -> list[float]:
-    """The chance of a right answer for each word in pair order, or for each (word, objects) of `choices`."""
+    """The chance of a right answer for each word in pair order, or for each (word, objects) of `choices`.
+
+    A word whose object is never shown is not tested, and gets NaN.
+    """
     trials = read_order(Path(order)) if isinstance(order, str | PathLike) else order
     return predict_accuracy(chosen_learner(model), params or {}, trials, choices, seed)

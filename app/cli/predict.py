@@ -32,16 +32,25 @@ def command(
     as_json: bool,
 ) -> None:
     """Predict a learner's accuracy for each word after training on ORDER, a file with a trial a line."""
+    from ..errors import InputError
     from ..models import DEFAULT_LEARNER, find_learner, predict_accuracy, trajectory
-    from ..models.schedule import words_of
-    from ..orders import read_order
+    from ..models.schedule import objects_of
+    from ..orders import read_order, tested_words, untested_words
+    from ..wording import some_of
 
-    learner, trials, questions = find_learner(model or DEFAULT_LEARNER), read_order(order), None
+    learner, trials = find_learner(model or DEFAULT_LEARNER), read_order(order)
     if choices:
         from ..analysis.training import read_questions
 
         questions = read_questions(choices, trials)
-    words = words_of(trials) if questions is None else [word for word, _ in questions]
+    else:
+        objects = list(objects_of(trials))
+        questions = [(word, objects) for word in tested_words(trials)]
+        if not questions:
+            raise InputError(f"{order}: no word has an object of the same number, so nothing can be tested.")
+        if untested := untested_words(trials):
+            click.echo(f"Words left out, since their objects are never shown: {some_of(untested)}.", err=True)
+    words = [word for word, _ in questions]
     with announce_compiling():
         accuracy = predict_accuracy(learner, params, trials, questions, seed)
         course = trajectory(learner, params, trials, questions, seed) if by_trial else None

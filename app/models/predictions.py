@@ -24,7 +24,10 @@ def predict_accuracy(
     questions: Offers | None = None,
     seed: int = 0,
 ) -> list[float]:
-    """The probability of a right answer to each question: by default each word, with all objects offered."""
+    """The probability of a right answer to each question: by default each word, with all objects offered.
+
+    A word whose object the order never shows is not tested, and by default gets NaN.
+    """
     accuracy: list[float] = _accuracy(learner, params, order, questions, [len(order)], seed)[0].tolist()
     return accuracy
 
@@ -120,6 +123,6 @@ def _accuracy(
     chances = learner.rule.probabilities(
         pack([Lesson(order, asked)]), learner.values(params)[None], people, seed
     )
-    accuracy = np.zeros((len(stops), len(offers)))
+    accuracy = np.full((len(stops), len(offers)), np.nan if questions is None else 0.0)
     accuracy[:, answerable] = chances.reshape(len(stops), answerable.sum())
     return accuracy
