@@ -16,6 +16,7 @@ from ...orders import Order
 from ...planned import PlannedAnalysis
 from ...published import Replicated
 from ...tables import MOST_MEGABYTES, check_unpacked_size, tables_in
+from ...zips import BROKEN_ZIP, packed_files
 
 _FILE = re.compile(r"(?:^|/)(?:study|materials)/(?:version-(\d{1,9})/resolved|history)\.json$")
 Model = TypeVar("Model", bound=BaseModel)
@@ -136,11 +137,11 @@ def read_record(export: Path) -> Record:
         files = {f"{export}/{file}": text.encode() for file, text in parts.rows()}
     elif zipfile.is_zipfile(export):
         with zipfile.ZipFile(export) as archive:
-            members = [member for member in archive.infolist() if _FILE.search(member.filename)]
-            check_unpacked_size(f"{export}/study", members)
+            members = _members_of_top_study(archive)
+            check_unpacked_size(f"{export}/study", members.values())
             try:
-                files = {f"{export}/{member.filename}": archive.read(member) for member in members}
-            except zipfile.BadZipFile as error:
+                files = {f"{export}/{name}": archive.read(member) for name, member in members.items()}
+            except BROKEN_ZIP as error:
                 raise InputError(f"{export} cannot be unpacked: {error}.") from None
     else:
         home = export if export.is_dir() else export.parent
@@ -157,6 +158,13 @@ def read_record(export: Path) -> Record:
         elif found:
             history = _parsed(History, name, content)
     return Record(versions, history)
+
+
+def _members_of_top_study(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """An older export may lie in a folder inside this one."""
+    found = [(match, member) for path, member in packed_files(archive) if (match := _FILE.search(str(path)))]
+    top = min((match.start() for match, _ in found), default=0)
+    return {match.string: member for match, member in found if match.start() == top}
 
 
 def _parsed(model: type[Model], name: str, content: bytes) -> Model:
