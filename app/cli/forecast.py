@@ -36,7 +36,13 @@ def command(study: str, version: int | None, seed: int, as_json: bool) -> None:
         raise click.ClickException(f"{study} has no word-learning, betting or pointing block to predict.")
     elif means:
         rows = [
-            [measure, condition, str(level or ""), f"{value:.{1 if measure == 'bet' else 3}f}", model]
-            for measure, condition, level, value, model in means
+            [
+                measure,
+                ", ".join([condition, *map(" ".join, split)]),
+                str(level or ""),
+                f"{value:.{1 if measure == 'bet' else 3}f}",
+                model,
+            ]
+            for measure, condition, level, value, model, split in means
         ]
         print_columns(["measure", "condition", "frequency or age", "mean", "model"], rows, numeric=(2, 3))

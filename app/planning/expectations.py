@@ -153,4 +153,4 @@ def _word_tests(plan: LearningPlan) -> Iterator[tuple[dict[str, Any], int]]:
             if step.type == "test":
                 pair = pairs[step.words[0]]
                 columns = {"round": number, "frequency": pair.frequency, "group_size": pair.group_size}
-                yield columns | {"condition": plan.condition}, len(step.objects)
+                yield columns | {"condition": plan.condition, "word": step.words[0]}, len(step.objects)

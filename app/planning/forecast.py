@@ -7,6 +7,8 @@ from ..planned import Measure
 from ..progress import Progress
 from ..store.console.forecasts import Predicted
 from ..studies import Study
+from ..studies.splits import Splits
+from ..tasks.base.plan import Split
 from .expectations import SCALES, Models, adults_notes, affordable_people, draw_until, expected_trials
 
 _LEVELS = {"accuracy": "frequency", "choice": "age_years"}
@@ -20,14 +22,21 @@ def gaps(study: Study) -> list[str]:
 def forecast(study: Study, seed: int, progress: Progress) -> list[Predicted]:
     """Means over imagined participants, in the cells that the console plots. See `gaps` for what it lacks."""
     models = Models.chosen(None, {}, "accuracy")
-    cells: dict[tuple[Measure, str, int | None], list[float]] = defaultdict(list)
+    splits = Splits(study)
+    cells: dict[tuple[Measure, str, Split, int | None], list[float]] = defaultdict(list)
     people = affordable_people(study, models, 40_000, 200)
     for trials in draw_until([], people, expected_trials(study, models, seed), progress):
-        for measure, _, columns, mean, _ in trials:
+        blocks = study.block_of_each_plan(study.levels_in(trials[0].columns)) if trials else []
+        for measure, place, columns, mean, _ in trials:
             if not (study.children and measure == "accuracy"):
-                cells[measure, columns["condition"], columns.get(_LEVELS.get(measure, ""))].append(mean)
+                condition, level = columns["condition"], columns.get(_LEVELS.get(measure, ""))
+                split = splits.of(blocks[place], condition, columns.get("round"), columns.get("word"))
+                cells[measure, condition, split, level].append(mean)
     conditions = [name for block in study.block for name in getattr(block, "conditions", ())]
-    return [
-        Predicted(*key, SCALES[key[0]] * fmean(cells[key]), models.name(key[0]))
-        for key in sorted(cells, key=lambda key: (conditions.index(key[1]), key[0], key[2] or 0))
+    means = [
+        Predicted(measure, condition, level, SCALES[measure] * fmean(values), models.name(measure), split)
+        for (measure, condition, split, level), values in cells.items()
     ]
+    return sorted(
+        means, key=lambda mean: (conditions.index(mean.condition), mean.measure, mean.split, mean.level or 0)
+    )

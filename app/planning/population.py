@@ -45,7 +45,7 @@ class Population(Contrast):
     def _balance(self) -> None:
         """People are interchangeable if they bring the same conditions to the test at the same age."""
         kinds: dict[object, int] = {}
-        incidental = ("round", "frequency", "group_size")
+        incidental = ("round", "frequency", "group_size", "word")
         keys = (
             frozenset(item for trial in trials for item in trial.columns.items() if item[0] not in incidental)
             for trials in self.tested

@@ -8,6 +8,7 @@ from statistics import fmean
 import pytest
 from sqlalchemy import select
 
+from daxlab.planning.forecast import forecast
 from daxlab.store.links import sign_link
 from daxlab.store.studies import add_study
 from daxlab.store.tables import Run
@@ -190,6 +191,12 @@ def test_blocks_rounds_and_subsets_of_one_frequency_are_shown_apart(app, owner, 
         ("other", "", "1", "", mean("other", False, "1")),
         ("other", "", "2", "", mean("other", False, "2")),
     ]
+
+
+def test_each_round_has_its_own_prediction():
+    first, second = forecast(study_from(learning("rounds = 2")).study, 0, lambda *_: None)
+    assert (first.split, second.split) == ((("round", "1"),), (("round", "2"),))
+    assert first.value < second.value
 
 
 def test_a_stage_is_listed_once_whatever_comes_before_it(app, owner):

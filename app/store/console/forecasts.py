@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 from sqlalchemy import update
 
+from ...tasks.base.plan import Split
 from ..database import Database
 from ..tables import now
 from .accounts import lock_accounts
@@ -24,6 +25,7 @@ class Predicted(NamedTuple):
     level: int | None
     value: float
     model: str
+    split: Split = ()
 
 
 class Prediction(BaseModel):

@@ -120,7 +120,7 @@ def _points(
     predicted: list[Predicted],
     means: dict[Key, Mean],
 ) -> list[Point]:
-    expected = {(each.condition, (), each.level): each.value for each in predicted if not splits.has_any}
+    expected = {(each.condition, each.split, each.level): each.value for each in predicted}
     papers = {(each.condition, *place): mean for each in planned for place, mean in each.published.items()}
     keys = set(means)
     for block, condition, _ in planned:
