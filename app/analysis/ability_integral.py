@@ -151,12 +151,14 @@ def _block_likelihood(
     return log_scale
 
 
-@register_jitable
 def _normal_weights(points: Floats, sd: float) -> Floats:
     """The far tails are cut to zero, since arithmetic near underflow is slow."""
     distances = np.abs(points) / max(sd, 1e-9)
     weights: Floats = np.exp(-(np.minimum(distances, 14) ** 2) / 2) * (distances < 14)
     return np.asarray(weights / weights.sum())
+
+
+register_jitable(_normal_weights)
 
 
 @compiled

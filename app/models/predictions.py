@@ -87,7 +87,7 @@ def _with_ability(
         return own
     accuracy = personal(mean, 1 / len(own))
     if luck < (accuracy - mean) / (1 - mean):
-        return is_right.astype(float)
+        return np.asarray(is_right, float)
     if luck > accuracy / mean:
         return np.where(is_right, 0, own + own[right] * means / (1 - mean))
     return own

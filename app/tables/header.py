@@ -15,6 +15,7 @@ from .cells import Table
 _MOST_TITLE_LINES = 50
 # Few enough that they are gone before the garbage collector looks at them twice.
 _ROWS_AT_ONCE = 1000
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
 Rows = Iterator[tuple[int, Sequence[str]]]
 Layouts = Sequence[Collection[str]]
@@ -47,16 +48,20 @@ def find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Table:
     """Each reading is the file under one separator, or one sheet."""
     nearest = _Candidate()
     for rows in readings:
+        above: list[tuple[int, Sequence[str]]] = []
         for line, cells in islice(rows, _MOST_TITLE_LINES):
             header = [column_name(cell) for cell in cells]
             headings = [] if isinstance(cells, Unreadable) else [c.strip()[:40] for c in cells if c.strip()]
             for layout in layouts:
                 missing = [column for column in layout if column not in header]
                 if not missing:
-                    return _table_under(name, line, header, rows)
+                    table = _table_under(name, line, header, rows)
+                    _check_titles(table, header, above)
+                    return table
                 candidate = _Candidate(1 - len(missing) / len(layout), len(headings), line, missing, headings)
                 if candidate[:2] > nearest[:2]:
                     nearest = candidate
+            above.append((line, cells))
     if nearest.share_found:
         names = " or ".join(f"'{column}'" for column in nearest.missing)
         problem = f"{name}, line {nearest.line}: the header has no column {names}. It has"
@@ -64,6 +69,18 @@ def find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Table:
         wanted = "; or ".join(dict.fromkeys(", ".join(layout) for layout in layouts))
         problem = f"{name} has no header row with the columns {wanted}. Line {nearest.line} has"
     raise MissingColumnsError(f"{problem}: {some_of(nearest.headings, 40) or 'nothing'}.")
+
+
+def _check_titles(table: Table, header: list[str], above: list[tuple[int, Sequence[str]]]) -> None:
+    """Sorting a sheet together with its header leaves rows above it, with numbers in the same columns."""
+    for line, cells in above if table.frame.height else ():
+        if len(cells) == len(header):
+            first = table.frame.row(0, named=True)
+            own = [bool(_NUMBER.fullmatch(cell.strip())) for cell in cells]
+            if any(own) and own == [bool(_NUMBER.fullmatch(first.get(column) or "")) for column in header]:
+                raise InputError(
+                    f"{table.name}, line {line}: this row is above the header. Move the header up."
+                )
 
 
 def _table_under(name: str, header_line: int, header: list[str], rows: Rows) -> Table:

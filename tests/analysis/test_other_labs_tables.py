@@ -79,3 +79,9 @@ def test_trial_numbers_that_cannot_give_the_order_are_refused(tmp_path):
     )
     with pytest.raises(InputError, match="line 3: participant p has two different trials numbered 1"):
         daxlab.load_data(tmp_path)
+
+
+def test_rows_that_sorting_put_above_the_header_are_not_dropped_as_titles(tmp_path):
+    (tmp_path / "t.csv").write_text("Pilot,,,\nann,a,1,1\nparticipant,condition,word,response\nzoe,a,1,2\n")
+    with pytest.raises(InputError, match="line 2: this row is above the header"):
+        daxlab.load_data(tmp_path / "t.csv", ORDERS)

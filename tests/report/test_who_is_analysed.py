@@ -72,6 +72,7 @@ def test_one_table_leaves_out_simulated_runs_and_drop_outs_even_beside_another_e
         ("", "", None),
         ('replicates = "kachergis2017-exp2"', "", 0.43),
         ('replicates = "kachergis2017-exp2"', "test.choices = 4", None),
+        ('replicates = "kachergis2017-exp2"', "timing.gap_ms = 500", None),
         ('replicates = "kachergis2017-exp3"', "", None),
     ],
 )

@@ -10,6 +10,7 @@ from ... import published
 from ...wording import count
 from ..drawing import CHANCE, MOST_PANELS, OBSERVED, PUBLISHED, legend, panels
 from ..statistics.scores import Row, cell_means
+from .departures import changed_pace
 from .evidence import Evidence, conditions_of, in_order
 from .parts import Notice, Part, Plot, Table
 
@@ -65,14 +66,14 @@ def accuracy(evidence: Evidence) -> Iterator[Part]:
 
 
 def _comparable_conditions(evidence: Evidence, responses: pl.DataFrame) -> set[str]:
-    """A replication's conditions that kept the paper's pairs and its test among all 18 objects."""
+    """A replication's conditions that kept the paper's pairs, its pace and its test among all 18 objects."""
     comparable = set()
     for own in responses.filter(round=1).partition_by("condition"):
         name, pairs = own["condition"][0], own.unique("word").select("frequency", "subset_size").rows()
         offers_all = (own["choices"].list.len() == published.CHOICES_AT_TEST).all()
         if evidence.is_published(name) and offers_all and published.are_papers_pairs(name, pairs):
             comparable.add(name)
-    return comparable
+    return comparable - changed_pace(evidence.study)
 
 
 def _published(cell: Row) -> float | None:

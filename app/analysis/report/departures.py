@@ -82,6 +82,12 @@ def _differences(name: str, condition: Condition, block: Block) -> Iterator[str]
         yield f"there were {condition.rounds} rounds of training and test, not one"
 
 
+def changed_pace(study: Version | None) -> set[str]:
+    """The conditions that were not played at the paper's pace."""
+    designs = (item for block in study.block for item in block.designs.items()) if study else ()
+    return {name for name, condition in designs if condition.timing != _PAPERS_TIMING}
+
+
 def _betting(block: Block, study: Version, paper: Paper) -> Iterator[str]:
     yield "The drawings, their foils and the words were the study's own."
     yield f"There were {6 * len(block.conditions)} lists, not eight, to balance the target's position too."
