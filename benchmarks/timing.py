@@ -17,7 +17,7 @@ from playwright.sync_api import Page, Playwright, Route, sync_playwright
 
 from tests.browser.test_taking_part import assert_holds_the_clicks
 from tests.support.chromium import CHROMIUM, keep_to_loopback
-from tests.support.participant import Participant
+from tests.support.participant import Participant, wait_until_saved
 from tests.support.server import Server
 from tests.support.studies import exported
 from tests.support.tap import Rendered, attach_tap, clear_tap
@@ -98,7 +98,7 @@ def against_export(rendered: Rendered, rows: list[dict[str, str]]) -> Figures:
 
 def finish_block(participant: Participant) -> Figures:
     participant.go_until("training-intro")
-    participant.page.wait_for_function("() => localStorage.length === 0")
+    wait_until_saved(participant.page)
     responses = exported(STUDY, ["live"])["responses"]
     assert_holds_the_clicks(responses, participant)
     assert len(responses) == PAIRS

@@ -4,7 +4,7 @@
 import pytest
 
 from tests.browser.test_faults import SET_HIDDEN, SOUND_CHECK
-from tests.support.participant import TABLET, Participant
+from tests.support.participant import TABLET, Participant, wait_until_saved
 from tests.support.studies import BETS, COMMENTS, QUIZ, READING, exported, learning
 
 POINTING = ("children.ages = [4]", '[[block]]\nkind = "pointing"\nconditions = ["exp3"]')
@@ -18,10 +18,6 @@ def questions(*lines):
 
 def answers(study):
     return [row["answer"] for row in exported(study.name)["answers"]]
-
-
-def saved(page):
-    page.wait_for_function("() => !Object.values(localStorage).some((kept) => kept.includes('sequence'))")
 
 
 def in_view(page, text):
@@ -100,7 +96,7 @@ def test_enter_goes_to_the_other_bet_before_it_sends(offer, new_page, first):
     page.locator(".meaning input").nth(first).focus()
     page.keyboard.type("70\n30\n")
     assert participant.screen() == "count"
-    saved(page)
+    wait_until_saved(page)
     (bet,) = exported(study.name)["bets"]
     assert {bet["bet_target"], bet["bet_other"]} == {"70", "30"}
 
@@ -114,7 +110,7 @@ def test_the_betting_cards_read_from_the_right_in_arabic_and_keep_their_sides(of
     page.keyboard.press("Tab")
     page.keyboard.type("70\n30\n")
     participant.go_until("count").answer("count")
-    saved(page)
+    wait_until_saved(page)
     (bet,) = exported(study.name)["bets"]
     assert bet["bet_target"] == {"right": "70", "left": "30"}[bet["target_side"]]
     assert bet["excluded"] == "0"
@@ -223,7 +219,7 @@ def test_a_clumsy_touch_chooses_and_never_zooms(offer, new_page, screen):
     both = {"left": hand.middle(choices, 0), "right": hand.middle(choices, 1)}
     hand.send("Start", **both)
     hand.send("End")
-    saved(page)
+    wait_until_saved(page)
     assert page.evaluate("visualViewport.scale") == 1
     tables = exported(study.name)
     if screen == "pointing":
@@ -241,7 +237,7 @@ def test_a_test_word_heard_again_or_hidden_is_marked(offer, new_page):
     page.reload()
     participant.go_until("test").answer("test")
     participant.go_until("test")
-    saved(page)
+    wait_until_saved(page)
     # The first device stays open, and is never told.
     other = Participant(new_page())
     other.page.goto(page.url)

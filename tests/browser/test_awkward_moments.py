@@ -1,7 +1,7 @@
 """Clicks, tabs and answers from the server that come at the worst time."""
 
 from tests.browser.test_faults import SET_HIDDEN
-from tests.support.participant import Participant
+from tests.support.participant import Participant, wait_until_saved
 from tests.support.studies import BETS, COMMENTS, READING, exported, learning
 
 NO_STORAGE = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') };"
@@ -82,7 +82,7 @@ def test_a_trial_is_not_replayed_for_an_interruption_in_the_blank_after_it(offer
     page.wait_for_selector(".tile", state="detached")
     page.evaluate(SET_HIDDEN, True)
     assert participant.screen() == "paused"
-    page.wait_for_function("() => localStorage.length === 0")
+    wait_until_saved(page)
     shown = [row for row in exported(study.name)["training"] if row["objects"]]
     # On a busy machine the first trial can come and go unnoticed.
     assert {row["interrupted"] for row in shown} == {"0"}

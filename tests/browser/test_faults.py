@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.participant import Participant
+from tests.support.participant import Participant, wait_until_saved
 from tests.support.studies import BETS, COMMENTS, READING, exported, learning
 
 SOUND_CHECK = '[[block]]\nkind = "sound-check"\n'
@@ -358,7 +358,7 @@ def test_a_whole_block_offline_arrives_later(offer, new_page, reopened):
         page.get_by_text("Waiting for the connection").wait_for()
         page.context.set_offline(False)
     assert_whole(study, participant.go_until(), blocks=2)
-    assert participant.page.evaluate("localStorage.length") == 0
+    wait_until_saved(participant.page)
 
 
 def test_a_hotels_page_is_no_acknowledgement(offer, new_page):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.support.participant import Participant
+from tests.support.participant import Participant, wait_until_saved
 from tests.support.server import Server
 from tests.support.studies import exported, learning
 from tests.support.tap import Rendered, attach_tap, clear_tap
@@ -40,7 +40,7 @@ def train(study, page, slowdown=1):
     clear_tap(page)
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     participant.go_until("test-intro")
-    page.wait_for_function("() => localStorage.length === 0")
+    wait_until_saved(page)
     return Rendered(page), exported(study.name)["training"], participant.pauses
 
 

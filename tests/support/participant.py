@@ -44,6 +44,11 @@ NEXT_SCREEN = """(wanted) => {
 }"""
 
 
+def wait_until_saved(page):
+    """The outbox keeps each event in storage until the server has it."""
+    page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.startsWith('daxlab /'))")
+
+
 @cache
 def bundled_names():
     words = [materials.load_words(materials.BUNDLED / folder) for folder in ("words", "sound-check")]
