@@ -14,6 +14,7 @@ from .objective import Integers, Objective
 from .search import Step, refit, stage
 
 _TOLERANCE = 0.005
+_POINTS_AT_ONCE = 32
 _POINTS_TO_START_FROM = 512
 # Of an interval's width, and of the parameter's whole scale.
 _MOST_RELATIVE_DISAGREEMENT, _NEGLIGIBLE_DISAGREEMENT = 0.25, 0.01
@@ -66,9 +67,13 @@ def bootstrap(
     _, best = descend(objective, near.points, stage(step, 1, 2), tallies, tolerance=4 * _TOLERANCE)
     # Percentiles of few units, or of few resamples, lie too close together, as z does beside t.
     widening = critical_t(min(count, resamples)) / ndtri(0.975) * np.sqrt(count / (count - 1))
-    offsets = np.quantile(best.points, [0.025, 0.975], axis=0).T - found.point[:, None]
-    ends = found.point[:, None] + widening * offsets.clip([-1, 0], [0, 1])
-    return Resamples(draws, losses(found.point[None])[0] - best.losses, ends.clip(0, 1))
+    offsets = np.quantile(best.points, [0.025, 0.975], axis=0) - found.point
+    # Resamples share the sample's accidents, which on jagged ground may favour one valley in all of them.
+    tried = np.vstack([start, best.points])
+    plausible = tried[_likelihood_roots(objective, tried, found.point, units) <= critical_t(count)]
+    held = np.vstack([found.point + widening * offsets, plausible]).clip(0, 1)
+    ends = np.column_stack([held.min(axis=0), held.max(axis=0)])
+    return Resamples(draws, losses(found.point[None])[0] - best.losses, ends)
 
 
 def profile(
@@ -92,20 +97,24 @@ def profile(
             )
             ends[better], least[better] = bottoms.points, bottoms.losses
         rivals = ends[least < least.min() + 10]
-    by_row = [objective.row_losses(objective.row_terms(terms)) for terms in objective.terms_at(ends)]
-    by_unit = np.array([np.bincount(units, row_losses) for row_losses in by_row])
-    low, high = _crossings(
-        grid, _likelihood_roots(by_unit - by_unit[least.argmin()]), critical_t(units.max() + 1)
-    )
+    roots = _likelihood_roots(objective, ends, ends[least.argmin()], units)
+    low, high = _crossings(grid, roots, critical_t(units.max() + 1))
     return grid, least, np.array([min(low, found.point[axis]), max(high, found.point[axis])])
 
 
-def _likelihood_roots(rises: Floats) -> Floats:
-    """The root of each likelihood-ratio statistic, from each unit's rise in loss.
+def _likelihood_roots(objective: Objective, points: Floats, best: Floats, units: Integers) -> Floats:
+    """The root of each point's likelihood-ratio statistic against the best.
 
-    Under a true model, a rise has twice its size as its variance over units. Where units vary more than
+    Under a true model, a rise in loss has twice its size as its variance over units. If units vary more than
     that, as people do in a pooled fit, the statistic is divided by the excess: a design effect.
     """
+
+    def by_unit(some: Floats) -> list[Floats]:
+        rows = (objective.row_losses(objective.row_terms(terms)) for terms in objective.terms_at(some))
+        return [np.bincount(units, row_losses) for row_losses in rows]
+
+    batches = np.array_split(points, 1 + len(points) // _POINTS_AT_ONCE)
+    rises = np.vstack([by_unit(batch) for batch in batches]) - by_unit(best[None])[0]
     totals, count = rises.sum(axis=1).clip(0), rises.shape[1]
     variances = count * rises.var(axis=1, ddof=1) if count > 1 else np.zeros(len(rises))
     design_effects = np.maximum(variances / np.maximum(2 * totals, 1e-12), 1)

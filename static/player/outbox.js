@@ -3,6 +3,7 @@
 import { post, Refusal, runAddress } from "./connection.js";
 
 const MOST_AT_ONCE = 50;
+const LONGEST_WAIT_MS = 8000;
 const PREFIX = `daxlab ${runAddress} `;
 
 /** @typedef {{load: number, sequence: number, block: number, step: number, at: number, data: object}} Event */
@@ -40,6 +41,8 @@ export class Outbox {
   /** @type {Promise<void> | null} */
   #sending = null;
   #leaving = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #deadline;
 
   /** @param {(receipt: Receipt) => void} onReceipt */
   constructor(onReceipt) {
@@ -54,20 +57,26 @@ export class Outbox {
       onReceipt({ ended: false, latest_load: JSON.parse(newValue).load, passed: [] });
     });
     addEventListener("beforeunload", (event) => {
-      if (this.#waiting.length > 0) event.preventDefault();
+      if (this.#sending) event.preventDefault();
     });
   }
 
-  /** @param {Event} event */
-  add(event) {
+  /**
+   * An event that is not `urgent` spares the server a request, by leaving with the next one if that comes soon.
+   * @param {Event} event
+   */
+  add(event, urgent = true) {
     withStorage((storage) => storage.setItem(keyOf(event), JSON.stringify(event)));
     this.#waiting.push(event);
     if (this.#leaving || document.hidden) this.#sendWhileLeaving();
-    this.emptied();
+    if (urgent) this.emptied();
+    else this.#deadline ??= setTimeout(() => this.emptied(), LONGEST_WAIT_MS);
   }
 
   /** Resolves once the server has answered for every event. */
   emptied() {
+    clearTimeout(this.#deadline);
+    this.#deadline = undefined;
     if (this.#waiting.length > 0) this.#sending ??= this.#sendAll();
     return this.#sending ?? Promise.resolve();
   }

@@ -66,7 +66,8 @@ export class Run {
    * @param {object} data
    */
   record(block, step, data) {
-    this.#outbox.add({ load: this.#load, sequence: this.#sequence++, block, step, at: Date.now(), data });
+    const event = { load: this.#load, sequence: this.#sequence++, block, step, at: Date.now(), data };
+    this.#outbox.add(event, !("begun" in data));
   }
 
   /**

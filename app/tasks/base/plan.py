@@ -20,7 +20,7 @@ class Answer(BaseModel):
 
 
 class Begun(Answer):
-    """A step's sound has begun. It is saved at once, so that no reload or second device can hide a replay."""
+    """A step's sound has begun. It is saved even with no answer, so that a replay shows on any device."""
 
     begun: Literal[True]
 

@@ -17,11 +17,18 @@ from ...orders import (
 )
 from ...settings import SettingError, under
 from ...wording import some_of
-from ..base import Block, Draw, Factor, Levels, Name, Need, Pictures, Words, bundled
+from ..base import Block, Draw, Factor, Levels, Media, Name, Need, Pictures, Words, bundled
 from .counterbalance import balanced_latin_square, selections
 from .plan import LearningPlan
 from .settings import MOST_CHOICES, Condition, Timing, WordTest
 from .steps import Step, objects_in, testing_steps, training_steps, words_in
+
+# Stored versions may have three bundled words with their ends trimmed. Whole, they make no other design.
+_RESTORED_WORDS = {
+    "034e7d11426064b1aba904fc9b32fec5.wav": "93a105c5df99c677b654a9c24fe96353.wav",
+    "39eb3f10235dfcd6c6f54e13a13f331d.wav": "176e0818a174d759e30b9cbbf7be2f75.wav",
+    "0cd20478e7b2707c449f51b1c9a70040.wav": "4bb29b2f10e76a5bbd3858a5e70539b2.wav",
+}
 
 
 class WordLearning(Block):
@@ -125,7 +132,8 @@ class WordLearning(Block):
         if not self.same_order:
             # Nobody is given this order, and another release may find another.
             incidental |= {"order_seed": True, "conditions": {"__all__": {"known_order"}}}
-        return self.model_dump_json(exclude=incidental)
+        words = [Media(word.name, _RESTORED_WORDS.get(word.file, word.file)) for word in self.words]
+        return self.model_copy(update={"words": words}).model_dump_json(exclude=incidental)
 
     def level_tables(self) -> list[tuple[tuple[str, ...], Levels]]:
         return [(("conditions", name, "levels"), each.levels) for name, each in self.conditions.items()]
