@@ -128,7 +128,9 @@ def test_the_report_is_of_the_design_that_is_chosen(app, owner):
     assert [bool(checked) for _, checked in choices] == [False, True, False]
     empty, on_offer, other = (f"{TINY}/data/report?runs=test&design={name}" for name, _ in choices)
     assert "rests on 2 test runs" in owner.get(on_offer).text
-    assert "rests on 1 test run" in owner.get(other).text
+    report = owner.get(other).text
+    assert "rests on 1 test run" in report
+    assert not re.findall(r"--(?:mode|version|pool|fits)", report)
     assert "no test run of version 1 has finished" in text_of(owner.get(empty, follow_redirects=True))
 
 
