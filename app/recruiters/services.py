@@ -171,7 +171,7 @@ class Recruiters(Settings):
     connect: Connect | None = None
     """CloudResearch Connect."""
     mturk: MechanicalTurk = MechanicalTurk()
-    """Mechanical Turk, which has no settings."""
+    """Mechanical Turk, which has closed. Its links still work, and it has no settings."""
     sona: Sona | None = None
     """A SONA participant pool."""
     link: PlainLink = PlainLink()
