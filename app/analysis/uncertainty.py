@@ -67,7 +67,9 @@ def bootstrap(
     _, best = descend(objective, near.points, stage(step, 1, 2), tallies, tolerance=4 * _TOLERANCE)
     # Percentiles of few units, or of few resamples, lie too close together, as z does beside t.
     widening = critical_t(min(count, resamples)) / ndtri(0.975) * np.sqrt(count / (count - 1))
-    offsets = np.quantile(best.points, [0.025, 0.975], axis=0) - found.point
+    # The symmetric interval (Hall 1988) reaches out on the side that a biased estimate's percentiles miss.
+    reach = np.quantile(np.abs(best.points - found.point), 0.95, axis=0)
+    offsets = np.vstack([np.quantile(best.points - found.point, [0.025, 0.975], axis=0), -reach, reach])
     # Resamples share the sample's accidents, which on jagged ground may favour one valley in all of them.
     tried = np.vstack([start, best.points])
     plausible = tried[_likelihood_roots(objective, tried, found.point, units) <= critical_t(count)]
@@ -109,9 +111,9 @@ def _likelihood_roots(objective: Objective, points: Floats, best: Floats, units:
     that, as people do in a pooled fit, the statistic is divided by the excess: a design effect.
     """
 
-    def by_unit(some: Floats) -> list[Floats]:
+    def by_unit(some: Floats) -> Floats:
         rows = (objective.row_losses(objective.row_terms(terms)) for terms in objective.terms_at(some))
-        return [np.bincount(units, row_losses) for row_losses in rows]
+        return np.array([np.bincount(units, row_losses) for row_losses in rows])
 
     batches = np.array_split(points, 1 + len(points) // _POINTS_AT_ONCE)
     rises = np.vstack([by_unit(batch) for batch in batches]) - by_unit(best[None])[0]

@@ -14,6 +14,7 @@ _HEADINGS = {
     **{"se": "SE", "sd": "SD", "bic": "BIC", "log_likelihood": "ln L", "against_mean": "Other mean"},
     **{"low": "95% from", "high": "to", "age_years": "Age", "published_sd": "Paper SD"},
 }
+_LONGEST_NAME = 20  # Shorter texts are kept on one line.
 _DIGITS = {
     "t": 2,
     "t_over_participants": 2,
@@ -70,8 +71,9 @@ class Table:
         return self.headings.get(key) or _HEADINGS.get(key) or usual.capitalize()
 
     def _style(self, key: str) -> str:
-        words = any(isinstance(row.get(key), str) for row in self.rows)
-        return ("words" if words else "number") + " published" * key.startswith("published")
+        lengths = [len(row[key]) for row in self.rows if isinstance(row.get(key), str)]
+        style = "number" if not lengths else "names" if max(lengths) <= _LONGEST_NAME else "words"
+        return f"{style} published" if key.startswith("published") else style
 
     def cell(self, row: Row, key: str) -> str:
         value = row.get(key)
