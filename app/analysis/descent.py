@@ -108,7 +108,9 @@ def _moves(here: _Ground, damping: Floats) -> Floats:
     axes = np.eye(here.points.shape[1])
     low = np.maximum(-0.9 * here.points, -_LONGEST_STEP)
     high = np.minimum(0.9 * (1 - here.points), _LONGEST_STEP)
-    damped = here.curvature + np.maximum(damping, 1e-4)[:, None, None] * axes
+    # On jagged ground the curvature can be so large that a fixed damping would be lost in rounding.
+    least_damping = 1e-4 + 1e-12 * np.abs(here.curvature).max(axis=(1, 2), initial=0)
+    damped = here.curvature + np.maximum(damping, least_damping)[:, None, None] * axes
     moves, held = np.zeros_like(low), np.zeros(low.shape, bool)
     for _ in axes:
         system, wanted = np.where(held[..., None], axes, damped), np.where(held, moves, -here.slopes)

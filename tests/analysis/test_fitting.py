@@ -8,11 +8,13 @@ from scipy import stats
 
 from daxlab.analysis import likelihoods
 from daxlab.analysis.data import Data, load_data
+from daxlab.analysis.descent import descend
 from daxlab.analysis.estimate import estimate, score
 from daxlab.analysis.fit_result import FitOptions
 from daxlab.analysis.fitting import fit_models
+from daxlab.analysis.objective import Objective
 from daxlab.errors import InputError
-from daxlab.models import PAPER_LEARNERS, find_learner, learner_names, predict_accuracy
+from daxlab.models import PAPER_LEARNERS, Parameter, find_learner, learner_names, predict_accuracy
 from daxlab.models.schedule import objects_of, words_of
 from tests.analysis.exports import write_export, write_table
 from tests.models.samples import RAGGED, random_order
@@ -196,3 +198,14 @@ def test_requests_that_the_data_cannot_meet_are_explained(data):
         fits(replace(data, responses=data.responses.filter(participant="p1")), "familiarity", cv=True)
     with pytest.raises(InputError, match="no rows to fit"):
         fits(replace(data, responses=None))
+
+
+def test_a_descent_survives_a_cliff():
+    def terms(predictions, values):
+        return 1e13 * predictions**2
+
+    parameters = (Parameter("a", 0, 1, 0), Parameter("b", 0, 1, 0))
+    rows, predict = pl.DataFrame({"row": [0]}), lambda values, *_: values.sum(axis=1, keepdims=True) - 1
+    cliff = Objective(parameters, rows, predict, terms, np.zeros(1, int), np.ones(1), 1)
+    _, bottom = descend(cliff, np.array([[0.75, 0.75]]), lambda _: None)
+    assert bottom.best.sum() == pytest.approx(1, abs=0.01)

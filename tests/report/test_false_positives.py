@@ -106,3 +106,15 @@ def test_a_trend_is_net_of_conditions_and_needs_them_counterbalanced():
     trials = pl.DataFrame(rows, ["participant", "condition", "position", "score"], orient="row")
     assert trend(trials, "position")["difference"] == pytest.approx(0.1)
     assert trend(trials.head(6), "position") is None
+
+
+def test_a_few_unlucky_guessers_are_not_surely_below_chance(tmp_path):
+    (tmp_path / "c.txt").write_text("\n".join(f"{word} {word % 18 + 1}" for word in range(1, 19)))
+    rows = [
+        f"p{who},c,{word},{word if who + word == 1 else word % 18 + 1}"
+        for who in range(4)
+        for word in range(1, 19)
+    ]
+    (tmp_path / "r.csv").write_text("\n".join(["participant,condition,word,response", *rows]))
+    [test] = daxlab.report(daxlab.load_data(tmp_path / "r.csv", tmp_path), fits="none").tables["chance_tests"]
+    assert test["t"] == pytest.approx((1 / 72 - 1 / 18) / np.sqrt(17 / 18**2 / 72))

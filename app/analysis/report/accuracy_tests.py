@@ -6,7 +6,7 @@ from itertools import combinations
 import polars as pl
 
 from ..statistics.pairs import errors_within_groups
-from ..statistics.scores import Row, compare
+from ..statistics.scores import Row, compare, guessing_error
 from .accuracy import last_round
 from .evidence import Evidence
 from .parts import Part, corrected_table
@@ -24,7 +24,10 @@ def accuracy_tests(evidence: Evidence) -> Iterator[Part]:
     yield corrected_table(
         "chance_tests",
         f"Each condition against chance{when}.",
-        [{"condition": name, **compare(trials)} for name, trials in conditions.items()],
+        [
+            {"condition": name, **compare(trials, least_error=guessing_error(trials))}
+            for name, trials in conditions.items()
+        ],
         headings={"against_mean": "Chance"},
         hidden=["test"],
     )

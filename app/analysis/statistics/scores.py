@@ -8,7 +8,7 @@ import polars as pl
 
 from ...planned import Alternative, Test
 from .items import ItemVariance, item_variance
-from .t_tests import TTest, holm, p_of, t_test
+from .t_tests import Floats, TTest, holm, p_of, t_test
 
 Row = dict[str, Any]
 
@@ -35,6 +35,7 @@ def compare(
     alternative: Alternative = "two-sided",
     *,
     over_items: bool = True,
+    least_error: float = 0,
 ) -> Row:
     """Two sets of trials, or one against chance. Unless told, it pairs if anyone did both.
 
@@ -53,7 +54,10 @@ def compare(
             sides = [
                 side.filter(pl.col("participant").is_in(both["participant"].implode())) for side in sides
             ]
-    result = by_participants = t_test(scores.to_numpy(), others.to_numpy(), test, alternative)
+    result = t_test(scores.to_numpy(), others.to_numpy(), test, alternative)
+    if least_error and result.people > 1:
+        result = _with_error(result, np.fmax(result.error, least_error), result.df, alternative)
+    by_participants = result
     if over_items and (items := item_variance(sides)):
         result = _with_items(result, items, alternative)
     means = {"test": test, "n": int(result.people), "mean": scores.mean(), "against_mean": others.mean()}
@@ -65,8 +69,22 @@ def _with_items(result: TTest, items: ItemVariance, alternative: Alternative) ->
     variance = result.error**2 + items.added
     with np.errstate(divide="ignore", invalid="ignore"):
         df = variance**2 / (result.error**4 / result.df + items.mean_square**2 / items.df)
-    t = result.difference / np.sqrt(variance)
-    return result._replace(error=np.sqrt(variance), t=t, df=df, p=p_of(t, df, alternative))
+    return _with_error(result, np.sqrt(variance), df, alternative)
+
+
+def _with_error(result: TTest, error: Floats, df: Floats, alternative: Alternative) -> TTest:
+    t = result.difference / error
+    return result._replace(error=error, t=t, df=df, p=p_of(t, df, alternative))
+
+
+def guessing_error(trials: pl.DataFrame) -> float:
+    """The standard error of the mean if everyone guessed on these trials, which are right or wrong.
+
+    Near the floor, a few people who score alike by luck would otherwise seem surely below chance.
+    """
+    chance = pl.col("chance")
+    people = trials.group_by("participant").agg(variance=(chance * (1 - chance)).sum() / pl.len() ** 2)
+    return float(np.sqrt(people["variance"].to_numpy().sum())) / people.height
 
 
 def _row(result: TTest) -> Row:
