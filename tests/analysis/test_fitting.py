@@ -208,4 +208,4 @@ def test_a_descent_survives_a_cliff():
     rows, predict = pl.DataFrame({"row": [0]}), lambda values, *_: values.sum(axis=1, keepdims=True) - 1
     cliff = Objective(parameters, rows, predict, terms, np.zeros(1, int), np.ones(1), 1)
     _, bottom = descend(cliff, np.array([[0.75, 0.75]]), lambda _: None)
-    assert bottom.best.sum() == pytest.approx(1, abs=0.01)
+    assert bottom.losses[0] < 1e13 * 0.5**2

@@ -109,7 +109,7 @@ def test_a_trend_is_net_of_conditions_and_needs_them_counterbalanced():
 
 
 def test_a_few_unlucky_guessers_are_not_surely_below_chance(tmp_path):
-    (tmp_path / "c.txt").write_text("\n".join(f"{word} {word % 18 + 1}" for word in range(1, 19)))
+    (tmp_path / "c.txt").write_text("\n".join(f"{word} {word + 9}" for word in range(9, 0, -1)))
     rows = [
         f"p{who},c,{word},{word if who + word == 1 else word % 18 + 1}"
         for who in range(4)
