@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any.")
 @click.option("--workers", type=click.IntRange(1, 64), default=2, show_default=True, help="Server processes.")
-@click.option("--draft", is_flag=True, help="Start new studies as drafts, for test runs only.")
+@click.option(
+    "--draft",
+    is_flag=True,
+    help="Only for test runs: a new study is a draft, and an open one stays as it is.",
+)
 @click.option("--force", is_flag=True, help="Serve these files even in place of uploaded versions.")
 @click.option("--no-test-links", is_flag=True, help="Print no signed links, for output that goes to a log.")
 def command(
@@ -34,7 +38,7 @@ def command(
     """
     from ..store.database import open_database
     from ..store.links import note_address
-    from ..store.studies import add_study, study_names
+    from ..store.studies import add_study, add_version_to_simulate, study_names
     from ..studies import load_study
     from ..web import create_app
     from ..web.proxy import public_url
@@ -52,10 +56,16 @@ def command(
     local = f"http://{shown_host}:{listener.getsockname()[1]}"
     base = public_url() or local
     click.echo(f"Data: {database.place}")
-    note_address(database, base)
+    only_tried = {name for name in names if draft and _is_past_draft(database, name)}
+    # A server for trying an edit must not take the links of the one that participants use.
+    if not only_tried:
+        note_address(database, base)
     for each in loaded:
-        add_study(database, each, "draft" if draft else "open", force=force)
-        _print_study(database, each.study, base, signed_links=not no_test_links)
+        if each.study.name in only_tried:
+            version = add_version_to_simulate(database, each)
+        else:
+            version = add_study(database, each, "draft" if draft else "open", force=force)
+        _print_study(database, each.study, version.number, base, signed_links=not no_test_links)
     if others := [name for name in study_names(database) if name not in names]:
         click.echo(f"\nAlso in this database: {', '.join(others)}. For their links: daxlab study NAME")
     _print_console(database, base, signed_links=not no_test_links)
@@ -66,7 +76,16 @@ def command(
     run_server(app, listener, workers)
 
 
-def _print_study(database: "Database", own: "Study", base: str, *, signed_links: bool) -> None:
+def _is_past_draft(database: "Database", name: str) -> bool:
+    from ..store.studies import find_study, study_names
+
+    if name not in study_names(database):
+        return False
+    with database.reading() as session:
+        return find_study(session, name).status != "draft"
+
+
+def _print_study(database: "Database", own: "Study", to_test: int, base: str, *, signed_links: bool) -> None:
     from ..store.console.members import members_of
     from ..store.links import sign_link
     from ..store.studies import current_version, find_study, study_of
@@ -77,14 +96,20 @@ def _print_study(database: "Database", own: "Study", base: str, *, signed_links:
         study = study_of(database, current_version(session, stored).id)
         owners = [member for member, role in members_of(session, stored.id).items() if role == "owner"]
     click.echo(f"\n{name}, version {stored.version_number}, {stored.status}")
-    if stored.uploaded:
+    test_link = f"{base}/s/{name}?token={sign_link(database, name, 'test')}"
+    if to_test != stored.version_number:
+        test_link += f"&version={to_test}"
+        click.echo(
+            f"  Your file is version {to_test}, for the test run only. To offer it, serve it without --draft."
+        )
+    elif stored.uploaded:
         print_difference(study, own)
     if study.recruiters.link.admit:
         click.echo(f"  Take part: {base}/s/{name}")
     else:
         click.echo(f"  Recruiters' links: daxlab study {name}")
     if signed_links:
-        click.echo(f"  Test run:  {base}/s/{name}?token={sign_link(database, name, 'test')}")
+        click.echo(f"  Test run:  {test_link}")
     if stored.status != "open":
         click.echo(f"  It admits nobody new until you open it: daxlab study {name} --status open")
     if owners:

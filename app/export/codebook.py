@@ -38,7 +38,8 @@ def questions(tidy: TidyStudy) -> Iterator[tuple[str, str]]:
     for version, study in tidy.versions.items():
         for block in study.block:
             for name, question in block.questions.items() if isinstance(block, Questionnaire) else ():
-                asked.setdefault((name, _wording(question)), {})[version.number] = None
+                wording = tidy.secrets.hide(_wording(question))
+                asked.setdefault((name, wording), {})[version.number] = None
     for (name, wording), numbers in asked.items():
         in_all = len(numbers) == len(tidy.versions)
         yield name, wording if in_all else f"{wording} In version {', '.join(map(str, numbers))}."

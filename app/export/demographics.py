@@ -7,6 +7,8 @@ from decimal import Decimal
 from functools import cached_property
 
 from ..store.console.demographics import NOTE, Cells
+from ..store.masking import PaymentSecrets, ids_of
+from ..store.tables import Run
 from ..tasks.base import Column, Row, Table
 
 DEMOGRAPHICS = "demographics"
@@ -29,8 +31,10 @@ class Demographics(Table):
             for key in self._keys
         )
 
-    def row_of(self, run_id: int) -> Row:
-        return tuple(_typed(self.by_run[run_id].get(key, "")) for key in self._keys)
+    def row_of(self, run: Run, secrets: PaymentSecrets) -> Row:
+        """Ids are hidden here too, since the study or the run may have gained some since the join."""
+        cells, ids = self.by_run[run.id], ids_of(run)
+        return tuple(_typed(secrets.hide_with_ids(cells.get(key, ""), ids)) for key in self._keys)
 
 
 def demographics_table(by_run: Mapping[int, Cells], factors: Collection[str]) -> Demographics:

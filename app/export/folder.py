@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from ..store.masking import PaymentSecrets
 from ..store.tables import Version
 from ..studies import Study
 from .codebook import codebook
@@ -27,7 +28,7 @@ def study_files(tidy: TidyStudy, home: str) -> dict[str, str]:
     """The codebook and, under `home`, each version and the study's history."""
     texts = {"codebook.md": codebook(tidy)}
     for version, study in tidy.versions.items():
-        texts |= _version_files(f"{home}/version-{version.number}", version, study)
+        texts |= _version_files(f"{home}/version-{version.number}", version, study, tidy.secrets)
     stored = tidy.stored
     history = {
         "opened_version": stored.opened_version,
@@ -38,11 +39,11 @@ def study_files(tidy: TidyStudy, home: str) -> dict[str, str]:
     return texts | {f"{home}/history.json": json.dumps(history)}
 
 
-def _version_files(home: str, version: Version, study: Study) -> dict[str, str]:
+def _version_files(home: str, version: Version, study: Study, secrets: PaymentSecrets) -> dict[str, str]:
     """Exports get shared, so they hold nothing that claims payment or credit."""
-    texts = {typed: study.recruiters.hide_secrets(text) for typed, text in version.texts.items()}
-    resolved = json.dumps(study.model_dump(mode="json", exclude={"recruiters"}))
-    return placed(home, texts) | {f"{home}/resolved.json": resolved}
+    texts = {typed: secrets.hide(text) for typed, text in version.texts.items()}
+    resolved = secrets.hide_within(study.model_dump(mode="json", exclude={"recruiters"}))
+    return placed(home, texts) | {f"{home}/resolved.json": json.dumps(resolved)}
 
 
 def placed(home: str, texts: Mapping[str, str]) -> dict[str, str]:

@@ -46,7 +46,7 @@ def participant_row(
     )
 
 
-def identity_row(study: Study, run: Run) -> IdentityRow:
+def identity_row(study: Study, run: Run, typed_ids: list[str]) -> IdentityRow:
     recruiter, ids = study.recruiters.in_use()[run.recruiter], run.recruiter_ids
     return IdentityRow(
         recruiter=run.recruiter,
@@ -54,4 +54,5 @@ def identity_row(study: Study, run: Run) -> IdentityRow:
         submission_id=ids.get(recruiter.submission_parameter),
         project_id=ids.get(recruiter.project_parameter),
         code=run.code,
+        typed_ids=" ".join(typed_ids),
     )

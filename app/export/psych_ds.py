@@ -42,7 +42,7 @@ def _description(tidy: TidyStudy) -> dict[str, Any]:
         }
         for name, meanings in tables_by_meaning.items()
     ]
-    title = list(tidy.versions.values())[-1].title
+    title = tidy.secrets.hide(tidy.versions[tidy.on_offer].title)
     tables = " ".join(f"{name}: {tidy.tables[name].meaning}" for name in tidy.chosen)
     return {
         "@context": "https://schema.org/",

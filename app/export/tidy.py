@@ -13,10 +13,11 @@ from ..errors import InputError
 from ..store.console.demographics import demographics_of
 from ..store.csv_lines import LINE_END, csv_lines
 from ..store.database import Database
+from ..store.masking import PaymentSecrets, ids_of
 from ..store.records import read_records
 from ..store.rendered import Stretch, read_rendered, stretches
-from ..store.studies import count_erased, current_version, find_study, study_of
-from ..store.tables import Mode, Run, Version
+from ..store.studies import count_erased, current_version, find_study, study_of, versions_of
+from ..store.tables import Erased, Mode, Run
 from ..studies import Summary
 from ..studies.run_tables import ABOUT_THE_RUN, IDENTITIES, MARKS, PARTICIPANT, PARTICIPANTS
 from ..tasks.base import Column, Row, Table
@@ -45,13 +46,12 @@ class TidyStudy:
         self._database, self._session = database, session
         self.stored = find_study(session, name)
         self.erased = count_erased(session, self.stored.id)
+        self.secrets = PaymentSecrets(database, session, self.stored)
         self._runs = (Run.study_id == self.stored.id, Run.mode.in_(modes))
-        versions = session.scalars(
-            select(Version).filter_by(study_id=self.stored.id).order_by(Version.number)
-        )
+        versions = versions_of(session, self.stored.id)
         self.versions = {version: study_of(database, version.id) for version in versions}
         self._by_id = {version.id: (version, study) for version, study in self.versions.items()}
-        self._design_on_offer = current_version(session, self.stored).design
+        self.on_offer = current_version(session, self.stored)
         studies = self.versions.values()
         factors = dict.fromkeys(name for study in studies for name in study.factor_names)
         self._factors = [Column(name, f"The level of the factor `{name}`.", False) for name in factors]
@@ -88,7 +88,8 @@ class TidyStudy:
         """Each chosen table's name with its next few rows, as numbers and as text exactly as typed."""
         for record in read_records(self._database, self._session, *self._runs):
             run, summary = record.run, record.summary
-            parts = [*self._about(run, summary, record.first_device), *stretches(record)]
+            of_blocks, typed_ids = stretches(record)
+            parts = [*self._about(run, summary, record.first_device, typed_ids), *of_blocks]
             for name, rows, ending in self._with_endings(run, summary, parts):
                 yield name, [(run.participant, *row, *ending) for row in rows]
 
@@ -104,9 +105,10 @@ class TidyStudy:
             return f",{csv_lines([*self._factors, *MARKS], [ending])[0]}{LINE_END}"
 
         for run, rendered in read_rendered(self._database, self._session, *self._runs):
+            of_run = self._about(run, rendered.summary, rendered.device, rendered.typed_ids)
             about = [
                 Stretch(name, levels, reason, csv_lines(self.tables[name].columns, rows))
-                for name, levels, reason, rows in self._about(run, rendered.summary, rendered.device)
+                for name, levels, reason, rows in of_run
             ]
             start = f"{run.participant},"
             for name, lines, ending in self._with_endings(run, rendered.summary, about + rendered.stretches):
@@ -115,27 +117,31 @@ class TidyStudy:
                 counts[name] += len(lines)
         return counts
 
-    def _about(self, run: Run, summary: Summary, device: dict[str, Any]) -> Iterator[Stretch[Row]]:
+    def _about(
+        self, run: Run, summary: Summary, device: dict[str, Any], typed_ids: list[str]
+    ) -> Iterator[Stretch[Row]]:
         version, study = self._by_id[run.version_id]
         if PARTICIPANTS.name in self.chosen:
             yield Stretch(PARTICIPANTS.name, {}, "", [participant_row(study, version, run, summary, device)])
         if IDENTITIES.name in self.chosen:
-            yield Stretch(IDENTITIES.name, {}, "", [identity_row(study, run)])
+            yield Stretch(IDENTITIES.name, {}, "", [identity_row(study, run, typed_ids)])
         if self._demographics and run.id in self._demographics.by_run:
-            yield Stretch(DEMOGRAPHICS, {}, "", [self._demographics.row_of(run.id)])
+            yield Stretch(DEMOGRAPHICS, {}, "", [self._demographics.row_of(run, self.secrets)])
 
     def _with_endings(
         self, run: Run, summary: Summary, parts: Iterable[Stretch[Any]]
     ) -> Iterator[tuple[str, list[Any], Row]]:
         """Each chosen stretch's table and rows, and the cells with which all those rows end."""
-        cell, reasons = json.loads(run.cell), (run.exclusion, summary.exclusion)
+        cell = json.loads(run.cell)
+        of_run = filter(None, (run.exclusion, summary.exclusion))
+        reasons = [self.secrets.hide_with_ids(reason, ids_of(run)) for reason in of_run]
         version, _ = self._by_id[run.version_id]
         about = {
             "mode": run.mode,
             "status": run.status,
             "version": version.number,
             "design": version.design,
-            "on_offer": int(version.design == self._design_on_offer),
+            "on_offer": int(version.design == self.on_offer.design),
         }
         for name, within, own_reason, rows in parts:
             if name in self.chosen:
@@ -146,6 +152,10 @@ class TidyStudy:
                 yield name, rows, (*factors, int(bool(reason)), reason, *facts)
 
     def strangers(self, participants: set[str]) -> int:
-        """How many of these pseudonyms this database lacks, beyond those who may have been erased from it."""
+        """How many of these pseudonyms this database neither holds nor has erased."""
         known = self._session.scalars(select(Run.participant).filter_by(study_id=self.stored.id))
-        return max(0, len(participants.difference(known)) - self.erased)
+        lacking = {
+            self._database.keyed_hash("participant", each).hex() for each in participants.difference(known)
+        }
+        erased = self._session.scalars(select(Erased.participant).filter_by(study_id=self.stored.id))
+        return len(lacking.difference(erased))

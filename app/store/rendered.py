@@ -5,7 +5,7 @@ What is kept is used only while its key fits. Otherwise the rows come from the l
 
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import groupby
 from operator import itemgetter
@@ -13,14 +13,16 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from ..studies import Summary
 from ..tasks import TABLES
-from ..tasks.base import Row
+from ..tasks.base import Plan, Row, Table
 from .csv_lines import csv_lines
 from .database import Database
+from .masking import find_ids, hide, ids_of
 from .pools import UNAVAILABLE
 from .records import RunRecord, read_records, run_batches
 from .tables import RenderedRun, Run, StoredEvent
@@ -54,22 +56,50 @@ class Rendered(BaseModel):
     summary: Summary
     device: dict[str, Any]
     stretches: list[Stretch[str]]
+    typed_ids: list[str]
 
 
-def stretches(record: RunRecord) -> Iterator[Stretch[Row]]:
+def stretches(record: RunRecord) -> tuple[list[Stretch[Row]], list[str]]:
+    """The run's rows without any id or completion code that was typed into them, and those ids."""
+    known = {*ids_of(record.run), *record.study.recruiters.prolific.codes.values()}
+    parts: list[Stretch[Row]] = []
+    typed_ids: list[str] = []
     for plan, tables in record.blocks:
         for name, rows in tables.items():
             width = len(TABLES[name].columns)
+            if found := _ids_by_cell(plan, TABLES[name], rows, known):
+                typed_ids += (each for ids in found.values() for each in ids)
+                rows = [_without_ids(TABLES[name], row, found) for row in rows]
             for reason, alike in groupby(rows, itemgetter(slice(width, None))):
-                yield Stretch(name, plan.levels, "".join(reason), [row[:width] for row in alike])
+                parts.append(Stretch(name, plan.levels, "".join(reason), [row[:width] for row in alike]))
+    return parts, list(dict.fromkeys(typed_ids))
+
+
+def _ids_by_cell(plan: Plan, table: Table, rows: Sequence[Row], known: set[str]) -> dict[str, list[str]]:
+    places = [place for place, column in enumerate(table.columns) if column.free_text]
+    cells = dict.fromkeys(str(row[place]) for row in rows for place in places)
+    found = {cell: ids for cell in cells if (ids := find_ids(cell, known))}
+    # What the plan holds, such as a picture's name or an option, was not typed.
+    return {cell: ids for cell, ids in found.items() if to_json(cell).decode() not in plan.model_dump_json()}
+
+
+def _without_ids(table: Table, row: Row, found: dict[str, list[str]]) -> Row:
+    cells = list(row)
+    for place, column in enumerate(table.columns):
+        if column.free_text and (cell := str(row[place])) in found:
+            cells[place] = hide(cell, found[cell])
+    return tuple(cells)
 
 
 def render(record: RunRecord) -> Rendered:
+    parts, typed_ids = stretches(record)
     lines = [
         Stretch(table, levels, exclusion, csv_lines(TABLES[table].columns, rows))
-        for table, levels, exclusion, rows in stretches(record)
+        for table, levels, exclusion, rows in parts
     ]
-    return Rendered.model_construct(summary=record.summary, device=record.first_device, stretches=lines)
+    return Rendered.model_construct(
+        summary=record.summary, device=record.first_device, stretches=lines, typed_ids=typed_ids
+    )
 
 
 def _key(run: Run, events: int) -> str:

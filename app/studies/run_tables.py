@@ -8,7 +8,9 @@ from ..tasks.base import Column, Table, Text
 class ParticipantRow(NamedTuple):
     study: Annotated[str, "The study's name."]
     version: Annotated[int, "The version of the study that this run used, from 1."]
-    design: Annotated[str, "Equal for versions whose tasks are the same, whatever their texts."]
+    design: Annotated[
+        str, "Equal for versions in which each arm does the same. Texts that everyone reads may differ."
+    ]
     mode: Annotated[str, "`live`, `test` or `simulated`."]
     status: Annotated[str, "`finished`, `started` (not finished), `failed-checks` or `incompatible-device`."]
     recruiter: Annotated[str, "`prolific`, `mturk`, `connect`, `sona` or `link`."]
@@ -46,6 +48,7 @@ class IdentityRow(NamedTuple):
     submission_id: Annotated[Text | None, "Prolific's session id, or the assignment id."]
     project_id: Annotated[Text | None, "The recruiter's id for the study, HIT or project."]
     code: Annotated[str | None, "The run's own completion code."]
+    typed_ids: Annotated[Text, "Ids and codes that they typed into answers, where those now read `HIDDEN`."]
 
 
 PARTICIPANTS = Table("participants", "A row per run.", ParticipantRow)

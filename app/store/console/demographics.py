@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from ...errors import InputError
 from ...studies.run_tables import PARTICIPANTS, column_names
 from ..database import Database
+from ..masking import HIDDEN, PaymentSecrets, ids_of
 from ..studies import find_study
 from ..tables import Run
 from .tables import Demographics
@@ -17,9 +18,8 @@ if TYPE_CHECKING:
 
 KEY = "submission_id"
 NOTE = "withheld"
-_IDENTIFYING = (KEY, "participant_id", "study_id", "completion_code", "entered_code")
-# A shorter text could be part of an answer by chance.
-_SHORTEST_ID = 6
+_PERSON = ("participant_id", "prolific_pid")
+_IDENTIFYING = (KEY, *_PERSON, "study_id", "completion_code", "entered_code")
 _RUNS_AT_ONCE = 500
 
 Cells = dict[str, str]
@@ -38,22 +38,18 @@ def join_demographics(database: Database, study: str, table: "Table") -> Joined:
     """A person's row replaces their earlier one, except where Prolific's copy has expired since."""
     rows = _by_submission(table)
     with database.reading() as session:
-        study_id = find_study(session, study).id
-        ours = select(Run.id, Run.recruiter_ids, Run.participant, Run.status).filter_by(
-            study_id=study_id, mode="live", recruiter="prolific"
-        )
-        runs = session.execute(ours).all()
-        earlier = demographics_of(session, study_id)
-    by_person = {row["participant_id"].lower(): row for row in rows.values() if "participant_id" in row}
-    matched = {
-        run_id: row
-        for run_id, ids, *_ in runs
-        if (row := rows.get(ids.get("SESSION_ID", "").lower()) or by_person.get(ids["PROLIFIC_PID"].lower()))
-    }
+        stored = find_study(session, study)
+        runs = session.scalars(
+            select(Run).filter_by(study_id=stored.id, mode="live", recruiter="prolific")
+        ).all()
+        earlier, secrets = demographics_of(session, stored.id), PaymentSecrets(database, session, stored)
+    by_person = {row[key].lower(): row for row in rows.values() for key in _PERSON if key in row}
+    matched = {run: row for run in runs if (row := _row_of(run, rows, by_person))}
     if not matched:
         raise InputError(f"None of the submissions in {table.name} is a live Prolific run of {study}.")
-    names = _safe_columns(table.frame.columns, list(matched.values()))
-    cells = {run_id: _kept(row, names, earlier.get(run_id, {})) for run_id, row in matched.items()}
+    masked = {run.id: _masked(row, run, secrets) for run, row in matched.items()}
+    names = _safe_columns(table.frame.columns, list(masked.values()))
+    cells = {run_id: _kept(row, names, earlier.get(run_id, {})) for run_id, row in masked.items()}
     _store(database, cells)
     used, known = {row[KEY].lower() for row in matched.values()}, cells.keys() | earlier.keys()
     return Joined(
@@ -81,13 +77,25 @@ def _withheld(cell: str) -> bool:
     return cell.upper() in ("CONSENT_REVOKED", "DATA_EXPIRED")
 
 
+def _row_of(run: Run, by_submission: dict[str, Cells], by_person: dict[str, Cells]) -> Cells | None:
+    ids = run.recruiter_ids
+    return by_submission.get(ids.get("SESSION_ID", "").lower()) or by_person.get(ids["PROLIFIC_PID"].lower())
+
+
+def _masked(row: Cells, run: Run, secrets: PaymentSecrets) -> Cells:
+    in_file = (row[key] for key in _IDENTIFYING if key in row and not _withheld(row[key]))
+    ids = {*ids_of(run), *in_file}
+    return {column: secrets.hide_with_ids(cell, ids) for column, cell in row.items()}
+
+
 def _safe_columns(columns: list[str], rows: list[Cells]) -> dict[str, str]:
-    """Our name for each column that repeats nobody's id, so that none clashes with participants.csv."""
-    kept = [column for column in columns if column not in _IDENTIFYING]
-    for row in rows:
-        own = (row.get(key, "").lower() for key in (KEY, "participant_id"))
-        ids = [each for each in own if len(each) >= _SHORTEST_ID and not _withheld(each)]
-        kept = [column for column in kept if not any(each in row.get(column, "").lower() for each in ids)]
+    """Our name for each column that holds more than ids, so that none clashes with participants.csv."""
+
+    def holds_only_ids(column: str) -> bool:
+        cells = [row[column] for row in rows if column in row and not _withheld(row[column])]
+        return column in _IDENTIFYING or (bool(cells) and all(HIDDEN in cell for cell in cells))
+
+    kept = [column for column in columns if not holds_only_ids(column)]
     ours = {*column_names(PARTICIPANTS), NOTE}
     return {column: f"prolific_{column}" if column in ours else column for column in kept}
 
@@ -109,6 +117,8 @@ def _store(database: Database, cells: dict[int, Cells]) -> None:
             connection.execute(delete(Demographics).where(Demographics.run_id.in_(some)))
             if present := connection.scalars(select(Run.id).where(Run.id.in_(some))).all():
                 connection.execute(insert(Demographics), [{"run_id": i, "cells": cells[i]} for i in present])
+    # What an earlier file held of someone who has revoked their consent since.
+    database.clear_log()
 
 
 def count_demographics(session: Session, study_id: int) -> int:
