@@ -188,15 +188,6 @@ class Recruiters(Settings):
     def in_use(self) -> dict[str, Recruiter]:
         return {name: recruiter for name, recruiter in self if recruiter}
 
-    def hide_secrets(self, text: str) -> str:
-        """A study file without the codes and addresses that would get anyone paid."""
-        for code in self.prolific.codes.values():
-            text = re.sub(f"([\"']){code}\\1", r"\1HIDDEN\1", text)
-        settings = (value for recruiter in self.in_use().values() for _, value in recruiter)
-        for address in sorted((each for each in settings if isinstance(each, str)), key=len, reverse=True):
-            text = text.replace(address, "https://hidden.invalid/")
-        return text
-
     def arrival(self, query: Mapping[str, str]) -> Arrival:
         """Raises LinkError unless this is a whole link from a recruiter that the study is set up for."""
         query = {key.lower(): value for key, value in query.items()}

@@ -27,28 +27,40 @@ shutil.rmtree(sys.argv[1], ignore_errors=True)
 @contextmanager
 def scratch_folder(inside: Path | None = None) -> Iterator[Path]:
     """Only its owner can open it. Without `inside`, it is in the system's temporary folder."""
+    with shared_scratch_folder(inside) as (folder, _):
+        yield folder
+
+
+@contextmanager
+def shared_scratch_folder(inside: Path | None = None) -> Iterator[tuple[Path, list[int]]]:
+    """With file descriptors: a child that inherits them keeps the folder, should this process end first."""
+    holds = []
     folder = Path(tempfile.mkdtemp(prefix=PREFIX, dir=inside)).absolute()
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, folder, ignore_errors=True)
         if sys.platform != "win32":
             with suppress(OSError):
-                stack.enter_context(_in_use(folder))
+                holds.append(stack.enter_context(_in_use(folder)))
                 _remove_abandoned(folder.parent)
         # In a session of its own, it is spared by a signal to the whole job.
         remover = [sys.executable, "-I", "-S", "-c", _REMOVER, str(folder)]
-        stack.enter_context(subprocess.Popen(remover, stdin=subprocess.PIPE, start_new_session=True))
+        pipe = stack.enter_context(
+            subprocess.Popen(remover, stdin=subprocess.PIPE, start_new_session=True)
+        ).stdin
+        if pipe and sys.platform != "win32":
+            holds.append(pipe.fileno())
         # One level down, since a database takes the same kind of lock on the folder that holds it.
         (files := folder / "files").mkdir()
-        yield files
+        yield files, holds
 
 
 @contextmanager
-def _in_use(folder: Path) -> Iterator[None]:
+def _in_use(folder: Path) -> Iterator[int]:
     """Raises OSError if it is in use already."""
     opened = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(opened, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        yield
+        yield opened
     finally:
         os.close(opened)
 

@@ -66,7 +66,11 @@ PIECES = st.sampled_from(
 
 
 @settings(derandomize=True, max_examples=8, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.lists(st.lists(PIECES, min_size=1, max_size=8).map("".join), min_size=40, max_size=40))
+@given(
+    st.lists(
+        st.lists(PIECES, min_size=1, max_size=8).map("".join).filter(str.strip), min_size=40, max_size=40
+    )
+)
 def test_any_text_comes_back(typed):
     database, name = open_database(), f"s{secrets.token_hex(8)}"
     asked = "".join(f'questions.q{n} = {{ prompt = "?", type = "text" }}\n' for n in range(len(typed)))

@@ -81,7 +81,8 @@ def test_no_text_of_any_version_keeps_a_code(database, client, tmp_path):
     made = shared_code(database, "tiny", "screened-out")
     debrief = (
         f"Codes:\\nC1OLD, **C2NEWCODE**, {made}. "
-        "[Back](https://app.prolific.com/submissions/complete?cc=C3LINK) or type C3LINK. SONA's key is 9f8e7d6c5b."
+        "[Back](https://app.prolific.com/submissions/complete?cc=C3LINK) "
+        "or type C3LINK. SONA's key is 9f8e7d6c5b."
     )
     question = COMMENTS.replace("Comments?", "Did you see C1OLD?")
     for code in ("C1OLD", "C2NEWCODE"):
