@@ -4,7 +4,7 @@ import { Refusal } from "./connection.js";
 import { suits } from "./device.js";
 import { Library } from "./library.js";
 import { Run } from "./run.js";
-import { byId, element, ignoreDoubleClicks, notice, say } from "./screen.js";
+import { byId, element, notice, say } from "./screen.js";
 import { Sound } from "./sound.js";
 import { holdStageStill } from "./touch.js";
 
@@ -100,7 +100,6 @@ async function playAll(blocks, /** @type {number} */ speed) {
   }
 }
 
-ignoreDoubleClicks();
 holdStageStill();
 // A page that comes back from the browser's cache may be out of date.
 addEventListener("pageshow", (event) => event.persisted && run.reload());

@@ -24,12 +24,7 @@ if (form.dataset.when === "asked") {
     "storage",
     ({ key }) => key?.startsWith(STORAGE_PREFIX) && ask(earlierVisit(form) !== null),
   );
-  document.getElementById("next-person")?.addEventListener("click", () => {
-    ask(false);
-    // The consent form is now under the pointer, and the second half of a double click is no answer to it.
-    const once = { capture: true, once: true };
-    addEventListener("click", (next) => next.detail > 1 && next.preventDefault(), once);
-  });
+  document.getElementById("next-person")?.addEventListener("click", () => ask(false));
 } else if (form.dataset.when === "always" || earlierVisit(form)) {
   form.requestSubmit(form.querySelector("button"));
 }

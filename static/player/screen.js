@@ -1,7 +1,5 @@
 // Building and showing screens. Text always goes in as text.
 
-const DOUBLE_CLICK_MS = 500;
-
 /** @type {Record<string, string>} */
 const strings = JSON.parse(byId("strings").textContent ?? "");
 let halted = false;
@@ -58,18 +56,6 @@ export function show(name, content) {
   byId("screen").replaceChildren(content);
   content.focus({ preventScroll: true });
   scrollTo(0, 0);
-}
-
-/** The second half of a double click would press whatever button the first half brought up. */
-export function ignoreDoubleClicks() {
-  let last = { at: 0, on: /** @type {Node} */ (document) };
-  const listener = (/** @type {MouseEvent} */ event) => {
-    if (event.detail > 1 && !last.on.isConnected && event.timeStamp - last.at < DOUBLE_CLICK_MS) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else last = { at: event.timeStamp, on: /** @type {Node} */ (event.target) };
-  };
-  addEventListener("click", listener, { capture: true });
 }
 
 /** Keep the present screen for good, whatever a block still tries to show. */

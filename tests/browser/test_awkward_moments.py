@@ -1,8 +1,8 @@
 """Clicks, tabs and answers from the server that come at the worst time."""
 
 from tests.browser.test_faults import SET_HIDDEN
-from tests.support.participant import Participant, wait_until_saved
-from tests.support.studies import BETS, COMMENTS, READING, exported, learning
+from tests.support.participant import Participant, end_a_double_click, wait_until_saved
+from tests.support.studies import BETS, COMMENTS, QUIZ, READING, exported, learning
 
 NO_STORAGE = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') };"
 
@@ -115,3 +115,25 @@ def test_a_run_does_not_go_on_with_an_unsuitable_device(offer, new_page):
     participant.go_until()
     (run,) = exported(study.name)["participants"]
     assert (run["status"], run["page_loads"]) == ("finished", "1")
+
+
+def test_a_double_click_on_a_wrong_quiz_answers_nothing_of_the_next_try(offer, new_page):
+    page = new_page()
+    Participant(page).consent(offer(QUIZ).link).go_until("quiz")
+    page.get_by_label("Yes").check()
+    page.click("main .primary")
+    page.get_by_text("not right").wait_for()
+    end_a_double_click(page, "input[type=radio]")
+    assert page.locator(":checked").count() == 0
+
+
+def test_a_double_click_presses_nothing_on_the_next_page(offer, new_page):
+    study, page = offer(READING, COMMENTS), new_page()
+    Participant(page).consent(study.link).go_until("instructions")
+    end_a_double_click(page, "main .primary")
+    assert page.inner_text("main h1") == "Welcome"
+    page.get_by_text("Withdraw from the study").click()
+    page.wait_for_url("**/withdraw")
+    end_a_double_click(page, ".danger")
+    page.get_by_text("Go back").click(timeout=5000)
+    assert len(exported(study.name)["participants"]) == 1

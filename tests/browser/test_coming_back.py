@@ -5,7 +5,7 @@ import pytest
 from daxlab.store.database import open_database
 from daxlab.store.studies import set_status
 from tests.browser.test_recruiters import page_without_cookies  # noqa: F401 (a fixture)
-from tests.support.participant import Participant
+from tests.support.participant import Participant, end_a_double_click
 from tests.support.studies import COMMENTS, QUIZ, READING, exported
 
 
@@ -73,10 +73,7 @@ def test_a_double_click_by_the_next_person_does_not_consent_for_them(offer, new_
     Participant(page).consent(study.link).go_until("questionnaire")
     page.goto(study.link)
     page.click("#next-person")
-    agree = page.locator("[value=agree]").bounding_box()
-    page.mouse.move(agree["x"] + 9, agree["y"] + 9)
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
+    end_a_double_click(page, "[value=agree]")
     page.wait_for_timeout(500)
     assert len(runs(study)) == 1
 

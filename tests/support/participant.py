@@ -49,6 +49,13 @@ def wait_until_saved(page):
     page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.startsWith('daxlab /'))")
 
 
+def end_a_double_click(page, selector):
+    """The second half of a double click, on what the first half has brought under the pointer."""
+    page.locator(selector).first.hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+
 @cache
 def bundled_names():
     words = [materials.load_words(materials.BUNDLED / folder) for folder in ("words", "sound-check")]
