@@ -1,11 +1,10 @@
-"""`python -m daxlab.cli._job ID FOLDER ARGUMENTS` runs `daxlab ARGUMENTS` as one of the console's jobs.
+"""`python -m daxlab.cli._job ID ARGUMENTS` runs `daxlab ARGUMENTS` as one of the console's jobs.
 
-It may outlive the server that started it, so it records its own outcome and removes its own folder.
+It may outlive the server that started it, so it records its own outcome and keeps its own time limit.
 """
 
 import io
 import os
-import shutil
 import signal
 import sys
 import threading
@@ -32,14 +31,11 @@ def run_job(job_id: int, arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    job, folder, *words = sys.argv[1:]
+    job, *words = sys.argv[1:]
     # Being told to stop is handled like Ctrl+C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # A server that is still there stops the job a little sooner, and says why.
     limit = threading.Timer(MOST_SECONDS + 10, os.kill, (os.getpid(), signal.SIGTERM))
     limit.daemon = True
     limit.start()
-    try:
-        run_job(int(job), words)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+    run_job(int(job), words)

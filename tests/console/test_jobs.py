@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
 from sqlalchemy import update
 
 from daxlab.store.console.jobs import add_job
@@ -14,7 +15,7 @@ from tests.support.studies import HEADER, READING
 
 # A server that stops as soon as its job has started.
 _SERVER = """
-import io, sys, time
+import io, os, signal, sys, time
 from daxlab.store.database import open_database
 from daxlab.web import create_app
 from daxlab.web.console.commands import Command
@@ -27,14 +28,17 @@ browser.sign_in()
 browser.post("/console/upload", follow=False, file=(io.BytesIO(sys.argv[1].encode()), "new.toml"))
 while not started:
     time.sleep(0.01)
-print(started[0])
+print(started[0], flush=True)
+if sys.argv[2] == "killed":
+    os.kill(os.getpid(), signal.SIGKILL)
 """
 
 
-def test_a_job_that_outlives_its_server_reports_its_own_end_and_leaves_no_files(owner):
-    folder = Path(
-        subprocess.check_output([sys.executable, "-c", _SERVER, HEADER + READING], text=True).strip()
-    )
+@pytest.mark.parametrize("how", ["ended", "killed"])
+def test_a_job_that_outlives_its_server_reports_its_own_end_and_leaves_no_files(owner, how):
+    arguments = [sys.executable, "-c", _SERVER, HEADER + READING, how]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
+        folder = Path(server.stdout.readline().strip())
     assert "Done Added new as a draft" in owner.outcome(owner.get("/console/jobs/1"))
     deadline = time.monotonic() + 10
     while folder.exists() and time.monotonic() < deadline:

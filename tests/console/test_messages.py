@@ -56,7 +56,7 @@ def test_refusals_name_no_path_of_the_server_and_no_flag(app, owner):
 @pytest.mark.parametrize(
     ("printed", "shown"),
     [
-        ("/var/tmp/daxlab-command-a_1/tmpx9/mine/a.wav is empty.", "mine/a.wav is empty."),
+        ("/var/tmp/daxlab-unfinished-a_1/files/tmpx9/mine/a.wav is empty.", "mine/a.wav is empty."),
         ("a.csv has no id. Name it with --column id=HEADER. It has: x.", "a.csv has no id. It has: x."),
         ("It is too noisy; raise --people.", "It is too noisy."),
         ("'--x' cannot be a name.\n  a -- b", "'--x' cannot be a name.\n  a -- b"),

@@ -1,13 +1,12 @@
 """Long work runs as a `daxlab` command of its own, at low priority, so that no participant waits for it."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 import threading
-import weakref
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +16,7 @@ from werkzeug.exceptions import ServiceUnavailable
 from ...errors import InputError
 from ...store.console.jobs import MOST_SECONDS
 from ...store.database import Database, data_folder
-from .messages import FOLDER_PREFIX
+from ...store.scratch import shared_scratch_folder
 
 NICENESS = 10
 # An upload or a download holds one of a worker's threads. The rest stay free for participants.
@@ -42,8 +41,8 @@ class Command:
 
     def __init__(self, database: Database) -> None:
         self._database, self._log = database, current_app.logger
-        self.folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX))
-        self._remove_folder = weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        self._scratch = ExitStack()
+        self.folder, self._folder_holds = self._scratch.enter_context(shared_scratch_folder())
         self._module = ["daxlab"]
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._process: subprocess.Popen[bytes] | None = None
@@ -61,6 +60,7 @@ class Command:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=self._errors,
+            pass_fds=self._folder_holds,
             creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
         )
         if sys.platform != "win32":
@@ -79,9 +79,8 @@ class Command:
         return printed
 
     def run_as_job(self, job_id: int, arguments: Sequence[str]) -> None:
-        """A job goes on if this server stops, and then still needs its folder."""
-        self._remove_folder.atexit = False
-        self._module = ["daxlab.cli._job", str(job_id), str(self.folder)]
+        """A job goes on if this server stops, and records its own outcome."""
+        self._module = ["daxlab.cli._job", str(job_id)]
         self.run(arguments)
 
     def _environment(self) -> dict[str, str]:
@@ -123,4 +122,4 @@ class Command:
             with self._process:
                 self._process.kill()
         self._errors.close()
-        self._remove_folder()
+        self._scratch.close()

@@ -4,13 +4,13 @@ import re
 from importlib.resources import files
 
 from ...materials import BUNDLED
+from ...store.scratch import PREFIX
 from ..context import database
 
-FOLDER_PREFIX = "daxlab-command-"
 # No study can have this name. Beside the command, an upload could be taken for the file of the study named.
 UPLOADS = "+upload/"
 
-_SCRATCH = re.compile(rf"""[^\s'"(]*{FOLDER_PREFIX}\w+[/\\]?(tmp\w+[/\\])?|{re.escape(UPLOADS)}""")
+_SCRATCH = re.compile(rf"""[^\s'"(]*{PREFIX}\w+[/\\]files[/\\]?(tmp\w+[/\\])?|{re.escape(UPLOADS)}""")
 # A flag that is quoted, or inside a word, is the user's own text.
 _FLAG = re.compile(r"(?:^|[\s`(])--[a-z]")
 _SENTENCE_ENDS = re.compile(r"(?<=[.?]) ")
