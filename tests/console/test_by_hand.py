@@ -1,5 +1,7 @@
 """The console in Chromium, with a double click and on a phone."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -52,3 +54,16 @@ def test_every_button_is_within_a_phones_width(app, open_console):
             "all => all.filter(each => each.getBoundingClientRect().right > 360).map(each => each.innerText)"
         )
         assert (tab, outside, page.evaluate("document.documentElement.scrollWidth")) == (tab, [], 360)
+
+
+def test_a_refusal_can_be_undone_on_a_phone(app, open_console):
+    app.test_client().post(prolific_link(1), data={"answer": "no-consent", "visit": "a" * 32})
+    page = open_console(f"{TINY}/payments", viewport={"width": 360, "height": 640}, is_mobile=True)
+    page.fill("textarea", re.search(r"PROLIFIC_PID=(\w+)", prolific_link(1))[1])
+    page.get_by_role("button", name="Look up").click()
+    button = page.get_by_role("button", name="answer again")
+    button.evaluate("button => scrollBy(0, button.getBoundingClientRect().top - 100)")
+    expect(button).to_be_in_viewport(ratio=1)
+    button.click()
+    expect(page.locator("h1")).to_have_text("Payments")
+    assert 'value="agree"' in app.test_client().get(prolific_link(1)).text
