@@ -87,3 +87,12 @@ def test_looking_up_a_code_that_has_been_corrected_since(app, database, owner):
 
 def test_the_advice_on_screening_out_follows_prolifics_rules(owner):
     assert "Make “screened out” a paid screen-out" in text_of(owner.get(f"{TINY}/links"))
+
+
+def test_recruit_ends_on_the_closed_service_and_explains_only_those_not_set_up(database, owner):
+    sona = 'recruiters.sona.credit_url = "https://lab.sona-systems.com/webstudy_credit.aspx?survey_code=XXXX"'
+    add_study(database, study_from(sona, *STUDY))
+    page = owner.get(f"{TINY}/links")
+    assert re.findall("<h2>(.*)</h2>", page.text) == ["Prolific", "SONA", "Mechanical Turk"]
+    assert "[recruiters.connect]" in page.text
+    assert "[recruiters.sona]" not in page.text

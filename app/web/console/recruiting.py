@@ -32,7 +32,10 @@ def _learners() -> list[str]:
 def links() -> str:
     study = opened().study
     entry = url_for("entry.enter", name=study.name, _external=True)
-    return render_template("console/links.html", entry=entry, codes=prolific_codes(database(), study))
+    # Mechanical Turk has closed, so it comes last.
+    in_use = sorted(study.recruiters.in_use().items(), key=lambda named: named[0] == "mturk")
+    codes = prolific_codes(database(), study)
+    return render_template("console/links.html", entry=entry, in_use=in_use, codes=codes)
 
 
 @blueprint.get("/try")
