@@ -1,13 +1,14 @@
 """The kinds of table that can be analysed, and telling which kind a file holds."""
 
 from collections.abc import Callable, Collection, Mapping
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
 
 from ..errors import InputError
 from ..tables import MissingColumnsError, Table, column_name
-from ..wording import some_of
+from ..wording import some_of, suggestion
 
 LAYOUTS = {
     "responses": ("participant", "condition", "word", "response"),
@@ -15,6 +16,11 @@ LAYOUTS = {
     "bets": ("participant", "condition", "target_extension", "other_extension", "bet_target", "bet_other"),
     "choices": ("participant", "condition", "trial_type", "chose_target"),
 }
+_ALSO_READ = (
+    "block round trial choices correct rt_ms fold item age_years count_target count_other words objects "
+    "page_load excluded exclusion_reason status mode version design"
+)
+_NAMEABLE = dict.fromkeys([*chain(*LAYOUTS.values()), *_ALSO_READ.split()])
 _HOW_TO_NAME = "Say which of yours is which, as in --column participant=Subject."
 
 Reader = Callable[..., Table]
@@ -25,6 +31,9 @@ class Headers:
 
     def __init__(self, columns: Mapping[str, str]) -> None:
         self._typed = {column_name(ours): theirs for ours, theirs in columns.items()}
+        for ours in self._typed:
+            if ours not in _NAMEABLE:  # Or a slip would silently leave an optional column unread.
+                raise InputError(f"--column cannot name a column '{ours}'. {suggestion(ours, _NAMEABLE)}")
         self._theirs = {ours: column_name(theirs) for ours, theirs in self._typed.items()}
         self._seen: dict[str, None] = {}
 

@@ -41,6 +41,13 @@ def test_a_refusal_shows_the_files_headers_and_naming_them_is_enough(daxlab):
     assert "no column 'Latency'" in daxlab(*fit, *named, "--column", "rt_ms=Latency", fails=True).stderr
 
 
+def test_a_misspelt_name_for_an_optional_column_is_refused(tmp_path):
+    (tmp_path / "t.csv").write_text("participant,condition,word,response,Pass\np,a,1,1,2\n")
+    assert daxlab.load_data(tmp_path / "t.csv", ORDERS, columns={"round": "Pass"}).responses["round"][0] == 2
+    with pytest.raises(InputError, match="Did you mean 'round'"):
+        daxlab.load_data(tmp_path / "t.csv", ORDERS, columns={"rounds": "Pass"})
+
+
 def test_a_named_header_replaces_a_column_that_has_daxlabs_name(tmp_path):
     (tmp_path / "t.csv").write_text("participant,condition,word,response,picked\np,a,1,left,2\n")
     assert (
