@@ -16,6 +16,7 @@ INTERVAL_DROP = 1.92
 """The fall in log-likelihood that bounds a 95% interval: half of chi-squared with one degree of freedom."""
 
 _WANTED_ERROR = 0.2
+_WORTH_ANOTHER_SEARCH = 0.05
 _BATCHES = 16
 _ROWS_IN_A_SAMPLE = 1400
 
@@ -62,7 +63,9 @@ def estimate(objective: Objective, seed: int, step: Step) -> Estimate:
     return (_estimate_simulated if objective.simulated else _estimate_exact)(objective, seed, step)
 
 
-def _estimate_with_spreads(objective: Objective, rough: Floats, seed: int, step: Step) -> Estimate:
+def _estimate_with_spreads(
+    objective: Objective, rough: Floats, seed: int, step: Step, searches: int = 3
+) -> Estimate:
     """The spreads hardly move the model's optimum, so the search holds them, and they are refined after."""
     spreads = _best_spreads(objective, rough)
     found = estimate(objective.holding_spreads(spreads), seed, step)
@@ -75,7 +78,16 @@ def _estimate_with_spreads(objective: Objective, rough: Floats, seed: int, step:
         )
     starts = np.vstack([point, visited.lowest_apart(4, 0.05, margin=1)[1:]])
     refined, _ = descend(objective, starts, lambda _: None, race=True)
-    return _onto_bounds(objective, Visited.of([visited, refined]))
+    found = _onto_bounds(objective, Visited.of([visited, refined]))
+    # A descent cannot leave a spread of 0, where the loss is level, though the model's errors may need one.
+    predictions = objective.predict(objective.values_at(found.point[None]), 1, seed)[0]
+    afresh = np.concatenate(
+        [found.point[: objective.model_dimensions], _best_spreads(objective, predictions)]
+    )
+    before, after = objective.losses(1, seed)(np.array([found.point, afresh]))
+    if searches > 1 and after < before - _WORTH_ANOTHER_SEARCH:
+        return _estimate_with_spreads(objective, predictions, seed, lambda _: None, searches - 1)
+    return found
 
 
 def _best_spreads(objective: Objective, predictions: Floats) -> Floats:

@@ -193,7 +193,9 @@ def _fit(
             ranking_terms[fold] = held_out_terms(
                 model(rows.filter(fold), variation), trained.point, seed, options.people
             )
-        cv_total = max(0.0, float(ranking_terms.sum()))
+        cv_total = float(ranking_terms.sum())
+        if objective.simulated:  # The jackknife can overshoot.
+            cv_total = max(0.0, cv_total)
         cv_loss = float(objective.loss(np.array(cv_total), n))
         fit = replace(fit, cv_log_likelihood=-cv_loss, cv_sse=cv_total if objective.squared else None)
     if options.bootstrap or options.profile:

@@ -71,11 +71,20 @@ def bootstrap(
     reach = np.quantile(np.abs(best.points - found.point), 0.95, axis=0)
     offsets = np.vstack([np.quantile(best.points - found.point, [0.025, 0.975], axis=0), -reach, reach])
     # Resamples share the sample's accidents, which on jagged ground may favour one valley in all of them.
-    tried = np.vstack([start, best.points])
+    tried = np.vstack([start, best.points, _along_spreads(objective, found.point)])
     plausible = tried[_likelihood_roots(objective, tried, found.point, units) <= critical_t(count)]
     held = np.vstack([found.point + widening * offsets, plausible]).clip(0, 1)
     ends = np.column_stack([held.min(axis=0), held.max(axis=0)])
     return Resamples(draws, losses(found.point[None])[0] - best.losses, ends)
+
+
+def _along_spreads(objective: Objective, point: Floats) -> Floats:
+    """The point with each spread moved over its scale. The search held them, and refits stay stuck at 0."""
+    shares, axes = np.linspace(0, 1, 21), range(objective.model_dimensions, len(point))
+    lines = np.tile(point, (len(axes), len(shares), 1))
+    for line, axis in zip(lines, axes, strict=True):
+        line[:, axis] = shares
+    return lines.reshape(-1, len(point))
 
 
 def profile(

@@ -146,6 +146,42 @@ def test_bets_have_a_mean_for_each_person(tmp_path):
     assert at_the_truth <= best.log_likelihood < at_the_truth + 6
 
 
+def write_bets(folder, bets):
+    """A row of `bets` for each person, on the scenes 1v1, 1v2 and so on."""
+    rows = [
+        [f"p{person}", f"1v{other}", 1, other, bet, 100 - bet]
+        for person, own in enumerate(bets)
+        for other, bet in enumerate(own, 1)
+    ]
+    return write_table(folder / "t.csv", BETS, rows)
+
+
+def test_a_spread_leaves_its_bound_when_the_model_misses_the_conditions_means(tmp_path):
+    literal = next(
+        fit for fit in daxlab.fit(write_bets(tmp_path, [[50, 80, 90]] * 6))[0].fits if fit.model == "literal"
+    )
+    errors = np.tile([0, 30, 40], (6, 1))
+    at_a_guess = stats.multivariate_normal.logpdf(errors, cov=20**2 + 20**2 * np.eye(3)).sum()
+    assert at_a_guess <= literal.log_likelihood < at_a_guess + 1
+
+
+def test_a_held_out_density_may_be_above_1(tmp_path):
+    for fit in daxlab.fit(write_bets(tmp_path, [[50, 50, 50]] * 5), cv=True)[0].fits:
+        assert fit.cv_log_likelihood == pytest.approx(fit.log_likelihood, abs=0.1)
+
+
+def test_the_bootstrap_is_not_sure_of_a_spread_that_few_children_put_at_0(tmp_path):
+    rows = [
+        [f"p{child}", "c", "inference", int(trial < right)]
+        for child, right in enumerate([3, 3, 2, 4, 3, 2, 3, 3])
+        for trial in range(4)
+    ]
+    table = write_table(tmp_path / "t.csv", "participant,condition,trial_type,chose_target", rows)
+    fit = next(fit for fit in daxlab.fit(table, bootstrap=20)[0].fits if fit.params)
+    assert fit.params["ability_sd"] < 0.1
+    assert fit.intervals["ability_sd"][1] > 2
+
+
 def test_children_differ_in_how_well_they_infer(tmp_path):
     random = np.random.default_rng(0)
     own = Differences(2, 0).personal(np.array(0.8), np.array(0.5), random.normal(0, 2, (400, 1)))
