@@ -1,8 +1,10 @@
 """What to ask of a fit, and what it gives back."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
+from ..errors import InputError
+from ..wording import suggestion
 from .likelihoods import Likelihood
 from .uncertainty import Profile
 
@@ -25,6 +27,13 @@ class FitOptions:
     people: int | None = None
     """The crowd behind a simulated learner's reported log-likelihood; by default it grows as needed."""
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, kind in (("likelihood", Likelihood), ("by", Unit), ("cv_over", Unit)):
+            if (value := getattr(self, name)) is not None and value not in get_args(kind):
+                raise InputError(f"{name} cannot be '{value}'. {suggestion(str(value), get_args(kind))}")
+        if self.bootstrap < 0:
+            raise InputError(f"bootstrap is a number of resamples, so it cannot be {self.bootstrap}.")
 
 
 @dataclass(frozen=True)

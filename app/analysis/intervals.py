@@ -63,6 +63,9 @@ def _exact(
     if not objective.simulated:
         return objective, found
     people = people or crowd(objective, 2_400_000, 256, 32_768)
+    if not objective.model_dimensions:
+        predictions = objective.predict(objective.values_at(found.point[None]), people, seed)[0]
+        return objective.holding_predictions(predictions), found
     smooth, visited = emulated(
         objective, found.point, found.visited, people, np.random.default_rng([seed, 2])
     )

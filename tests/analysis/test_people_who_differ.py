@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,7 @@ from scipy import stats
 import daxlab
 from daxlab.analysis import likelihoods
 from daxlab.analysis.uncertainty import agreed
-from daxlab.models import find_learner, predict_accuracy
+from daxlab.models import Learner, PlainRule, find_learner, predict_accuracy
 from daxlab.models.differences import REALISTIC, Differences
 from tests.analysis.exports import write_export, write_table
 from tests.reference_data import DATA, needs_reference_data
@@ -102,6 +103,25 @@ def test_a_simulated_learners_intervals_hold_its_estimate_and_do_not_depend_on_t
     for name in both:
         first, second = (fit.intervals[name] for fit in found)
         assert first == pytest.approx(second, abs=0.25 * np.ptp(first))
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+def test_a_simulated_learner_needs_no_parameters_for_intervals(pooled):
+    def learn(strength, words, objects, random):
+        strength[np.ix_(words, objects)] += random.random()
+
+    cases = Path(__file__).parent / "cases"
+    columns = {"participant": "id", "response": "selected"}
+    data = daxlab.load_data(cases / "trial-rows.csv", cases / "orders", columns=columns)
+    learner = Learner(name="fickle", parameters=(), rule=PlainRule(learn, simulated=True))
+    [fit] = daxlab.fit(data, learner, pooled=pooled, bootstrap=10, profile=True, people=64)[0].fits
+    assert [*(fit.intervals or {})] == [*fit.profiles] == ([] if pooled else ["ability_sd"])
+
+
+@pytest.mark.parametrize("option", [{"likelihood": "Accuracy"}, {"by": "person"}, {"bootstrap": -1}])
+def test_a_misspelt_option_is_refused(data, option):
+    with pytest.raises(daxlab.InputError, match=next(iter(option))):
+        daxlab.fit(data, "co-occurrence", **option)
 
 
 def test_an_interval_on_which_seeds_disagree_is_withheld():
