@@ -10,7 +10,7 @@ from .estimate import Estimate, crowd
 from .fit_result import Fit, FitOptions
 from .objective import Integers, Objective
 from .search import Step, stage
-from .uncertainty import Profile, Resamples, agreed, bootstrap, profile
+from .uncertainty import Profile, Resamples, agreed, bootstrap, profile, with_plausible_points
 
 _REPEATS = 3
 
@@ -25,6 +25,7 @@ def with_intervals(
     resamples, profiles = [], []
     for seed in range(options.seed, options.seed + repeats):
         exact, start = _exact(objective, found, options.people, seed)
+        start = with_plausible_points(exact, start, seed)
         if options.bootstrap:
             resamples.append(bootstrap(exact, start, units, options.bootstrap, seed, next(steps)))
         if options.profile:

@@ -41,9 +41,10 @@ class Visited:
     def lowest_apart(self, count: int, distance: float, margin: float = np.inf) -> Floats:
         """The best points within `margin` that lie more than `distance` from each other."""
         chosen: list[Floats] = []
-        for point in self.lowest(len(self.within(margin))):
-            if len(chosen) < count and all(np.linalg.norm(point - other) > distance for other in chosen):
-                chosen.append(point)
+        left = self.lowest(len(self.within(margin)))
+        while len(left) and len(chosen) < count:
+            chosen.append(left[0])
+            left = left[np.linalg.norm(left - left[0], axis=1) > distance]
         return np.array(chosen)
 
     def within(self, margin: float) -> Floats:

@@ -1,7 +1,7 @@
 """How far to trust a fit's parameters: resampling and profile likelihoods, over people or conditions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,14 @@ from ..models.learner import Floats
 from .descent import descend
 from .estimate import Estimate
 from .objective import Integers, Objective
-from .search import Step, refit, stage
+from .search import Step, Visited, refit, stage
 
 _TOLERANCE = 0.005
 _POINTS_AT_ONCE = 32
+_PLAUSIBLE = 6
+_STRETCHES = 40
+_MOST_ROUGHNESS = 1
+_CHAINS, _CHAIN_STEPS, _TEMPERATURE = 48, 50, 1.5
 _POINTS_TO_START_FROM = 512
 # Of an interval's width, and of the parameter's whole scale.
 _MOST_RELATIVE_DISAGREEMENT, _NEGLIGIBLE_DISAGREEMENT = 0.25, 0.01
@@ -46,6 +50,27 @@ class Resamples(NamedTuple):
 def critical_t(units: int) -> float:
     """For a two-sided 95% interval."""
     return float(stdtrit(max(units - 1, 1), 0.975))
+
+
+def with_plausible_points(objective: Objective, found: Estimate, seed: int) -> Estimate:
+    """A search crowds into the deepest valley. Intervals need the others too, and the ridges between.
+
+    They are sampled by differential-evolution Markov chains (ter Braak 2006), on a flattened likelihood.
+    """
+    if not objective.parameters:
+        return found
+    random, losses = np.random.default_rng([seed, 3]), objective.losses(1, seed)
+    points = np.resize(found.visited.lowest_apart(_CHAINS, 0.03, margin=15), (_CHAINS, len(found.point)))
+    heights, tried = losses(points), [found.visited]
+    for _ in range(_CHAIN_STEPS):
+        direction = (
+            random.permutation(points) - random.permutation(points) + random.normal(0, 0.03, points.shape)
+        )
+        proposed = np.clip(points + 10 ** random.uniform(-1.3, 0, (_CHAINS, 1)) * direction, 0, 1)
+        tried.append(Visited(proposed, losses(proposed)))
+        accepted = tried[-1].losses < heights + random.exponential(_TEMPERATURE, _CHAINS)
+        points[accepted], heights[accepted] = proposed[accepted], tried[-1].losses[accepted]
+    return replace(found, visited=Visited.of(tried))
 
 
 def bootstrap(
@@ -91,14 +116,19 @@ def profile(
     objective: Objective, found: Estimate, axis: int, units: Integers, step: Step
 ) -> tuple[Floats, Floats, Floats]:
     """Shares of one parameter's scale, the least loss at each, and the ends of the 95% interval."""
-    offsets = np.geomspace(0.002, 0.3, 8)
-    grid = np.unique(np.clip([*np.linspace(0, 1, 11), *(found.point[axis] + [0, *offsets, *-offsets])], 0, 1))
+    offsets, valleys = np.geomspace(0.002, 0.3, 8), _best_along(found.visited, axis)
+    grid = np.unique(
+        np.clip(
+            [*np.linspace(0, 1, 11), *(found.point[axis] + [0, *offsets, *-offsets]), *valleys[:, axis]], 0, 1
+        )
+    )
+    nearest = valleys[np.abs(valleys[:, axis] - grid[:, None]).argmin(axis=1)]
     losses = objective.losses(1, 0)
     ends, least = np.tile(found.point, (len(grid), 1)), np.full(len(grid), np.inf)
     # Each value starts from the best of the search's valleys, and then from the best of the others' ends.
     rivals = np.vstack([found.point, found.visited.lowest_apart(11, 0.1, margin=10)])
     for done in range(2):
-        starts = np.tile(rivals, (len(grid), 1, 1))
+        starts = np.concatenate([np.tile(rivals, (len(grid), 1, 1)), nearest[:, None]], axis=1)
         starts[:, :, axis] = grid[:, None]
         table = losses(starts.reshape(-1, len(found.point))).reshape(len(grid), -1)
         if len(better := np.flatnonzero(table.min(axis=1) < least - _TOLERANCE)):
@@ -109,8 +139,28 @@ def profile(
             ends[better], least[better] = bottoms.points, bottoms.losses
         rivals = ends[least < least.min() + 10]
     roots = _likelihood_roots(objective, ends, ends[least.argmin()], units)
-    low, high = _crossings(grid, roots, critical_t(units.max() + 1))
+    low, high = _crossings(grid, roots, np.sqrt(critical_t(units.max() + 1) ** 2 + 2 * _roughness(least)))
     return grid, least, np.array([min(low, found.point[axis]), max(high, found.point[axis])])
+
+
+def _roughness(losses: Floats) -> float:
+    """How far a profile stands above its own values farther out, which is 0 for a single smooth valley.
+
+    On jagged ground, each value's descent misses the deepest spike by about so much.
+    """
+    rises, best = losses - losses.min(), losses.argmin()
+    floor = np.concatenate(
+        [np.minimum.accumulate(rises[:best]), np.minimum.accumulate(rises[best:][::-1])[::-1]]
+    )
+    return min(float((rises - floor)[floor < _PLAUSIBLE].max()), _MOST_ROUGHNESS)
+
+
+def _best_along(visited: Visited, axis: int) -> Floats:
+    """The search's best point in each stretch of an axis, if plausible. A grid would miss narrow valleys."""
+    points = visited.lowest(len(visited.within(_PLAUSIBLE)))
+    _, firsts = np.unique((points[:, axis] * _STRETCHES).astype(int), return_index=True)
+    best: Floats = points[firsts]
+    return best
 
 
 def _likelihood_roots(objective: Objective, points: Floats, best: Floats, units: Integers) -> Floats:

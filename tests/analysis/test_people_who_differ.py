@@ -222,3 +222,10 @@ def test_experiment_3_has_no_clear_winner(daxlab):
     assert scores["associative"] == pytest.approx(-1758.2, abs=0.1)
     assert printed["verdict"].startswith("Too close to call")
     assert len(printed["differences"]) == 6
+
+
+def test_a_profile_of_jagged_ground_holds_a_truth_that_fits_nearly_as_well(tmp_path):
+    learner = find_learner("associative")
+    (fit,) = daxlab.fit(people(tmp_path, 60, 13, learner, {}), learner, profile=True)[0].fits
+    low, high = fit.profiles["lambda"].interval
+    assert low < learner.parameters[1].default < high < 2.5 * low
