@@ -49,7 +49,7 @@ def ablations(data: Data) -> None:
     print("| Without | In sample | Cross-validated | By fold |\n|---|---|---|---|")
     for axis, name in [(None, "nothing"), *enumerate(each.name for each in LEARNER.parameters)]:
         fitted, *folds = (
-            score(tested, point if axis is None else without(trained, point, axis), 0)[0]
+            score(tested, point if axis is None else without(trained, point, axis), 0).total
             for (trained, tested), point in zip(splits, points, strict=True)
         )
         print(f"| {name} | {fitted:.2f} | {sum(folds):.2f} | {' '.join(f'{x:.2f}' for x in folds)} |")
@@ -59,7 +59,7 @@ def families(data: Data) -> None:
     for name, pattern in FAMILIES.items():
         member = pl.col("condition").str.contains(pattern)
         tested = objective_of(data, member)
-        error, _ = score(tested, best_point(objective_of(data, ~member)), 0)
+        error = score(tested, best_point(objective_of(data, ~member)), 0).total
         print(f"{name} left out: {error:.2f} over {tested.rows.height} items")
 
 
@@ -79,12 +79,12 @@ def experiments() -> None:
         data = load_data(folder / f"exp{number}-responses.csv", folder / "orders")
         for likelihood in ("accuracy", "choice"):
             ours, rival = (
-                likelihoods.of_responses(learner, data.tables["responses"], data.orders, likelihood, False)
+                likelihoods.of_responses(learner, data.tables["responses"], data.orders, likelihood, "none")
                 for learner in (LEARNER, find_learner("associative"))
             )
             values = LEARNER.values({})[None]
             unfitted = ours.terms(ours.predict(values, 1, 0), values)[0] @ ours.tally()
-            refitted, other = (score(each, best_point(each), 0)[0] for each in (ours, rival))
+            refitted, other = (score(each, best_point(each), 0).total for each in (ours, rival))
             print(
                 f"Experiment {number}, {likelihood}: ln L {-unfitted:.1f} at the defaults, "
                 f"{-refitted:.1f} refitted; associative refitted {-other:.1f}"

@@ -135,7 +135,9 @@ def test_a_simulated_experiment_recovers_its_learner(daxlab, serve):
         "fits"
     ]
     assert (best["model"], best["n"], len(others)) == ("associative", 16 * 72, 2)
-    assert best["params"] == pytest.approx({"chi": 0.1, "lambda": 2, "alpha": 0.95}, rel=0.6)
+    assert {name: best["params"][name] for name in ("chi", "lambda", "alpha")} == pytest.approx(
+        {"chi": 0.1, "lambda": 2, "alpha": 0.95}, rel=0.6
+    )
 
 
 def test_help_imports_nothing_heavy():

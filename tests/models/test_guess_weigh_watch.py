@@ -5,6 +5,7 @@ from daxlab.analysis import likelihoods, uncertainty, valleys
 from daxlab.analysis.data import load_data
 from daxlab.analysis.descent import descend
 from daxlab.analysis.estimate import doubts, estimate
+from daxlab.analysis.units import independent_units
 from daxlab.models import DEFAULT_LEARNER, find_learner, predict_accuracy
 from daxlab.orders import Trial
 from tests.analysis.exports import write_export
@@ -47,24 +48,24 @@ def test_an_object_that_hundreds_of_words_hold_can_still_be_learned():
 
 def test_intervals_by_descent_surround_the_optimum(tmp_path):
     data = load_data(write_export(tmp_path, LEARNER, {}, 30))
-    objective = likelihoods.of_responses(LEARNER, data.responses, data.orders, "choice", False)
+    objective = likelihoods.of_responses(LEARNER, data.responses, data.orders, "choice", "none")
     found, axis = estimate(objective, 0, ignore), 7
-    best = objective.values_at(found.point[None])[0, axis]
-    low, high = uncertainty.profile(objective, found, axis, 0, ignore).interval
-    assert low < best < high
+    people = independent_units(data.responses)
+    *_, (low, high) = uncertainty.profile(objective, found, axis, people, ignore)
+    assert low < found.point[axis] < high
     edge = found.point.copy()
-    edge[axis] = high / LEARNER.parameters[axis].high
+    edge[axis] = high
     _, end = descend(objective, edge[None], ignore, fixed_axis=axis)
     rise = end.losses[0] - found.visited.losses.min()
-    assert rise == pytest.approx(1.92, abs=0.4)
-    values, _ = uncertainty.bootstrap(objective, found, "participant", 20, 0, ignore)
-    assert np.ptp(np.quantile(values[:, axis], [0.025, 0.975])) == pytest.approx(high - low, rel=0.6)
+    assert 1.92 < rise < 3
+    resampled = uncertainty.bootstrap(objective, found, people, 20, 0, ignore).ends[axis]
+    assert np.ptp(resampled) == pytest.approx(high - low, rel=0.6)
 
 
 def test_many_own_orders_are_fitted_as_well_through_a_sample(tmp_path, monkeypatch):
     monkeypatch.setattr(valleys, "_ROWS_IN_A_SAMPLE", 500)
     data = load_data(write_export(tmp_path, LEARNER, {}, 18, own_orders=True))
-    objective = likelihoods.of_responses(LEARNER, data.responses, data.orders, "choice", False)
+    objective = likelihoods.of_responses(LEARNER, data.responses, data.orders, "choice", "none")
     assert objective.narrowed(500).rows.height < objective.rows.height / 2
     found = estimate(objective, 0, ignore)
     truth = [np.interp(p.default, p.at(SHARES), SHARES) for p in LEARNER.parameters]

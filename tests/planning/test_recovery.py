@@ -36,7 +36,7 @@ def test_many_participants_give_back_the_learner_and_its_parameters(daxlab, tmp_
         "--model",
         "familiarity",
         "--model",
-        "rescorla-wagner",
+        "co-occurrence",
         "--participants",
         5000,
         "--data-sets",
@@ -47,9 +47,9 @@ def test_many_participants_give_back_the_learner_and_its_parameters(daxlab, tmp_
         daxlab("recover", study, *words, "--likelihood", "choice", "--json", "--out", tmp_path).stdout
     )
     assert min(np.diag(found["confusion"])) >= 0.9
-    assert [each["parameter"] for each in found["parameters"]] == ["chi", "alpha", "rate", "alpha"]
+    assert [each["parameter"] for each in found["parameters"]] == ["chi", "alpha", "alpha"]
     for each in found["parameters"]:
-        assert each["correlation"] > 0.8
+        assert each["correlation"] > 0.9
         assert each["median_error"] < 0.1 * np.ptp(each["true"])
     assert found["distinct_plans"] % 2 == 0
     assert {"confusion.png", "parameters.png"} <= {path.name for path in tmp_path.iterdir()}
