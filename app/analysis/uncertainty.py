@@ -17,7 +17,7 @@ _TOLERANCE = 0.005
 _POINTS_AT_ONCE = 32
 _PLAUSIBLE = 6
 _STRETCHES = 40
-_MOST_ROUGHNESS = 1
+_MOST_ROUGHNESS = 2
 _CHAINS, _CHAIN_STEPS, _TEMPERATURE = 48, 50, 1.5
 _POINTS_TO_START_FROM = 512
 # Of an interval's width, and of the parameter's whole scale.
@@ -144,15 +144,16 @@ def profile(
 
 
 def _roughness(losses: Floats) -> float:
-    """How far a profile stands above its own values farther out, which is 0 for a single smooth valley.
+    """Twice the most that a profile stands above its own values farther out: 0 for one smooth valley.
 
-    On jagged ground, each value's descent misses the deepest spike by about so much.
+    On jagged ground, each value's descent misses the deepest spike by about so much. The factor was set
+    by the coverage of simulated data.
     """
     rises, best = losses - losses.min(), losses.argmin()
     floor = np.concatenate(
         [np.minimum.accumulate(rises[:best]), np.minimum.accumulate(rises[best:][::-1])[::-1]]
     )
-    return min(float((rises - floor)[floor < _PLAUSIBLE].max()), _MOST_ROUGHNESS)
+    return min(2 * float((rises - floor)[floor < _PLAUSIBLE].max()), _MOST_ROUGHNESS)
 
 
 def _best_along(visited: Visited, axis: int) -> Floats:
