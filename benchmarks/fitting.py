@@ -13,6 +13,7 @@ import numpy as np
 from daxlab.analysis import likelihoods
 from daxlab.analysis.data import Data, load_data
 from daxlab.analysis.estimate import estimate
+from daxlab.analysis.fit_result import FitOptions
 from daxlab.analysis.fitting import fit_models
 from daxlab.models import find_learner
 from daxlab.models.schedule import Lesson, Question, pack
@@ -64,7 +65,7 @@ def own_orders(folder: Path, participants: int) -> None:
     write_export(folder, ASSOCIATIVE, {}, participants, own_orders=True)
     loading = cpu_seconds(lambda: load_data(folder))
     data, before, started = load_data(folder), time.process_time(), time.perf_counter()
-    (fit,) = fit_models(data, ["associative"])[0].fits
+    (fit,) = fit_models(data, ["associative"], FitOptions(hierarchical=False))[0].fits
     cpu, wall = time.process_time() - before, time.perf_counter() - started
     print(
         f"{participants:,} participants with their own orders: load {loading:.1f} s, fit {wall:.1f} s, "

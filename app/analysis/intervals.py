@@ -51,7 +51,8 @@ def with_intervals(
         curves = {}
         for parameter, repeated in zip(parameters, zip(*profiles, strict=True), strict=True):
             grids, losses, ends = zip(*repeated, strict=True)
-            values, log_likelihoods = parameter.at(grids[0]).tolist(), (-np.mean(losses, axis=0)).tolist()
+            mean = np.mean([np.interp(grids[0], *curve) for curve in zip(grids, losses, strict=True)], axis=0)
+            values, log_likelihoods = parameter.at(grids[0]).tolist(), (-mean).tolist()
             curves[parameter.name] = Profile(values, log_likelihoods, interval("profile", parameter, [*ends]))
         fit = replace(fit, profiles=curves)
     return replace(fit, withheld=withheld or None), next(iter(resamples), None)

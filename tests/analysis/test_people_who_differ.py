@@ -93,10 +93,13 @@ def test_a_simulated_learners_intervals_hold_its_estimate_and_do_not_depend_on_t
     data = people(tmp_path, 10, learner=find_learner("propose-but-verify"), params={})
     one_block = replace(data, responses=data.responses.filter(condition="c1"))
     found = [
-        daxlab.fit(one_block, "propose-but-verify", bootstrap=200, seed=seed)[0].fits[0] for seed in (0, 3)
+        daxlab.fit(one_block, "propose-but-verify", bootstrap=200, profile=not seed, seed=seed)[0].fits[0]
+        for seed in (0, 3)
     ]
+    low, high = found[0].profiles["recall"].interval
+    assert low < found[0].params["recall"] < high
     for fit in found:
-        assert len(fit.intervals) + len(fit.withheld or ()) == 3
+        assert len(fit.intervals) + sum("bootstrap" in each for each in fit.withheld or ()) == 3
         assert all(low <= fit.params[name] <= high for name, (low, high) in fit.intervals.items())
     both = found[0].intervals.keys() & found[1].intervals.keys()
     assert both
