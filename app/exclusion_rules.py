@@ -13,7 +13,7 @@ _BET_TOLERANCE = 0.02
 _ARABIC_SIGNS = str.maketrans("\u066b\u066a", ".%")
 _AMOUNT = re.compile(
     r"""[$£€]?\s*
-    (?: (?P<decimal>\d+(?:[.,]\d*)? | [.,]\d+ | \d(?:[.,]\d+)? e[+-]?0?[0-2])
+    (?: (?P<decimal>\d+(?:[.,]\d*)? | [.,]\d+ | \d(?:[.,]\d+)? e[+-]0[0-2])
       | (?:(?P<whole>\d+)[\s-]+)? (?P<above>\d+) \s*[/\u2044]\s* (?P<below>\d+) )
     \s*(?:[$£€%] | dollars? | usd)?""",
     re.VERBOSE | re.IGNORECASE,
