@@ -11,7 +11,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from daxlab.analysis.data import Data
+from daxlab.analysis.reading.data import Data
 from tests.report.null_experiments import Null, pool_of, rejection_rates, with_shared_orders
 
 SIZES = (8, 20, 60)

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from daxlab.analysis import likelihoods
-from daxlab.analysis.data import Data, load_data
-from daxlab.analysis.estimate import estimate
-from daxlab.analysis.fit_result import FitOptions
-from daxlab.analysis.fitting import fit_models
+from daxlab.analysis.fitting import likelihoods
+from daxlab.analysis.fitting.comparing import fit_models
+from daxlab.analysis.fitting.estimate import estimate
+from daxlab.analysis.fitting.fit_result import FitOptions
+from daxlab.analysis.reading.data import Data, load_data
 from daxlab.models import find_learner
 from daxlab.models.schedule import Lesson, Question, pack
 from tests.analysis.exports import write_export

@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from daxlab.analysis import likelihoods
-from daxlab.analysis.data import Data, load_data
-from daxlab.analysis.descent import descend
-from daxlab.analysis.estimate import estimate, score
-from daxlab.analysis.objective import Objective
-from daxlab.analysis.search import Visited, scatter
+from daxlab.analysis.fitting import likelihoods
+from daxlab.analysis.fitting.descent import descend
+from daxlab.analysis.fitting.estimate import estimate, score
+from daxlab.analysis.fitting.objective import Objective
+from daxlab.analysis.fitting.search import Visited, scatter
+from daxlab.analysis.reading.data import Data, load_data
 from daxlab.models import find_learner
 from daxlab.models.learner import Floats
 from tests.reference_data import DATA

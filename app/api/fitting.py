@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from ..analysis.data import Data
-from ..analysis.fit_result import Comparison, FitOptions, Unit
-from ..analysis.fitting import fit_models
-from ..analysis.likelihoods import Likelihood
+from ..analysis.fitting.comparing import fit_models
+from ..analysis.fitting.fit_result import Comparison, FitOptions, Unit
+from ..analysis.fitting.likelihoods import Likelihood
+from ..analysis.reading.data import Data
 from ..errors import InputError
 from ..models import Learner
 from ..progress import Progress

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from ..analysis import data as analysis
-from ..analysis.data import Data
+from ..analysis.reading import data as analysis
+from ..analysis.reading.data import Data
 from . import Place
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from ..analysis.data import Data
-from ..analysis.report import Report, build_report
-from ..analysis.report.evidence import Fits
-from ..analysis.report.page import page_path
+from ..analysis.reading.data import Data
+from ..analysis.reporting.building import build_report
+from ..analysis.reporting.evidence import Fits
+from ..analysis.reporting.page import Report, page_path
 from ..progress import Progress, quietly
 from ..published import Replicated
 from . import Place, each_of

@@ -64,7 +64,7 @@ def takes_data(command: Callable[..., None]) -> Callable[..., None]:
         mode: str | None,
         **rest: Any,
     ) -> None:
-        from ..analysis.data import load_data
+        from ..analysis.reading.data import load_data
 
         with progress_bar() as progress:
             progress("Reading the data", 0, 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import click
 
-from ..analysis.fit_result import Comparison, Fit
+from ..analysis.fitting.fit_result import Comparison, Fit
 from ._columns import print_columns
 
 _TITLES = {"responses": "Responses", "items": "Item means", "bets": "Bets", "choices": "Children's choices"}

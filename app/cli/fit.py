@@ -11,7 +11,7 @@ from ._options import json_option, seed_option
 from ._progress import announce_compiling, progress_bar
 
 if TYPE_CHECKING:
-    from ..analysis.data import Data
+    from ..analysis.reading.data import Data
 
 _UNIT = click.Choice(["participant", "condition"], case_sensitive=False)
 
@@ -65,8 +65,8 @@ def command(
 
     DATA is an export in any format, or one table of responses, item means, bets or children's choices.
     """
-    from ..analysis.fit_result import FitOptions
-    from ..analysis.fitting import fit_models
+    from ..analysis.fitting.comparing import fit_models
+    from ..analysis.fitting.fit_result import FitOptions
     from ._fit_table import print_comparisons
 
     for left_out in data.left_out if data.tables else ():

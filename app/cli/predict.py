@@ -32,19 +32,19 @@ def command(
     as_json: bool,
 ) -> None:
     """Predict a learner's accuracy for each word after training on ORDER, a file with a trial a line."""
+    from ..episodes import objects_in
     from ..errors import InputError
     from ..models import DEFAULT_LEARNER, find_learner, predict_accuracy, trajectory
-    from ..models.schedule import objects_of
     from ..orders import read_order, tested_words, untested_words
     from ..wording import some_of
 
     learner, trials = find_learner(model or DEFAULT_LEARNER), read_order(order)
     if choices:
-        from ..analysis.training import read_questions
+        from ..analysis.reading.training import read_questions
 
         questions = read_questions(choices, trials)
     else:
-        objects = list(objects_of(trials))
+        objects = list(objects_in(trials))
         questions = [(word, objects) for word in tested_words(trials)]
         if not questions:
             raise InputError(f"{order}: no word has an object of the same number, so nothing can be tested.")

@@ -11,7 +11,7 @@ from ._options import json_option, seed_option
 from ._progress import stages
 
 if TYPE_CHECKING:
-    from ..analysis.data import Data
+    from ..analysis.reading.data import Data
     from ..published import Replicated
 
 
@@ -56,8 +56,8 @@ def command(
 
     DATA is an export in any format, or one table of responses, item means, bets or children's choices.
     """
-    from ..analysis.report import build_report
-    from ..analysis.report.page import page_path
+    from ..analysis.reporting.building import build_report
+    from ..analysis.reporting.page import page_path
 
     page, folder = page_path(out), out.with_name(f"{out.stem}-figures")
     with stages() as progress:

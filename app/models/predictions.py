@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from ..episodes import objects_in, words_in
 from ..errors import InputError
 from ..orders import Order
 from .learner import Floats, Learner
-from .schedule import Lesson, Question, objects_of, pack, words_of
+from .schedule import Lesson, Question, pack
 
 PEOPLE = 20_000
 _PEOPLE_FOR_A_MEAN = 256
@@ -108,8 +109,8 @@ def _accuracy(
     stops: Sequence[int],
     seed: int,
 ) -> Floats:
-    objects = objects_of(order)
-    offers = _checked([(word, objects) for word in words_of(order)] if questions is None else questions)
+    objects = objects_in(order)
+    offers = _checked([(word, objects) for word in words_in(order)] if questions is None else questions)
     answerable = np.array([word in offered for word, offered in offers], bool)
     asked = [
         Question(stop, word, offered, (word,))

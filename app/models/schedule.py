@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..episodes import Trial
 from ..errors import InputError
-from ..orders import Order, Trial
+from ..orders import Order
 
 MOST_CELLS = 10_000_000
 _CUT_OFF = Trial((), ())  # Without both a word and an object there is nothing to learn, but time passes.
@@ -42,14 +43,6 @@ class Schedule(NamedTuple):
     questions: Indices  # Trials before it, word, span of offered objects, span of `scored`.
     members: Indices  # What the spans of words and objects point into.
     scored: Indices  # Positions among the offered objects; the driver gives a probability for each.
-
-
-def objects_of(order: Order) -> tuple[int, ...]:
-    return tuple(sorted({shown for trial in order for shown in trial.objects}))
-
-
-def words_of(order: Order) -> tuple[int, ...]:
-    return tuple(sorted({word for trial in order for word in trial.words}))
 
 
 def pack(lessons: Iterable[Lesson]) -> Schedule:

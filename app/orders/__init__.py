@@ -1,10 +1,11 @@
 """Trial orders: generate, check, measure, read and write them."""
 
+from ..episodes import Trial
 from .checker import check_order
 from .design import Design, Subset
 from .generator import fresh_order, generate_order
 from .learnability import rival_objects, tested_words, unpaired_words, untested_words
-from .order import Order, Trial
+from .order import Order
 from .order_file import parse_order, read_order, write_order
 from .statistics import PairStatistics, co_occurrences, order_statistics
 from .walk import neighbouring_order

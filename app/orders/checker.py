@@ -48,7 +48,7 @@ def _describe(pairs: int, words: int, objects: int) -> str:
 
 def _frequencies_and_twins(order: Order, design: Design, wanted: Vocabulary) -> Iterator[str]:
     trials = defaultdict(list)
-    for number, (words, objects) in enumerate(order):
+    for number, (words, objects, *_) in enumerate(order):
         for shown in objects:
             if shown in words or shown in wanted.unnamed:
                 trials[shown].append(number)
@@ -78,7 +78,7 @@ def _groups_and_gaps(order: Order, design: Design, wanted: Vocabulary) -> Iterat
     group_of = {pair: group[0] for group in wanted.groups for pair in group}
     latest: dict[int, int] = {}
     gap = design.least_gap
-    for number, (words, objects) in enumerate(order, 1):
+    for number, (words, objects, *_) in enumerate(order, 1):
         group = group_of[words[0]]
         for pair in {*words, *objects}:
             if group_of.get(pair, group) != group:
@@ -92,8 +92,8 @@ def _groups_and_gaps(order: Order, design: Design, wanted: Vocabulary) -> Iterat
 def _uneven_extras(order: Order, design: Design, wanted: Vocabulary) -> Iterator[str]:
     if not design.extra_words_per_trial and not design.extra_objects_per_trial:
         return
-    heard = Counter(word for words, objects in order for word in words if word not in objects)
-    shown = Counter(thing for words, objects in order for thing in objects if thing not in words)
+    heard = Counter(word for trial in order for word in trial.words if word not in trial.objects)
+    shown = Counter(thing for trial in order for thing in trial.objects if thing not in trial.words)
     for kind, turns in (("word", heard), ("object", shown)):
         for lenders in (*wanted.groups, wanted.unnamed):
             by_turns = sorted(lenders, key=turns.__getitem__)

@@ -1,7 +1,8 @@
 """An order being worked on, with the changes that keep every frequency and group."""
 
+from ..episodes import Trial
 from .blueprint import Blueprint
-from .order import Order, Trial
+from .order import Order
 
 Rows = list[list[int]]
 
@@ -34,7 +35,7 @@ class Draft:
 
     @classmethod
     def of(cls, plan: Blueprint, order: Order) -> "Draft":
-        sets = [(set(words), set(objects)) for words, objects in order]
+        sets = [(set(trial.words), set(trial.objects)) for trial in order]
         return cls(plan, [sorted(w & o) + sorted(w - o) + sorted(o - w) for w, o in sets])
 
     def missed_bands(self) -> list[int]:

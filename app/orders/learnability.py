@@ -17,7 +17,7 @@ def untested_words(order: Order) -> list[int]:
 
 def unpaired_words(order: Order) -> list[int]:
     """The words that are never on a trial with their own object."""
-    paired = {word for words, objects in order for word in words if word in objects}
+    paired = {word for trial in order for word in trial.words if word in trial.objects}
     return sorted({word for trial in order for word in trial.words} - paired)
 
 
@@ -29,7 +29,7 @@ def rival_objects(order: Order) -> dict[int, int]:
     """
     meetings: dict[int, Counter[int]] = defaultdict(Counter)
     meetings_as_pairs: dict[int, Counter[int]] = defaultdict(Counter)
-    for words, objects in order:
+    for words, objects, *_ in order:
         pairs = [word for word in words if word in objects]
         for word in words:
             meetings[word].update(objects)

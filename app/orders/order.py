@@ -1,13 +1,6 @@
 """What a trial order is."""
 
-from typing import NamedTuple
-
-
-class Trial(NamedTuple):
-    """The words heard and the objects shown, as pair numbers from 1. Word n names object n."""
-
-    words: tuple[int, ...]
-    objects: tuple[int, ...]
-
+from ..episodes import Trial
 
 Order = tuple[Trial, ...]
+"""Training trials that ask nothing. Their words and objects are pair numbers: word n names object n."""

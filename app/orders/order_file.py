@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from ..episodes import Trial
 from ..errors import InputError
 from ..files import read_text
 from .limits import MOST_MEGABYTES, MOST_PAIRS, MOST_PER_TRIAL
-from .order import Order, Trial
+from .order import Order
 from .order_doubts import refuse_doubtful_layout
 from .order_lines import trial_lines
 from .order_text import ENTRY, EXAMPLE, REMARK, LineError, whole_number
@@ -28,7 +29,8 @@ def parse_order(text: str, source: str) -> Order:
 
 def write_order(order: Order, path: Path) -> None:
     lines = [
-        " ".join(map(str, words if words == objects else (*words, "|", *objects))) for words, objects in order
+        " ".join(map(str, words if words == objects else (*words, "|", *objects)))
+        for words, objects, *_ in order
     ]
     try:
         refuse_doubtful_layout(dict(enumerate(lines, 1)))

@@ -28,7 +28,7 @@ class PairStatistics(NamedTuple):
 
 def co_occurrences(order: Order) -> Counter[tuple[int, int]]:
     """The number of trials that each (word, object) shares."""
-    return Counter((word, shown) for words, objects in order for word in words for shown in objects)
+    return Counter((word, shown) for trial in order for word in trial.words for shown in trial.objects)
 
 
 def order_statistics(order: Order) -> dict[int, PairStatistics]:
@@ -39,7 +39,7 @@ def order_statistics(order: Order) -> dict[int, PairStatistics]:
     company: dict[int, list[int]] = {}  # everyone on its trials, itself included
     spoken: set[int] = set()
     apart: list[int] = []
-    for number, (present, objects) in enumerate(order, 1):
+    for number, (present, objects, _, _) in enumerate(order, 1):
         spoken.update(present)
         if present != objects:
             apart += set(present).symmetric_difference(objects)

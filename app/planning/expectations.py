@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..episodes import Trial
 from ..errors import InputError
 from ..models import DEFAULT_LEARNER, Learner, find_learner, informative_speaker
 from ..models.schedule import pack
-from ..orders import Trial, order_statistics
+from ..orders import order_statistics
 from ..planned import BLOCK_KINDS, Measure
 from ..progress import Progress
 from ..studies import Study

@@ -6,8 +6,8 @@ from itertools import count, groupby
 from random import Random
 from typing import NamedTuple
 
+from ..episodes import Trial
 from ..models.schedule import Lesson, Question
-from ..orders import Trial
 from ..studies import Study, assign, draw_plans
 from ..tasks.base import Levels, Plan
 from ..tasks.word_learning.plan import LearningPlan

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.statistics.t_tests import TTest, planned_test
+from ..analysis.reporting.statistics.t_tests import TTest, planned_test
 from ..errors import InputError
 from ..models import Learner
 from ..models.learner import Floats

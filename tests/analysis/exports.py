@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from daxlab.episodes import objects_in, words_in
 from daxlab.models import simulate_responses
 from daxlab.models.differences import Differences
-from daxlab.models.schedule import objects_of, words_of
 from daxlab.orders import Design, generate_order
 
 RARE_AND_FREQUENT = [
@@ -39,8 +39,8 @@ def write_export(folder, learner, params, participants, own_orders=False, differ
             own_seed, ability = 4 * (seed * participants + person) + block, abilities[person, block]
             order = generate_order(design, own_seed) if own_orders else shared[block]
             key = [f"p{person}", block + 1, f"c{block}"]
-            training += [[*key, *(" ".join(map(str, side)) for side in trial)] for trial in order]
-            questions = [(word, objects_of(order)) for word in words_of(order)]
+            training += [[*key, *(" ".join(map(str, side)) for side in trial[:2])] for trial in order]
+            questions = [(word, objects_in(order)) for word in words_in(order)]
             answers = simulate_responses(
                 learner,
                 params,

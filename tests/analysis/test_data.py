@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from daxlab.analysis.data import load_data
-from daxlab.analysis.exclusions import LeftOut
+from daxlab.analysis.reading.data import load_data
+from daxlab.analysis.reading.exclusions import LeftOut
+from daxlab.episodes import Trial
 from daxlab.errors import InputError
-from daxlab.orders import Trial
 from tests.reference_data import DATA, needs_reference_data
 
 EXPORT = {

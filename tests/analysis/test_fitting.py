@@ -6,16 +6,16 @@ import polars as pl
 import pytest
 from scipy import stats
 
-from daxlab.analysis import likelihoods
-from daxlab.analysis.data import Data, load_data
-from daxlab.analysis.descent import descend
-from daxlab.analysis.estimate import estimate, score
-from daxlab.analysis.fit_result import FitOptions
-from daxlab.analysis.fitting import fit_models
-from daxlab.analysis.objective import Objective
+from daxlab.analysis.fitting import likelihoods
+from daxlab.analysis.fitting.comparing import fit_models
+from daxlab.analysis.fitting.descent import descend
+from daxlab.analysis.fitting.estimate import estimate, score
+from daxlab.analysis.fitting.fit_result import FitOptions
+from daxlab.analysis.fitting.objective import Objective
+from daxlab.analysis.reading.data import Data, load_data
+from daxlab.episodes import objects_in, words_in
 from daxlab.errors import InputError
 from daxlab.models import PAPER_LEARNERS, Parameter, find_learner, learner_names, predict_accuracy
-from daxlab.models.schedule import objects_of, words_of
 from tests.analysis.exports import write_export, write_table
 from tests.models.samples import RAGGED, random_order
 from tests.reference_data import DATA, needs_reference_data
@@ -68,9 +68,9 @@ def test_recovers_each_learners_parameters_from_item_means(name, tmp_path):
     shares = np.array([0.45, 0.3, 0.55, 0.4] * 3)[: len(learner.parameters)]
     truth = {each.name: float(each.at(share)) for each, share in zip(learner.parameters, shares, strict=True)}
     rows = [
-        (str(number), word, list(objects_of(order)), number, len(order), accuracy)
+        (str(number), word, list(objects_in(order)), number, len(order), accuracy)
         for number, order in enumerate(orders)
-        for word, accuracy in zip(words_of(order), predict_accuracy(learner, truth, order), strict=True)
+        for word, accuracy in zip(words_in(order), predict_accuracy(learner, truth, order), strict=True)
     ]
     items = pl.DataFrame(
         rows, ["condition", "word", "choices", "order", "trials_seen", "accuracy"], orient="row"

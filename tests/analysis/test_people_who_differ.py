@@ -10,8 +10,8 @@ import pytest
 from scipy import stats
 
 import daxlab
-from daxlab.analysis import likelihoods
-from daxlab.analysis.uncertainty import agreed
+from daxlab.analysis.fitting import likelihoods
+from daxlab.analysis.fitting.uncertainty import agreed
 from daxlab.models import Learner, PlainRule, find_learner, predict_accuracy
 from daxlab.models.differences import REALISTIC, Differences
 from tests.analysis.exports import write_export, write_table

@@ -24,7 +24,7 @@ def _entropy(strengths):
 def associative(order, chi, lambda_, alpha, familiar=True, novelty=False, random=None):
     m, trials = _indexed(order)
     heard, seen = np.zeros(m.shape[0]), np.zeros(m.shape[1])
-    for words, objects in trials:
+    for words, objects, *_ in trials:
         heard[words] += 1
         seen[objects] += 1
         m[np.outer(heard > 0, seen > 0) & (m == 0)] = 0.01
@@ -60,7 +60,7 @@ def associative_sampling(order, chi, lambda_, alpha, random):
 
 def incremental(order, lambda_, beta):
     a, trials = _indexed(order)
-    for words, objects in trials:
+    for words, objects, *_ in trials:
         meaning = (a + lambda_) / (a.sum(axis=1, keepdims=True) + lambda_ * beta)
         cells = words[:, None], objects
         a[cells] += meaning[cells] / meaning[cells].sum(axis=0)
@@ -69,7 +69,7 @@ def incremental(order, lambda_, beta):
 
 def co_occurrence(order, alpha):
     m, trials = _indexed(order)
-    for words, objects in trials:
+    for words, objects, *_ in trials:
         m *= alpha
         m[words[:, None], objects] += 1
     return m
@@ -77,7 +77,7 @@ def co_occurrence(order, alpha):
 
 def rescorla_wagner(order, rate, alpha):
     m, trials = _indexed(order)
-    for words, objects in trials:
+    for words, objects, *_ in trials:
         m *= alpha
         cells = words[:, None], objects
         m[cells] += rate * (1 - m[cells].sum(axis=0))
@@ -87,7 +87,7 @@ def rescorla_wagner(order, rate, alpha):
 def propose_but_verify(order, recall, boost, random):
     m, trials = _indexed(order)
     guesses, chances = {}, {}
-    for words, objects in trials:
+    for words, objects, *_ in trials:
         for word in words:
             if word in guesses and random.random() < chances[word] and guesses[word] in objects:
                 chances[word] = min(1, chances[word] + boost)
@@ -107,7 +107,7 @@ def propose_but_verify(order, recall, boost, random):
 
 def guess_and_test(order, forget, replace, random):
     m, trials = _indexed(order)
-    for words, objects in trials:
+    for words, objects, *_ in trials:
         for word in words:
             if random.random() < forget or not m[word, objects].any():
                 m[word] = 0
@@ -118,7 +118,7 @@ def guess_and_test(order, forget, replace, random):
 
 def pursuit(order, gamma, random):
     m, trials = _indexed(order)
-    for words, objects in trials:
+    for words, objects, *_ in trials:
         links = m[:, objects].max(axis=0)
         for word in words:
             if not m[word].any():
@@ -146,7 +146,7 @@ def guess_weigh_watch(order, guess, weigh, mismatch, clarity, foothold, crowding
     for eagerness, doubt in ((guess, 0), (weigh, mismatch), (-np.inf, 0)):
         held, trials = _indexed(order)
         together, heard, seen = held.copy(), np.zeros(held.shape[0]), np.zeros(held.shape[1])
-        for words, objects in trials:
+        for words, objects, *_ in trials:
             cells = words[:, None], objects
             heard[words] += 1
             seen[objects] += 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from daxlab.orders import Trial
+from daxlab.episodes import Trial
 
 # Unequal trials, an object that no word names (7), more words than objects, and a late newcomer (6).
 RAGGED = tuple(

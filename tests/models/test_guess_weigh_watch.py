@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from daxlab.analysis import likelihoods, uncertainty, valleys
-from daxlab.analysis.data import load_data
-from daxlab.analysis.descent import descend
-from daxlab.analysis.estimate import doubts, estimate
-from daxlab.analysis.units import independent_units
+from daxlab.analysis.fitting import likelihoods, uncertainty, valleys
+from daxlab.analysis.fitting.descent import descend
+from daxlab.analysis.fitting.estimate import doubts, estimate
+from daxlab.analysis.fitting.units import independent_units
+from daxlab.analysis.reading.data import load_data
+from daxlab.episodes import Trial
 from daxlab.models import DEFAULT_LEARNER, find_learner, predict_accuracy
-from daxlab.orders import Trial
 from tests.analysis.exports import write_export
 from tests.models.samples import RAGGED, random_order
 from tests.models.test_learners import all_choices

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from daxlab.episodes import Trial, objects_in, words_in
 from daxlab.errors import InputError
 from daxlab.models import (
     driver,
@@ -14,8 +15,8 @@ from daxlab.models import (
     simulate_responses,
     trajectory,
 )
-from daxlab.models.schedule import Lesson, Question, objects_of, pack, words_of
-from daxlab.orders import Trial, read_order
+from daxlab.models.schedule import Lesson, Question, pack
+from daxlab.orders import read_order
 from tests.models import reference
 from tests.models.samples import RAGGED, random_order
 from tests.reference_data import DATA, needs_reference_data
@@ -24,8 +25,8 @@ every_learner = pytest.mark.parametrize("learner", [*map(find_learner, learner_n
 
 
 def all_choices(learner, order, values, people=40_000):
-    objects = objects_of(order)
-    questions = [Question(len(order), word, objects, objects) for word in words_of(order)]
+    objects = objects_in(order)
+    questions = [Question(len(order), word, objects, objects) for word in words_in(order)]
     chances = learner.rule.probabilities(pack([Lesson(order, questions)]), np.array(values), people, 3)
     return chances.reshape(len(values), len(questions), len(objects))
 
@@ -72,9 +73,11 @@ def test_stays_finite_at_the_corners_of_its_bounds(learner):
 @given(numbers=st.permutations(range(1, 30)), seed=st.integers(0, 99))
 def test_renumbering_pairs_changes_nothing(learner, numbers, seed):
     order = RAGGED + random_order(7, 6, 3, seed)
-    renumbered = tuple(Trial(*(tuple(numbers[pair] for pair in side) for side in trial)) for trial in order)
-    before = dict(zip(words_of(order), predict_accuracy(learner, {}, order), strict=True))
-    after = dict(zip(words_of(renumbered), predict_accuracy(learner, {}, renumbered), strict=True))
+    renumbered = tuple(
+        Trial(*(tuple(numbers[pair] for pair in side) for side in trial[:2])) for trial in order
+    )
+    before = dict(zip(words_in(order), predict_accuracy(learner, {}, order), strict=True))
+    after = dict(zip(words_in(renumbered), predict_accuracy(learner, {}, renumbered), strict=True))
     assert {word: after[numbers[word]] for word in before} == pytest.approx(before, abs=1e-12)
 
 
@@ -88,7 +91,7 @@ def test_position_within_a_trial_changes_nothing(learner):
 
 @every_learner
 def test_a_trajectory_is_the_test_after_each_trial(learner):
-    questions = [(word, objects_of(RAGGED)) for word in words_of(RAGGED)]
+    questions = [(word, objects_in(RAGGED)) for word in words_in(RAGGED)]
     course = trajectory(learner, {}, RAGGED)
     for trials in (1, 5, len(RAGGED)):
         assert course[trials - 1] == pytest.approx(

@@ -8,10 +8,10 @@ import numba
 import pytest
 
 import daxlab
+from daxlab.episodes import Trial
 from daxlab.errors import InputError
 from daxlab.models import Learner, Parameter, PlainRule, find_learner, predict_accuracy, simulate_responses
 from daxlab.models.driver import cached
-from daxlab.orders import Trial
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "own_learner.py"
 ORDER = (Trial((1, 2), (1, 2)), Trial((1, 3), (1, 3)))

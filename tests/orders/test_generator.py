@@ -52,7 +52,7 @@ def test_zipfian_frequencies_fill_whole_trials_and_leave_no_pair_out():
 
 def test_unnamed_objects_are_numbered_after_the_pairs_and_take_turns():
     order = generate_order(Design(extra_objects_per_trial=1, unnamed_objects=6), 0)
-    extras = Counter(shown for words, objects in order for shown in objects if shown not in words)
+    extras = Counter(shown for words, objects, *_ in order for shown in objects if shown not in words)
     assert extras == dict.fromkeys(range(19, 25), 6)
 
 

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 from click.testing import CliRunner
 
-from daxlab.analysis.report.methods import _word_learning
-from daxlab.analysis.report.record import Block
+from daxlab.analysis.reporting.methods import _word_learning
+from daxlab.analysis.reporting.record import Block
 from daxlab.cli import main
 from daxlab.errors import InputError
 from daxlab.orders import (

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from daxlab.episodes import Trial
 from daxlab.errors import InputError
-from daxlab.orders import Trial, parse_order, read_order, write_order
+from daxlab.orders import parse_order, read_order, write_order
 from daxlab.orders.limits import MOST_TRIALS
 from tests.reference_data import DATA, needs_reference_data
 
@@ -126,5 +127,5 @@ def test_every_published_order_loads_whole():
     assert len(paths) == 53
     for path in paths:
         sides = [line.split("|") for line in path.read_text().splitlines()]
-        expected = [tuple(tuple(map(int, side[end].split())) for end in (0, -1)) for side in sides]
+        expected = [Trial(*(tuple(map(int, side[end].split())) for end in (0, -1))) for side in sides]
         assert list(read_order(path)) == expected, path.name

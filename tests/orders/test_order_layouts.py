@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from daxlab.episodes import Trial
 from daxlab.errors import InputError
-from daxlab.orders import Design, Trial, generate_order, parse_order, read_order, write_order
+from daxlab.orders import Design, generate_order, parse_order, read_order, write_order
 from tests.reference_data import DATA, needs_reference_data
 
 TWO_TRIALS = (Trial((1,), (1, 2, 3)), Trial((2,), (2, 4, 1)))
@@ -114,13 +115,13 @@ def test_whatever_is_written_reads_back(tmp_path_factory, trials):
 def test_plain_orders_raise_no_doubt(pairs):
     for seed in range(60):
         order = generate_order(Design(pairs=pairs, least_gap=0), seed)
-        lines = [" ".join(map(str, random.Random(seed).sample(words, 3))) for words, _ in order]
+        lines = [" ".join(map(str, random.Random(seed).sample(words, 3))) for words, *_ in order]
         assert len(parse_order("\n".join(lines), "order.txt")) == len(order)
 
 
 @needs_reference_data
 def test_no_published_order_is_misread_on_alternate_lines():
     for path in DATA.glob("*/orders/*.txt"):
-        text = "\n".join(" ".join(map(str, side)) for trial in read_order(path) for side in trial)
+        text = "\n".join(" ".join(map(str, side)) for trial in read_order(path) for side in trial[:2])
         with pytest.raises(InputError, match="alternate lines"):
             parse_order(text, path.name)

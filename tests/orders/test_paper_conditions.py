@@ -24,7 +24,7 @@ def test_every_seed_meets_the_papers_design(condition):
     design = CONDITIONS[condition]
     frequencies = [subset.frequency for subset in design.subsets for _ in range(subset.pairs)]
     for order in orders(condition):
-        assert {(len(words), words == objects) for words, objects in order} == {
+        assert {(len(words), words == objects) for words, objects, *_ in order} == {
             (design.pairs_per_trial, True)
         }
         trials = [tuple(t for t, trial in enumerate(order) if pair in trial.words) for pair in range(1, 19)]

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from daxlab.orders import Trial, check_order, co_occurrences, order_statistics, parse_order, read_order
+from daxlab.episodes import Trial
+from daxlab.orders import check_order, co_occurrences, order_statistics, parse_order, read_order
 from tests.orders.paper import CONDITIONS, group_sizes, subset_means
 from tests.reference_data import DATA, needs_reference_data
 
@@ -36,7 +37,7 @@ SIDES = st.lists(st.integers(1, 9), min_size=1, max_size=4, unique=True).map(tup
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.lists(st.builds(Trial, SIDES, SIDES) | SIDES.map(lambda pairs: Trial(pairs, pairs)), max_size=12))
 def test_statistics_follow_their_definitions(order):
-    present = [{*words, *objects} for words, objects in order]
+    present = [{*words, *objects} for words, objects, *_ in order]
     spoken = {word for trial in order for word in trial.words}
     statistics = order_statistics(tuple(order))
     assert set(statistics) == spoken
@@ -51,7 +52,7 @@ def test_statistics_follow_their_definitions(order):
             group |= trial & spoken if trial & group else set()
         assert measured == pytest.approx(
             (
-                sum(pair in words and pair in objects for words, objects in order),
+                sum(pair in words and pair in objects for words, objects, *_ in order),
                 len(group),
                 diversity,
                 len(meetings) / diversity if diversity else 0,

@@ -12,15 +12,15 @@ import numpy as np
 import polars as pl
 
 import daxlab
-from daxlab.analysis.report.accuracy_tests import accuracy_tests
-from daxlab.analysis.report.bets import bet_tests
-from daxlab.analysis.report.children import choice_tests
-from daxlab.analysis.report.evidence import gather
-from daxlab.analysis.report.parts import Table
-from daxlab.analysis.report.plan import planned_analysis
-from daxlab.analysis.report.quality import positions
-from daxlab.analysis.report.regressions import regressions
-from daxlab.analysis.statistics.pairs import at_chance_throughout
+from daxlab.analysis.reporting.accuracy_tests import accuracy_tests
+from daxlab.analysis.reporting.bets import bet_tests
+from daxlab.analysis.reporting.children import choice_tests
+from daxlab.analysis.reporting.evidence import gather
+from daxlab.analysis.reporting.parts import Table
+from daxlab.analysis.reporting.plan import planned_analysis
+from daxlab.analysis.reporting.quality import positions
+from daxlab.analysis.reporting.regressions import regressions
+from daxlab.analysis.reporting.statistics.pairs import at_chance_throughout
 from daxlab.progress import quietly
 from daxlab.simulation import REALISTIC
 

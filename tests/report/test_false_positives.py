@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 import daxlab
-from daxlab.analysis.report.accuracy_tests import accuracy_tests
-from daxlab.analysis.report.plan import planned_analysis
-from daxlab.analysis.statistics.scores import compare, trend
-from daxlab.analysis.statistics.t_tests import holm
+from daxlab.analysis.reporting.accuracy_tests import accuracy_tests
+from daxlab.analysis.reporting.plan import planned_analysis
+from daxlab.analysis.reporting.statistics.scores import compare, trend
+from daxlab.analysis.reporting.statistics.t_tests import holm
 from tests.report.null_experiments import Null, experiment, p_values, pool_of, rejection_rates
 from tests.support.studies import BETS, learning, write_study
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from daxlab.analysis.statistics.mixed import fit_mixed
+from daxlab.analysis.reporting.statistics.mixed import fit_mixed
 
 LME4 = Path(__file__).parent / "lme4"
 

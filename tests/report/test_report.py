@@ -9,9 +9,9 @@ import pytest
 import daxlab
 from daxlab import InputError
 from daxlab import report as package_report
-from daxlab.analysis.report import learners
-from daxlab.analysis.report.regressions import general_model
-from daxlab.analysis.statistics.mixed import fit_mixed
+from daxlab.analysis.reporting import learners
+from daxlab.analysis.reporting.regressions import general_model
+from daxlab.analysis.reporting.statistics.mixed import fit_mixed
 from daxlab.simulation import REALISTIC
 from tests.support.accessibility import assert_accessible
 from tests.support.studies import BETS, learning, write_study

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from daxlab.analysis.statistics.t_tests import planned_test, t_test
+from daxlab.analysis.reporting.statistics.t_tests import planned_test, t_test
 from tests.support.studies import bundled
 
 

@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from daxlab.analysis.report.record import read_record
+from daxlab.analysis.reporting.record import read_record
 
 
 @pytest.mark.parametrize("folder", ["study/", "data\\study\\"])

@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from daxlab.episodes import Trial
 from daxlab.exclusion_rules import read_amount
 from daxlab.models import find_learner, predict_accuracy
-from daxlab.orders import Trial, check_order, co_occurrences, read_order
+from daxlab.orders import check_order, co_occurrences, read_order
 from daxlab.studies import assign, bundled_studies, draw_plans, load_study, read_plans, write_plans
 from daxlab.tasks.word_learning.counterbalance import balanced_latin_square
 from tests.reference_data import DATA, needs_reference_data
@@ -135,7 +136,7 @@ def test_an_original_order_is_used_as_it_is(tmp_path, file):
     block = f"[[block]]\nkind = 'word-learning'\nconditions.own.order_file = '{DATA / file}'"
     ((plan,),) = plans(load_study(str(write_study(tmp_path, block))), 1)
     original = read_order(DATA / file)
-    assert order_of(plan) == tuple(Trial(*(tuple(sorted(side)) for side in trial)) for trial in original)
+    assert order_of(plan) == tuple(Trial(*(tuple(sorted(side)) for side in trial[:2])) for trial in original)
     assert set(steps(plan, "test")[0].objects) == {shown for trial in original for shown in trial.objects}
 
 

@@ -15,7 +15,19 @@ from .plan import (
     replays,
     was_hidden,
 )
-from .shelf import Computed, Markdown, Media, OrderFile, Pictures, Shelf, Speech, Strings, Words, bundled
+from .shelf import (
+    Computed,
+    Markdown,
+    Media,
+    OrderFile,
+    Pictures,
+    Shelf,
+    Speech,
+    StoredOrder,
+    Strings,
+    Words,
+    bundled,
+)
 from .tables import CHECKS, Check, Column, Hidden, Replays, Row, Table, Text
 
 __all__ = [
@@ -47,6 +59,7 @@ __all__ = [
     "Score",
     "Shelf",
     "Speech",
+    "StoredOrder",
     "Strings",
     "Table",
     "Text",

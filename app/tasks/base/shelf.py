@@ -15,7 +15,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
-from pydantic import BeforeValidator, Field, ValidationInfo
+from pydantic import BeforeValidator, Field, PlainSerializer, ValidationInfo
 
 from ... import materials
 from ...errors import InputError
@@ -161,7 +161,9 @@ def bundled(folder: str) -> Any:
 T = TypeVar("T")
 Computed = Annotated[T, BeforeValidator(_not_from_the_file)]
 Markdown = Annotated[str, _loaded(Shelf.markdown)]
-OrderFile = Annotated[Order, _loaded(lambda shelf, typed: parse_order(shelf.text(typed), typed))]
+# An order asks nothing, so only its words and objects are stored.
+StoredOrder = Annotated[Order, PlainSerializer(lambda order: [(each.words, each.objects) for each in order])]
+OrderFile = Annotated[StoredOrder, _loaded(lambda shelf, typed: parse_order(shelf.text(typed), typed))]
 Strings = Annotated[dict[str, str], BeforeValidator(_table_or_its_file)]
 Speech = Annotated[dict[str, Media], _loaded(_narrations)]
 Words = Annotated[

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
+from ...episodes import objects_in, words_in
 from ...orders import (
     Design,
     Order,
@@ -21,7 +22,7 @@ from ..base import Block, Draw, Factor, Levels, Media, Name, Need, Pictures, Wor
 from .counterbalance import balanced_latin_square, selections
 from .plan import LearningPlan
 from .settings import MOST_CHOICES, Condition, Timing, WordTest
-from .steps import Step, objects_in, testing_steps, training_steps, words_in
+from .steps import Step, testing_steps, training_steps
 
 # Stored versions may have three bundled words with their ends trimmed. Whole, they make no other design.
 _RESTORED_WORDS = {

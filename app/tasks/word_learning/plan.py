@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ...orders import Trial
+from ...episodes import Trial
 from ..base import CHECKS, Answer, Begun, Log, Media, Milliseconds, Mind, Plan, Row, Score, Table
 from .rows import RESPONSES, TRAINING, BlockRows
 from .settings import Timing

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from ...orders import Trial, order_statistics
+from ...episodes import Trial
+from ...orders import order_statistics
 from ..base import Check, Hidden, Log, Replays, Table, Text, first_answers, replays, was_hidden
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from ...orders import Design, Order
+from ...orders import Design
 from ...settings import Settings
-from ..base import Computed, Name, OrderFile
+from ..base import Computed, Name, OrderFile, StoredOrder
 
 MOST_CHOICES = 40
 
@@ -61,4 +61,4 @@ class Condition(Design):
     """Keys of the block's `test` that differ in this condition."""
     rounds: int | None = Field(default=None, ge=1, le=20)
     """The condition's own number of rounds."""
-    known_order: Computed[Order] = ()
+    known_order: Computed[StoredOrder] = ()

@@ -21,14 +21,6 @@ class Step(NamedTuple):
     objects: tuple[int, ...] = ()
 
 
-def words_in(order: Order) -> list[int]:
-    return sorted({word for trial in order for word in trial.words})
-
-
-def objects_in(order: Order) -> list[int]:
-    return sorted({shown for trial in order for shown in trial.objects})
-
-
 def training_steps(order: Order, round_number: int, attention_checks: int, draw: Draw) -> Iterator[Step]:
     # One check falls between two trials in each equal stretch, so that checks are spread but unforeseeable.
     gaps = len(order) - 1

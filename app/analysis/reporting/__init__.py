@@ -1,0 +1,1 @@
+"""The report: one page with every analysis of the data at hand. `building.py` puts its sections together."""

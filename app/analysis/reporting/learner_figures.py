@@ -1,0 +1,87 @@
+"""Figures of the learners' predictions, which are in columns `model 0`, `model 1` and so on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+from matplotlib import colormaps
+from matplotlib.figure import Figure
+
+from ..drawing import ACCENT, CHANCE, COLOURS, INK, MARKERS, OBSERVED, label, legend, panels
+from .accuracy import subset_axis
+from .evidence import conditions_of, in_order
+from .parts import Plot, number
+from .statistics.scores import cell_means, correlation
+
+_MODELS = pl.col(r"^model \d+$")
+_MOST_COURSES = 4
+_MOST_FREQUENCIES = 6
+
+
+def by_frequency(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:
+    by = ["condition", "frequency", "subset_size"]
+    cells = predicted.group_by(by, maintain_order=True).agg(
+        _MODELS.mean(), mean=pl.col("score").mean(), se=pl.lit(np.nan)
+    )
+    if "participant" in predicted.columns:
+        cells = cells.drop("mean", "se").join(
+            cell_means(predicted, by), by, nulls_equal=True, maintain_order="left"
+        )
+    figure, all_axes = panels(conditions_of(cells), "Frequency of pair", "Accuracy")
+    for axes, own in zip(all_axes, in_order(cells, *by[1:]).partition_by("condition"), strict=False):
+        places = subset_axis(axes, own)
+        for at, name in enumerate(names):
+            axes.plot(
+                places, own[f"model {at}"], color=COLOURS[at], marker=MARKERS[at], ms=3, lw=1, label=name
+            )
+        people: dict[str, Any] = OBSERVED | {"color": INK, "ls": "none"}
+        axes.errorbar(places, own["mean"], own["se"].to_numpy(), label="participants", **people)
+    legend(figure)
+    return Plot(
+        "learners", "The fitted learners' accuracy, and the participants' with standard errors.", figure
+    )
+
+
+def courses(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:
+    conditions = conditions_of(predicted)
+    shown = conditions[:_MOST_COURSES]
+    predicted = predicted.filter(pl.col("condition").is_in(shown))
+    frequencies = predicted["frequency"].unique().sort().to_list()
+    spread = np.unique(np.linspace(0, len(frequencies) - 1, _MOST_FREQUENCIES).round().astype(int))
+    shades = colormaps["viridis"](np.linspace(0.8, 0.05, len(spread)) if len(spread) > 1 else [0.35])
+    means = (
+        predicted.group_by("condition", "frequency", "trials_seen").agg(_MODELS.mean()).sort("trials_seen")
+    )
+    figure = Figure(figsize=(min(7, 2.4 + 1.5 * len(shown)), 0.9 + 1.4 * len(names)), layout="constrained")
+    grid = figure.subplots(len(names), len(shown), sharex="col", sharey=True, squeeze=False)
+    for (at, across), axes in np.ndenumerate(grid):
+        for place, shade in zip(spread, shades, strict=True):
+            own = means.filter(condition=shown[across], frequency=frequencies[place])
+            axes.plot(
+                own["trials_seen"],
+                own[f"model {at}"],
+                color=shade,
+                label=f"frequency {frequencies[place]}",
+            )
+        axes.set(ylim=(0, 1.02), yticks=(0, 0.5, 1), title="" if at else label(shown[across]))
+        axes.set(
+            xlabel="Training trial" * (at == len(names) - 1),
+            ylabel="" if across else f"{names[at]}\naccuracy",
+        )
+    legend(figure)
+    some = f" The first {len(shown)} conditions are drawn." * (shown != conditions)
+    return Plot("trajectories", f"Each learner's accuracy had the test come after each trial.{some}", figure)
+
+
+def against_people(items: pl.DataFrame, names: Sequence[str]) -> Plot:
+    figure, all_axes = panels(names, "Learner's accuracy", "Participants' accuracy")
+    for at, axes in enumerate(all_axes):
+        axes.axline((0, 0), slope=1, **CHANCE)
+        axes.plot(
+            items[f"model {at}"], items["score"], "o", ms=3, mew=0, alpha=0.65, color=ACCENT, clip_on=False
+        )
+        axes.set(xlim=(0, 1.02), xticks=(0, 0.5, 1))
+        if np.isfinite(r := correlation(items[f"model {at}"], items["score"])):
+            axes.text(0.98, 0.04, f"r = {number(r)}", ha="right")
+    return Plot("items", "Each item's accuracy for participants against each learner's.", figure)

@@ -1,0 +1,77 @@
+"""Select every option that applies."""
+
+from collections.abc import Sequence
+from math import prod
+from random import Random
+from typing import Any
+
+from ..response_format import (
+    Offer,
+    Probability,
+    ResponseFormat,
+    Scored,
+    options_at,
+    options_named,
+    positions_of,
+)
+
+Selection = tuple[int, ...]
+"""The selected options, sorted."""
+
+NONE = "none"
+
+
+class Select(ResponseFormat[Selection]):
+    """The player sends a list of positions. It is correct if it has every right option and no other."""
+
+    name = "select"
+    usual_seconds = 10
+
+    def from_player(self, sent: Any, options: Sequence[int]) -> Selection:
+        return tuple(sorted(options_at(sent, options)))
+
+    def as_player_sends(self, response: Selection, options: Sequence[int]) -> list[int]:
+        return positions_of(response, options)
+
+    def write(self, response: Selection, offer: Offer) -> str:
+        return offer.names.write(response) or NONE
+
+    def read(self, cell: str, offer: Offer) -> Selection:
+        return () if cell.lower() == NONE else tuple(sorted(options_named(cell, offer)))
+
+    def chosen(self, response: Selection, options: Sequence[int]) -> tuple[int, ...]:
+        return response
+
+    def is_correct(self, response: Selection, offer: Offer) -> bool:
+        return set(response) == set(offer.right_options)
+
+    def chance(self, offer: Offer) -> float:
+        return 0.5 ** len(offer.options)
+
+    def scored(self, response: Selection, options: Sequence[int]) -> Scored:
+        passed_over = (option for option in options if option not in response)
+        return Scored((*response, *passed_over), detail=len(response))
+
+    def probability(self, choice_probabilities: Sequence[Probability], selected: int) -> Probability:
+        each = _selection_probabilities(choice_probabilities)
+        return prod(each[:selected]) * prod(1 - passed_over for passed_over in each[selected:])
+
+    def draw(self, choice_probabilities: Sequence[float], offer: Offer, random: Random) -> Selection:
+        each = zip(offer.options, _selection_probabilities(choice_probabilities), strict=True)
+        return tuple(sorted(option for option, probability in each if random.random() < probability))
+
+
+def _selection_probabilities(choice_probabilities: Sequence[Probability]) -> list[Probability]:
+    """Options are selected independently, each by its choice probability relative to the best option's.
+
+    That is drawn towards a half as far as the worst option is as good as the best, so that a learner that
+    cannot tell them apart tosses a coin for each.
+    """
+    import numpy as np  # Not needed for serving.
+
+    relative = np.asarray(choice_probabilities) / np.max(choice_probabilities, axis=0)
+    discrimination = 1 - relative.min(axis=0)
+    return list(0.5 + discrimination * (relative - 0.5))
+
+
+FORMAT = Select()
