@@ -10,7 +10,7 @@ is right, and how likely a learner is to give it.
 Words and objects are numbers, so that nothing can depend on how they are spelled. `Names` keeps the names.
 """
 
-from .episode import Episode, Feedback, Over, Phase, Question, Trial, objects_in, words_in
+from .episode import AgeGroup, Episode, Feedback, Over, Phase, Question, Trial, objects_in, words_in
 from .formats import FORMATS
 from .meanings import Meanings
 from .names import Names
@@ -18,6 +18,7 @@ from .response_format import Offer, Response, ResponseFormat
 
 __all__ = [
     "FORMATS",
+    "AgeGroup",
     "Episode",
     "Feedback",
     "Meanings",

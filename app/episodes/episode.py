@@ -10,6 +10,7 @@ from .names import Names
 from .response_format import Offer, Response, ResponseFormat
 
 Phase = Literal["training", "test"]
+AgeGroup = Literal["adults", "children"]
 Over = Literal["objects", "words"]
 Feedback = Literal["none", "right-or-wrong", "answer"]
 
@@ -61,6 +62,7 @@ class Episode:
     trials: tuple[Trial, ...]
     meanings: Meanings = field(default_factory=Meanings)
     names: Names = field(default_factory=Names, compare=False)
+    age_group: AgeGroup = "adults"
 
     def questions(self) -> Iterator[tuple[Trial, Question]]:
         """Every question in order, each with its trial."""
