@@ -62,8 +62,9 @@ def objects(count: int, seed: int, out: Path, force: bool) -> None:
     "--voice", "voice_name", help="A Piper voice's name or .onnx file; by default the bundled sounds'."
 )
 @click.option("--natural", is_flag=True, help="Keep the words' own pitch instead of a monotone.")
+@click.option("--flac", is_flag=True, help="Write words as FLAC, which is smaller than WAV and as exact.")
 @force_option
-def speak(file: Path, out: Path, voice_name: str | None, natural: bool, force: bool) -> None:
+def speak(file: Path, out: Path, voice_name: str | None, natural: bool, flac: bool, force: bool) -> None:
     """Speak a list of words as WAV, or a script of sentences as MP3.
 
     FILE is text with a word on each line, or a .toml script with lines such as hello = "Hello there!"
@@ -74,9 +75,13 @@ def speak(file: Path, out: Path, voice_name: str | None, natural: bool, force: b
 
     is_script = file.suffix.lower() == ".toml"
     script = read_script(file) if is_script else read_word_list(file)
-    _refuse_existing(out, [name + (".mp3" if is_script else ".wav") for name in script.texts], force)
+    word_ending = ".flac" if flac else ".wav"
+    _refuse_existing(out, [name + (".mp3" if is_script else word_ending) for name in script.texts], force)
     voice = Voice(voice_name or DEFAULT_VOICE)
-    files = narration_files(voice, script) if is_script else word_files(voice, script, monotone=not natural)
+    if is_script:
+        files = narration_files(voice, script)
+    else:
+        files = word_files(voice, script, monotone=not natural, ending=word_ending)
     _write(out, files, force)
     click.echo(f"Wrote {wording.count(len(files), 'sound')} to {out}.")
 

@@ -1,4 +1,4 @@
-"""A folder of words or of pictures."""
+"""A folder of sounds, pictures or videos, with all of its problems reported at once."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..wording import count
-from .formats import PICTURE, SOUND, Medium, stimulus_name
+from .formats import PICTURE, SOUND, VIDEO, Medium, stimulus_name
 from .pictures import load_picture
 from .sounds import load_narration, load_sound, load_word
 from .stimulus import Stimulus
@@ -35,10 +35,39 @@ def load_pictures(folder: Path) -> list[Stimulus]:
     return _load_folder(folder, PICTURE, load_picture)
 
 
+def load_objects(folder: Path) -> list[Stimulus]:
+    """Every picture and video in the folder, sorted by name."""
+    return _load_files(folder, _object_files(folder, "*"), PICTURE, load_object)
+
+
+def load_object(path: Path) -> Stimulus:
+    """A picture or a video, whichever the file's ending says."""
+    if not VIDEO.claims(path):
+        return load_picture(path)
+    from .video import load_video
+
+    return load_video(path)
+
+
+def has_sounds(folder: Path) -> bool:
+    return bool(_files(folder, SOUND, "*"))
+
+
+def has_objects(folder: Path) -> bool:
+    return bool(_object_files(folder, "*"))
+
+
+def subfolders(folder: Path) -> list[Path]:
+    """Sorted by name, without hidden ones."""
+    return sorted(path for path in folder.glob("[!.]*") if path.is_dir())
+
+
 def load_everything(folder: Path) -> list[Stimulus]:
-    """The sounds and pictures in a folder and those inside it, named by their path from it."""
-    found: list[tuple[Path, Loader]] = [(path, load_picture) for path in _files(folder, PICTURE, "**/*")]
-    found += [(path, load_sound) for path in _files(folder, SOUND, "**/*")]
+    """The sounds, pictures and videos in a folder and those inside it, named by their path from it."""
+    objects = _object_files(folder, "**/*")
+    sounds = sorted(set(_files(folder, SOUND, "**/*")) - set(objects))
+    found: list[tuple[Path, Loader]] = [(path, load_object) for path in objects]
+    found += [(path, load_sound) for path in sounds]
     if not found:
         raise InputError(f"{folder} holds no sounds ({SOUND.formats}) or pictures ({PICTURE.formats}).")
     problems: list[str] = []
@@ -64,11 +93,31 @@ def _files(folder: Path, medium: Medium, pattern: str) -> list[Path]:
             f"{folder} holds {len(paths):,} {medium.noun}s; the limit is {MOST_FILES:,}. "
             "Move out those that the study does not need."
         )
+    return _by_name(paths)
+
+
+def _by_name(paths: list[Path]) -> list[Path]:
     return sorted(paths, key=lambda path: (stimulus_name(path), path.suffix))
 
 
+def _object_files(folder: Path, pattern: str) -> list[Path]:
+    videos = [path for path in _files(folder, VIDEO, pattern) if not _is_webm_sound(path)]
+    return _by_name(_files(folder, PICTURE, pattern) + videos)
+
+
+def _is_webm_sound(path: Path) -> bool:
+    if path.suffix.lower() != ".webm":
+        return False
+    from .video import is_sound_only
+
+    return is_sound_only(path)
+
+
 def _load_folder(folder: Path, medium: Medium, load: Loader) -> list[Stimulus]:
-    paths = _files(folder, medium, "*")
+    return _load_files(folder, _files(folder, medium, "*"), medium, load)
+
+
+def _load_files(folder: Path, paths: list[Path], medium: Medium, load: Loader) -> list[Stimulus]:
     if not paths:
         raise InputError(f"{folder} holds no {medium.noun}s. Put {medium.formats} files directly in it.")
     problems = list(_shared_names(paths))

@@ -34,11 +34,11 @@ class Medium:
 
 
 # FFmpeg's name for the format of each ending that it is given.
-FFMPEG_FORMATS = {".m4a": "mov", ".webm": "matroska"}
+FFMPEG_FORMATS = {".m4a": "mov", ".m4v": "mov", ".mov": "mov", ".mp4": "mov", ".webm": "matroska"}
 SOUND = Medium(
     "sound",
     "WAV, MP3, M4A, Ogg, WebM, AIFF or FLAC",
-    [".wav", ".wave", ".mp3", ".aiff", ".aif", ".aifc", ".flac", ".ogg", ".oga", ".opus", *FFMPEG_FORMATS],
+    [".wav", ".wave", ".mp3", ".aiff", ".aif", ".aifc", ".flac", ".ogg", ".oga", ".opus", ".m4a", ".webm"],
     [".3gp", ".aac", ".amr", ".au", ".caf", ".mov", ".mp4", ".wma"],
 )
 PICTURE = Medium(
@@ -47,6 +47,7 @@ PICTURE = Medium(
     [".png", ".apng", ".jpeg", ".jpg", ".jpe", ".jfif", ".webp", ".gif", ".bmp", ".svg"],
     [".avif", ".emf", ".eps", ".heic", ".heif", ".jxl", ".svgz", ".tif", ".tiff", ".wmf"],
 )
+VIDEO = Medium("video", "MP4, MOV or WebM", [".mp4", ".m4v", ".mov", ".webm"], [".avi", ".mkv", ".wmv"])
 
 
 def stimulus_name(path: Path) -> str:

@@ -20,7 +20,7 @@ def stimulus_sheet(title: str, stimuli: Iterable[Stimulus]) -> str:
         .render(
             title=title,
             sounds=[stimulus for stimulus in by_name if stimulus.media_type.startswith("audio/")],
-            pictures=[stimulus for stimulus in by_name if stimulus.media_type.startswith("image/")],
+            pictures=[stimulus for stimulus in by_name if not stimulus.media_type.startswith("audio/")],
             data_url=_data_url,
             count=count,
         )

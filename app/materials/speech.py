@@ -22,9 +22,14 @@ def pseudoword_files(voice: Voice, lexicon: Lexicon, count: int, seed: int) -> d
     raise InputError(f"Only {len(files)} distinct words could be found. Ask for fewer.")
 
 
-def word_files(voice: Voice, words: Script, *, monotone: bool) -> dict[str, bytes]:
-    phonemes = {word: words.pronunciations.get(word) or pronounce(voice, word, {}) for word in words.texts}
-    return {f"{word}.wav": speak_word(voice, ipa, monotone=monotone).wav() for word, ipa in phonemes.items()}
+def word_files(voice: Voice, words: Script, *, monotone: bool, ending: str = ".wav") -> dict[str, bytes]:
+    """A file for each word. `ending` is ".wav" or ".flac", which holds the same samples in less space."""
+    files = {}
+    for word in words.texts:
+        phonemes = words.pronunciations.get(word) or pronounce(voice, word, {})
+        sound = speak_word(voice, phonemes, monotone=monotone)
+        files[word + ending] = sound.flac() if ending == ".flac" else sound.wav()
+    return files
 
 
 def narration_files(voice: Voice, script: Script) -> dict[str, bytes]:

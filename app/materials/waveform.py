@@ -79,6 +79,9 @@ class Waveform:
     def wav(self) -> bytes:
         return self._encoded(format="WAV", subtype="PCM_16")
 
+    def flac(self) -> bytes:
+        return self._encoded(format="FLAC", subtype="PCM_16", compression_level=1)
+
     def mp3(self) -> bytes:
         return self._encoded(format="MP3", bitrate_mode="VARIABLE", compression_level=0.5)
 
