@@ -45,14 +45,38 @@ def words(count: int, seed: int, out: Path, force: bool) -> None:
 @command.command()
 @count_option
 @seed_option
+@click.option(
+    "--exemplars",
+    type=click.IntRange(1, 50),
+    default=1,
+    show_default=True,
+    help="How many of each kind. With more than one, each object gets a folder.",
+)
 @folder_option
 @force_option
-def objects(count: int, seed: int, out: Path, force: bool) -> None:
+def objects(count: int, seed: int, exemplars: int, out: Path, force: bool) -> None:
     """Draw novel objects as SVG."""
-    from ..materials.drawing import draw_objects
+    from ..materials.drawing import draw_exemplars
 
-    _write(out, {f"{name}.svg": svg.encode() for name, svg in draw_objects(count, seed).items()}, force)
+    files = {
+        f"{name}.svg" if exemplars == 1 else f"{name}/{number}.svg": svg.encode()
+        for name, drawings in draw_exemplars(count, exemplars, seed).items()
+        for number, svg in enumerate(drawings, 1)
+    }
+    _write(out, files, force)
     click.echo(f"Wrote {wording.count(count, 'object')} to {out}.")
+
+
+@command.command()
+@folder_option
+@force_option
+def cartoons(out: Path, force: bool) -> None:
+    """Draw the bundled familiar things, taxonomy, speakers and shapes, as SVG that you can edit."""
+    from ..materials.drawing.cartoons import draw_cartoons
+
+    files = {name: text.encode() for name, text in draw_cartoons().items()}
+    _write(out, files, force)
+    click.echo(f"Wrote {wording.count(len(files), 'file')} to {out}.")
 
 
 @command.command()
@@ -118,6 +142,6 @@ def _refuse_existing(folder: Path, names: Iterable[str], force: bool) -> None:
 
 def _write(folder: Path, files: dict[str, bytes], force: bool) -> None:
     _refuse_existing(folder, files, force)
-    folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from .formats import PICTURE, stimulus_name
+from .remembering import remembered
 from .stimulus import Stimulus
 from .svg import clean_svg
 
@@ -11,7 +12,11 @@ SVG = "image/svg+xml"
 
 def load_picture(path: Path) -> Stimulus:
     """A picture that looks as it did, in the same frame, with nothing in it that runs or tells its name."""
-    content = PICTURE.read(path)
+    return _picture(PICTURE.read(path), path)
+
+
+@remembered
+def _picture(content: bytes, path: Path) -> Stimulus:
     if path.suffix.lower() == ".svg":
         content, is_animated = clean_svg(content, path)
         media_type, change = SVG, "is animated, and does not start afresh on each trial"

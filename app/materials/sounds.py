@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from .formats import SOUND, stimulus_name
+from .remembering import remembered
 from .stimulus import Stimulus
 
 MOST_WORD_SECONDS = 30
@@ -12,18 +13,27 @@ SMALL_MP3_BYTES_A_SECOND = 12_500
 
 def load_word(path: Path) -> Stimulus:
     """A word as mono 16-bit WAV, which starts without delay: trimmed, and as loud as every other."""
+    return _word(SOUND.read(path), path)
+
+
+@remembered
+def _word(content: bytes, path: Path) -> Stimulus:
     from .waveform import Waveform
 
-    sound = Waveform.decode(SOUND.read(path), path, MOST_WORD_SECONDS)
+    sound = Waveform.decode(content, path, MOST_WORD_SECONDS)
     sound = sound.trimmed(is_one_word=True).levelled()
     return Stimulus(stimulus_name(path), sound.wav(), "audio/wav", sound.seconds, sound.changes)
 
 
 def load_narration(path: Path) -> Stimulus:
     """A sentence or longer as MP3. One that needs no change is kept, since each encoding loses quality."""
+    return _narration(SOUND.read(path), path)
+
+
+@remembered
+def _narration(content: bytes, path: Path) -> Stimulus:
     from .waveform import LEVEL_DB, Waveform
 
-    content = SOUND.read(path)
     sound = Waveform.decode(content, path, MOST_NARRATION_SECONDS)
     trimmed = sound.trimmed(is_one_word=False)
     is_small = len(content) <= SMALL_MP3_BYTES_A_SECOND * sound.seconds

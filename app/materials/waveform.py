@@ -111,6 +111,8 @@ def _mono(channels: Samples) -> tuple[Samples, bool]:
     A mix would cancel channels that are wired in opposite phase.
     """
     centred = channels - channels.mean(axis=0)
+    if centred.shape[1] == 1:
+        return centred[:, 0], False
     energies = np.square(centred).sum(axis=0)
     samples: Samples = centred[:, energies.argmax()]
     is_audible = energies > energies.max() * power(-20)

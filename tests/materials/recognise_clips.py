@@ -2,7 +2,7 @@
 
     python tests/materials/recognise_clips.py stimuli/words stimuli/sound-check stimuli/children
 
-A line for each clip gives its name and what was heard. For a WAV it adds the best of the folder's names,
+A line for each clip gives its name and what was heard. For a word it adds the best of the folder's names,
 and by how much the clip's own name beats the best other one (natural log of the likelihood ratio).
 """
 
@@ -20,14 +20,15 @@ RATE = 16_000
 
 
 def recognise(folder, processor, model):
-    names = sorted(path.stem for path in folder.glob("*.wav"))
+    words = [*folder.glob("*.wav"), *folder.glob("*.flac")]
+    names = sorted(path.stem for path in words)
     spellings = [torch.tensor(processor.tokenizer(f"{name.upper()}|").input_ids) for name in names]
-    for path in sorted([*folder.glob("*.wav"), *folder.glob("*.mp3")]):
+    for path in sorted([*words, *folder.glob("*.mp3")]):
         samples, rate = soundfile.read(path)
         padded = np.pad(resample_poly(samples, RATE, rate), 2400)
         letters = model(**processor(padded, sampling_rate=RATE, return_tensors="pt")).logits.log_softmax(-1)
         cells = [path.stem, processor.decode(letters[0].argmax(-1)).lower()]
-        if path.suffix == ".wav":
+        if path in words:
             costs = torch.nn.functional.ctc_loss(
                 letters.transpose(0, 1).expand(-1, len(names), -1),
                 torch.cat(spellings),

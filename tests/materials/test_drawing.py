@@ -1,4 +1,3 @@
-from importlib.resources import files
 from random import Random
 
 import pytest
@@ -6,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daxlab.errors import InputError
-from daxlab.materials.drawing import draw_objects
+from daxlab.materials import BUNDLED, load_object_items
+from daxlab.materials.drawing import draw_exemplars, draw_objects
+from daxlab.materials.drawing.cartoons import draw_cartoons
 from daxlab.materials.drawing.objects import MOST_OBJECTS, _recipes
 from daxlab.materials.drawing.shapes import block, circle, disc, place, plate
 from daxlab.materials.drawing.silhouette import CELLS, distance_to_nearest, silhouette, square_around, views
@@ -18,12 +19,32 @@ def outline_of(part):
     return silhouette(part, square_around(part))
 
 
+def bundled(pattern):
+    return {file.relative_to(BUNDLED).as_posix(): file.read_text() for file in BUNDLED.glob(pattern)}
+
+
 def test_the_documented_seed_reproduces_the_bundled_objects():
-    bundled = {
-        file.name.removesuffix(".svg"): file.read_text()
-        for file in (files("daxlab.stimuli") / "objects").iterdir()
+    drawn = {
+        f"{'objects' if number <= 120 else 'more-objects'}/{name}.svg": svg
+        for number, (name, svg) in enumerate(draw_objects(180, BUNDLED_SEED).items(), 1)
     }
-    assert draw_objects(120, BUNDLED_SEED) == bundled
+    assert drawn == bundled("*objects/*")
+
+
+def test_the_bundled_exemplars_all_differ_and_begin_with_the_bundled_object():
+    kinds = draw_exemplars(24, 8, BUNDLED_SEED)
+    drawn = {f"exemplars/{name}/{n}.svg": svg for name in kinds for n, svg in enumerate(kinds[name], 1)}
+    assert drawn == bundled("exemplars/*/*")
+    assert len(set(drawn.values())) == 24 * 8
+    assert all(first == (BUNDLED / f"objects/{name}.svg").read_text() for name, (first, *_) in kinds.items())
+
+
+def test_the_bundled_cartoons_are_those_that_the_code_draws():
+    cartoons = draw_cartoons()
+    for folder in {name.split("/")[0] for name in cartoons}:
+        assert bundled(f"{folder}/*").items() <= cartoons.items()
+        assert load_object_items(BUNDLED / folder)
+    assert all((BUNDLED / name).exists() for name in cartoons)
 
 
 @settings(derandomize=True, max_examples=4, deadline=None)

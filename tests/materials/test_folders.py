@@ -34,6 +34,13 @@ def test_two_files_with_one_name_are_refused(tmp_path):
         load_pictures(tmp_path)
 
 
+def test_a_file_that_is_edited_is_loaded_afresh(tmp_path):
+    fill(tmp_path, "cup.png")
+    before = load_pictures(tmp_path)
+    Image.new("L", (4, 4), 200).save(tmp_path / "cup.png")
+    assert load_pictures(tmp_path) != before
+
+
 def test_a_copy_is_refused(tmp_path):
     fill(tmp_path, "cup.png")
     shutil.copy(tmp_path / "cup.png", tmp_path / "cup copy.png")

@@ -1,5 +1,10 @@
-"""Novel objects: strange tools, assembled from parts and chosen for unlike silhouettes."""
+"""Pictures drawn by code.
 
-from .objects import draw_objects
+Novel objects are strange tools. `objects` joins one of the body `plans` to `heads` and `fittings` from a
+`kit`, keeps the tools whose `silhouette` is unlike the others', and writes them as `svg`. `cartoons` has the
+familiar things and the other bundled drawings.
+"""
 
-__all__ = ["draw_objects"]
+from .objects import draw_exemplars, draw_objects
+
+__all__ = ["draw_exemplars", "draw_objects"]

@@ -21,6 +21,12 @@ class Kit:
         self._handle = rng.choice(HANDLES)
         self._knob = rng.choice(KNOBS)
         self._joint = rng.choice(JOINTS)
+        self._head_size = 1.0
+
+    def refit(self, rng: Random) -> None:
+        """Swap the small fittings and resize the main head: the same kind of tool by another maker."""
+        self._knob, self._joint = rng.choice(KNOBS), rng.choice(JOINTS)
+        self._head_size = rng.uniform(0.85, 1.25)
 
     def variant(self, *options: Option) -> Option:
         """Successive editions of a body plan take its options in turn, so that they differ in build."""
@@ -30,7 +36,7 @@ class Kit:
         return self._rng.randint(low, high)
 
     def head(self, at: complex, angle: float = 0, size: float = 1.2) -> Part:
-        return place(self._main_head + COLLAR, at, angle, size)
+        return place(self._main_head + COLLAR, at, angle, size * self._head_size)
 
     def other_head(self, at: complex, angle: float = 0, size: float = 0.85) -> Part:
         return place(self._other_head + COLLAR, at, angle, size)

@@ -1,6 +1,7 @@
 """A tool as SVG text: one outline weight, and soft shading across each part."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import cycle, groupby
 from random import Random
 
 from .shapes import Material, Part, Shape
@@ -42,6 +43,16 @@ def choose_palette(rng: Random) -> Palette:
         "wood": rng.choice(WOODS),
         "paint": rng.choice(PAINTS),
     }
+
+
+def other_palettes(palette: Palette, rng: Random) -> Iterator[Palette]:
+    """Endless palettes for further exemplars. Each paints the wood and the steel too, in turn."""
+    paints = [paint for paint in PAINTS if paint != palette["paint"]]
+    rng.shuffle(paints)
+    for number, paint in enumerate(cycle(paints)):
+        # Some tools have no painted part, and would otherwise all be alike.
+        repainted: Material = "metal" if number % 2 else "wood"
+        yield choose_palette(rng) | {"paint": paint, repainted: paint}
 
 
 def to_svg(tool: Part, square: Square, palette: Palette) -> str:
