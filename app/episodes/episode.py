@@ -1,6 +1,6 @@
 """Episodes, their trials and the questions on them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -63,6 +63,8 @@ class Episode:
     meanings: Meanings = field(default_factory=Meanings)
     names: Names = field(default_factory=Names, compare=False)
     age_group: AgeGroup = "adults"
+    known: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    """Familiar words, each with the objects that it applies to. Learners may see these, unlike `meanings`."""
 
     def questions(self) -> Iterator[tuple[Trial, Question]]:
         """Every question in order, each with its trial."""
