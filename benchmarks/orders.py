@@ -6,6 +6,7 @@ from time import process_time
 
 from daxlab.orders import Design, check_order, fresh_order, generate_order, order_statistics
 from tests.orders.paper import CONDITIONS
+from tests.orders.spaced_and_foiled import FIELD_DESIGNS
 
 OTHER_DESIGNS = {
     "18 pairs": Design(),
@@ -41,7 +42,7 @@ def measure(design: Design) -> list[float]:
 
 def main() -> None:
     print("| Design | Generate | Fresh | Slowest fresh | Check | Statistics |\n|---|--:|--:|--:|--:|--:|")
-    for name, design in {**CONDITIONS, **OTHER_DESIGNS}.items():
+    for name, design in {**CONDITIONS, **OTHER_DESIGNS, **FIELD_DESIGNS}.items():
         cells = [f"{time:.2f}" if time < 1 else f"{time:.1f}" for time in measure(design)]
         print(f"| {name} | {' | '.join(cells)} |")
 

@@ -1,4 +1,14 @@
-"""Trial orders: generate, check, measure, read and write them."""
+"""Trial orders: generate, check, measure, read and write them.
+
+A `Design` holds a researcher's keys, and `vocabulary` spells them out pair by pair. From there:
+
+- `generator` draws an order. `feasibility` first refuses what arithmetic rules out. A `Blueprint` is the
+  design as the search uses it; `dealing`, `spacing` and `rotation` make first drafts; `repair` swaps numbers
+  in a `Draft` until its faults are gone; and `walk` makes swaps that keep a valid order valid.
+- `checker` verifies the result, apart from the search.
+
+`statistics` and `learnability` describe any order, and the `order_*` modules read and write order files.
+"""
 
 from ..episodes import Trial
 from .checker import check_order
@@ -8,6 +18,7 @@ from .learnability import rival_objects, tested_words, unpaired_words, untested_
 from .order import Order
 from .order_file import parse_order, read_order, write_order
 from .statistics import PairStatistics, co_occurrences, order_statistics
+from .vocabulary import set_foils, subset_names
 from .walk import neighbouring_order
 
 __all__ = [
@@ -25,6 +36,8 @@ __all__ = [
     "parse_order",
     "read_order",
     "rival_objects",
+    "set_foils",
+    "subset_names",
     "tested_words",
     "unpaired_words",
     "untested_words",

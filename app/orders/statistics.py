@@ -32,11 +32,16 @@ def co_occurrences(order: Order) -> Counter[tuple[int, int]]:
 
 
 def order_statistics(order: Order) -> dict[int, PairStatistics]:
-    """The statistics of each pair whose word is spoken, in pair order."""
+    """The statistics of each pair whose word is spoken, in pair order.
+
+    >>> from daxlab.orders import parse_order
+    >>> order_statistics(parse_order("1 2\\n1 3", "example"))[1].diversity
+    2
+    """
     appearances: dict[int, int] = {}
     first: dict[int, int] = {}
     familiarity: dict[int, int] = {}
-    company: dict[int, list[int]] = {}  # everyone on its trials, itself included
+    met: dict[int, list[int]] = {}  # everyone on its trials, itself included
     spoken: set[int] = set()
     apart: list[int] = []
     for number, (present, objects, _, _) in enumerate(order, 1):
@@ -48,21 +53,21 @@ def order_statistics(order: Order) -> dict[int, PairStatistics]:
         for pair in present:
             if pair in first:
                 appearances[pair] = so_far = appearances[pair] + 1
-                company[pair] += present
+                met[pair] += present
                 total += so_far
             else:
-                appearances[pair], first[pair], familiarity[pair], company[pair] = 1, number, 0, [*present]
+                appearances[pair], first[pair], familiarity[pair], met[pair] = 1, number, 0, [*present]
                 total += 1
         for pair in present:
             familiarity[pair] += total
 
-    circles = {pair: set(company[pair]) for pair in sorted(spoken)}
-    group_sizes = _group_sizes(circles)
+    companions = {pair: set(met[pair]) for pair in sorted(spoken)}
+    group_sizes = _group_sizes(companions)
     times_apart = Counter(apart) if apart else {}
     statistics = {}
-    for pair, circle in circles.items():
-        own, diversity = appearances[pair], len(circle) - 1
-        meetings = len(company[pair]) - own
+    for pair, present_with in companions.items():
+        own, diversity = appearances[pair], len(present_with) - 1
+        meetings = len(met[pair]) - own
         statistics[pair] = PairStatistics(
             own - times_apart.get(pair, 0),
             group_sizes[pair],
@@ -74,13 +79,13 @@ def order_statistics(order: Order) -> dict[int, PairStatistics]:
     return statistics
 
 
-def _group_sizes(circles: dict[int, set[int]]) -> dict[int, int]:
+def _group_sizes(companions: dict[int, set[int]]) -> dict[int, int]:
     sizes: dict[int, int] = {}
-    ungrouped = set(circles)
+    ungrouped = set(companions)
     while ungrouped:
         group = [ungrouped.pop()]
         for pair in group:
-            if linked := circles[pair] & ungrouped:
+            if linked := companions[pair] & ungrouped:
                 ungrouped -= linked
                 group += linked
         sizes.update(dict.fromkeys(group, len(group)))

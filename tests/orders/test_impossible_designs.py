@@ -4,6 +4,8 @@ from pydantic import ValidationError
 from daxlab.errors import InputError
 from daxlab.orders import Design, generate_order
 
+ONE_FOIL = {"pairs_per_trial": 1, "extra_objects_per_trial": 1}
+
 
 @pytest.mark.parametrize(
     ("keys", "reason"),
@@ -29,6 +31,23 @@ from daxlab.orders import Design, generate_order
         ({"subsets": [{"pairs": 12}], "pairs": 18}, "'pairs' is 18, but the subsets have 12 pairs"),
         ({"frequency": [3] * 12, "pairs": 18}, "'pairs' is 18, but 'frequency' lists 12 pairs"),
         ({"frequency": [3] * 12, "zipf": 1}, "With 'zipf', 'frequency' is one number"),
+        ({"most_gap": 0}, "most_gap = 0 is below least_gap = 1"),
+        ({"most_gap": 3, "exact_gap": 2}, "'exact_gap' cannot stand beside 'most_gap'"),
+        ({"subsets": [{"pairs": 18, "exact_gap": 2, "least_gap": 1}]}, "'exact_gap' beside another gap"),
+        ({"exact_gap": 0}, "tell apart the 3 pairs of the first trial.*least_gap and most_gap"),
+        ({"exact_gap": 3, "pairs_per_trial": 1}, "runs of 4, and 18 pairs do not make whole runs"),
+        ({"subsets": [{"pairs": 6, "exact_gap": 6}, {"pairs": 12}]}, "exact_gap = 6 takes 41 trials"),
+        ({"pairs": 9, "most_foil_meetings": 1}, "12 places for foils.*8 objects.*most_foil_meetings to 2"),
+        ({"foil_rates": [0.5]}, "Set foils need a place"),
+        ({"foils_replace_object": True}, "needs set foils"),
+        ({**ONE_FOIL, "foil_rates": [0.05]}, "0.05 comes to none of word 1's 6 trials"),
+        ({**ONE_FOIL, "foil_rates": [0.7, 0.7]}, "take 8 places, but its 6 trials have 6"),
+        ({**ONE_FOIL, "foil_rates": [1]}, "set foil 6 times and its own object 6 times"),
+        ({**ONE_FOIL, "foil_encounters": [[1, 7]]}, "different numbers from 1 to 6"),
+        ({**ONE_FOIL, "foil_encounters": [[1], [1]]}, "2 foils on encounter 1"),
+        ({**ONE_FOIL, "foil_encounters": [[1]], "foil_rates": [0.5]}, "cannot stand beside"),
+        ({**ONE_FOIL, "pairs": 2, "foil_rates": [0.2, 0.2]}, "needs 2 set foils, but has only 1 object"),
+        ({"foil_rates": [0.5, 0.5], "foils_replace_object": True}, "replace object 1 on all 6 trials"),
     ],
 )
 def test_the_reason_and_the_fix_are_given(keys, reason):
