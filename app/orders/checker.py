@@ -19,9 +19,9 @@ def check_order(order: Order, design: Design) -> list[str]:
     """Every way in which the order departs from the design, in words. Empty if it is valid.
 
     >>> from daxlab.orders import parse_order
-    >>> order = parse_order("1\\n1\\n2\\n2", "example")
+    >>> order = parse_order("1\\n2\\n2\\n1", "example")
     >>> check_order(order, Design(pairs=2, frequency=2, pairs_per_trial=1))[0]
-    'Pair 1 is on trials 1 and 2, but the least gap is 1.'
+    'Pair 2 is on trials 2 and 3, but the least gap is 1.'
     """
     wanted = vocabulary(design)
     # Where a foil replaces a word's object, the trial still counts as one of that pair's.

@@ -29,7 +29,11 @@ def test_a_valid_order_has_no_problems():
     [
         (RING, {**FIVE, "frequency": [2, 2, 2, 2, 4]}, "Pair 5 appears on 2 trials, not 4."),
         (RING, {**FIVE, "least_gap": 2}, "Pair 1 is on trials 1 and 3, but the least gap is 2."),
-        (RING, {**FIVE, "most_gap": 1}, "Pair 2 is on trials 1 and 4, but the most gap is 1."),
+        (
+            RING,
+            {**FIVE, "least_gap": 0, "most_gap": 1},
+            "Pair 2 is on trials 1 and 4, but the most gap is 1.",
+        ),
         (RING, {**FIVE, "exact_gap": 2}, "Pair 1 is on trials 1 and 3, but the exact gap is 2."),
         (
             RING,
