@@ -29,7 +29,7 @@ def milliseconds(work: Callable[[int], object], seeds: int) -> list[float]:
 
 def measure(design: Design) -> list[float]:
     known = generate_order(design, 0)
-    seeds = 100 if len(known) < 100 else 10
+    seeds = 100 if len(known) < 100 and design not in FIELD_DESIGNS.values() else 10
     fresh = milliseconds(lambda seed: fresh_order(design, seed, known), seeds)
     return [
         median(milliseconds(lambda seed: generate_order(design, seed), seeds)),
