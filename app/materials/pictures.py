@@ -19,12 +19,12 @@ def load_picture(path: Path) -> Stimulus:
 def _picture(content: bytes, path: Path) -> Stimulus:
     if path.suffix.lower() == ".svg":
         content, is_animated = clean_svg(content, path)
-        media_type, change = SVG, "is animated, and does not start afresh on each trial"
+        media_type, change = SVG, "is animated"
     else:
         from .raster import clean_raster
 
         content, media_type, is_animated = clean_raster(content, path)
-        change = "is animated, and plays in a loop that does not start afresh on each trial"
+        change = "is animated, and plays in a loop"
     return Stimulus(stimulus_name(path), content, media_type, changes=(change,) if is_animated else ())
 
 

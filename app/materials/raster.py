@@ -67,7 +67,7 @@ def _frames(animation: Image.Image) -> tuple[list[Image.Image], list[int]]:
 
 
 def _animation(frames: list[Image.Image], durations: list[int]) -> Raster:
-    """It always loops: a browser would play it once for the whole study, not once for each trial."""
+    """It always loops, so that it never stands still while a participant decides."""
     how = {"save_all": True, "append_images": frames[1:], "duration": durations, "loop": 0}
     content = _encoded(frames[0], "WEBP", lossless=True, **how)
     if len(content) > LARGEST_EXACT_ANIMATION_BYTES:
