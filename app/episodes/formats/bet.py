@@ -24,6 +24,14 @@ class Bet(ResponseFormat[Bets]):
 
     name = "bet"
     usual_seconds = 15
+    strings = {  # noqa: RUF012
+        "bet_objects": "Bet 100 points on which object goes with the word",
+        "bet_words": "Bet 100 points on which word goes with the object",
+        "bet_hint": "Type the points, or choose an option to add 10.",
+        "bet_points": "Points on option {number}",
+        "bet_left": "Points left: {points}",
+        "bet_over": "Points too many: {points}",
+    }
 
     def from_player(self, sent: Any, options: Sequence[int]) -> Bets:
         if not isinstance(sent, list) or not all(type(points) is int for points in sent):

@@ -17,6 +17,11 @@ class Choose(ResponseFormat[Choice]):
 
     name = "choose"
     usual_seconds = 3.5
+    strings = {  # noqa: RUF012
+        "test_prompt": "Which object goes with the word?",
+        "choose_word": "Which word goes with the object?",
+        "dont_know": "Don't know",
+    }
 
     def from_player(self, sent: Any, options: Sequence[int]) -> Choice:
         return () if sent == UNKNOWN else options_at([sent], options)

@@ -29,6 +29,12 @@ class Rank(ResponseFormat[Ranking]):
 
     name = "rank"
     usual_seconds = 8
+    strings = {  # noqa: RUF012
+        "rank_objects": "Rank the objects by how well they go with the word",
+        "rank_words": "Rank the words by how well they go with the object",
+        "rank_hint": "Choose the best first. Choose one again to undo it.",
+        "rank_place": "Ranked {place}",
+    }
 
     def from_player(self, sent: Any, options: Sequence[int]) -> Ranking:
         return _complete(options_at(sent, options), options)

@@ -26,6 +26,10 @@ class Select(ResponseFormat[Selection]):
 
     name = "select"
     usual_seconds = 10
+    strings = {  # noqa: RUF012
+        "select_objects": "Select every object that goes with the word",
+        "select_words": "Select every word that goes with the object",
+    }
 
     def from_player(self, sent: Any, options: Sequence[int]) -> Selection:
         return tuple(sorted(options_at(sent, options)))
@@ -53,25 +57,28 @@ class Select(ResponseFormat[Selection]):
         return Scored((*response, *passed_over), detail=len(response))
 
     def probability(self, choice_probabilities: Sequence[Probability], selected: int) -> Probability:
-        each = _selection_probabilities(choice_probabilities)
+        import numpy as np  # Not needed for serving.
+
+        best, worst = np.max(choice_probabilities, axis=0), np.min(choice_probabilities, axis=0)
+        each = _selection_probabilities(choice_probabilities, best, worst)
         return prod(each[:selected]) * prod(1 - passed_over for passed_over in each[selected:])
 
     def draw(self, choice_probabilities: Sequence[float], offer: Offer, random: Random) -> Selection:
-        each = zip(offer.options, _selection_probabilities(choice_probabilities), strict=True)
+        best, worst = max(choice_probabilities), min(choice_probabilities)
+        each = zip(offer.options, _selection_probabilities(choice_probabilities, best, worst), strict=True)
         return tuple(sorted(option for option, probability in each if random.random() < probability))
 
 
-def _selection_probabilities(choice_probabilities: Sequence[Probability]) -> list[Probability]:
+def _selection_probabilities(
+    choice_probabilities: Sequence[Probability], best: Probability, worst: Probability
+) -> list[Probability]:
     """Options are selected independently, each by its choice probability relative to the best option's.
 
     That is drawn towards a half as far as the worst option is as good as the best, so that a learner that
     cannot tell them apart tosses a coin for each.
     """
-    import numpy as np  # Not needed for serving.
-
-    relative = np.asarray(choice_probabilities) / np.max(choice_probabilities, axis=0)
-    discrimination = 1 - relative.min(axis=0)
-    return list(0.5 + discrimination * (relative - 0.5))
+    discrimination = 1 - worst / best
+    return [0.5 + discrimination * (each / best - 0.5) for each in choice_probabilities]
 
 
 FORMAT = Select()

@@ -20,6 +20,10 @@ class Type(ResponseFormat[str]):
     name = "type"
     usual_seconds = 8
     shows_options = False
+    strings = {  # noqa: RUF012
+        "type_meaning": "What do you think the word means?",
+        "type_word": "What is the word for this?",
+    }
 
     def from_player(self, sent: Any, options: Sequence[int]) -> str:
         if not isinstance(sent, str) or not sent.strip() or len(sent) > MOST_CHARACTERS:
@@ -57,7 +61,8 @@ class Type(ResponseFormat[str]):
 
 def _letters(text: str) -> str:
     """Without spaces and punctuation. Marks stay, since many scripts write vowels with them."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
+    # JavaScript has no `casefold`, and the player's feedback must agree with this.
+    folded = unicodedata.normalize("NFKC", text).lower().upper()
     return "".join(each for each in folded if unicodedata.category(each)[0] not in "PZC")
 
 

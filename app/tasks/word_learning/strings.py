@@ -1,0 +1,41 @@
+"""The texts that the player shows in a word-learning block. Each response format adds its own."""
+
+from ...episodes import FORMATS
+
+STRINGS = {
+    "part_title": "Part {part} of {parts}",
+    "round_title": "Round {round} of {rounds}",
+    "ready_title": "Ready?",
+    "practice_title": "First, some practice",
+    "training_title": "Watch and listen",
+    "reading_title": "Watch and read",
+    "training_prompt": "Try to work out which word goes with which object. There is nothing to click.",
+    "training_questions": "Try to work out which word goes with which object. You will be asked as you go. "
+    "If unsure, guess.",
+    "training_break": "Take a short break if you like. The next part has new words and new objects.",
+    "training_again": "You will now see and hear the same objects and words again.",
+    "training_attention": "Now and then a star will appear. Click or tap it as soon as you see it.",
+    "attention_star": "Star",
+    "test_title": "Now the test",
+    "test_intro": "You will hear each word once. Choose the object it goes with. If unsure, guess.",
+    "test_questions": "You will be asked about the words. If unsure, guess.",
+    "test_object": "Object {number}",
+    "test_word": "Word {number}",
+    "marked_object": "The object in question",
+    "play_again": "Play again",
+    "done": "Done",
+    "time_limit": "Seconds for each answer: {seconds}",
+    "time_up": "Time is up",
+    "feedback_right": "Right",
+    "feedback_wrong": "Not right",
+    "feedback_option": "The right answer",
+    "feedback_answer": "The answer is {answer}",
+    "pick_intro": "You will pick the objects that are named next.",
+    "pick_prompt": "Pick {count} to learn about next",
+    "pick_count": "Picked: {picked} of {count}",
+    "wait_title": "A short wait",
+    "wait_prompt": "The study goes on when the time is up.",
+    "confidence_prompt": "How sure are you?",
+    "confidence_least": "Just guessing",
+    "confidence_most": "Certain",
+} | {key: text for each in FORMATS.values() for key, text in each.strings.items()}
