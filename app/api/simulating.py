@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..models import Learner
 from ..progress import Progress
-from ..simulation import REALISTIC, ModelMind, simulate_into_store, simulate_over_http
+from ..simulation import REALISTIC, ModelParticipant, simulate_into_store, simulate_over_http
 from ..store.database import Database, open_database
 from ..store.links import sign_link
 from ..store.studies import add_version_to_simulate, current_version, find_study, study_names
@@ -44,11 +44,13 @@ def simulate(
     name, learner = study_name(fspath(study)), chosen_learner(model)
     learner.values(params or {})  # Refuses a bad parameter before anyone is enrolled.
     seed = secrets.randbelow(10**9) if seed is None else seed
-    minds = ModelMind.many(participants, seed, learner, params or {}, REALISTIC if differences else None)
+    people = ModelParticipant.many(
+        participants, seed, learner, params or {}, REALISTIC if differences else None
+    )
     if url:
-        finishing = simulate_over_http(url, name, token or _signed_here(name), minds, at_once)
+        finishing = simulate_over_http(url, name, token or _signed_here(name), people, at_once)
     else:
-        finishing = _into_store(fspath(study), minds)
+        finishing = _into_store(fspath(study), people)
     for done, _ in enumerate(finishing, 1):
         if progress:
             progress("Simulating", done, participants)
@@ -60,9 +62,9 @@ def _signed_here(name: str) -> str:
         return sign_link(database, name, "simulated")
 
 
-def _into_store(study: str, minds: Iterator[ModelMind]) -> Iterator[None]:
+def _into_store(study: str, people: Iterator[ModelParticipant]) -> Iterator[None]:
     with closing(open_database()) as database:
-        yield from simulate_into_store(database, _version_id(database, study), minds)
+        yield from simulate_into_store(database, _version_id(database, study), people)
 
 
 def _version_id(database: Database, study: str) -> int:

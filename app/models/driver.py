@@ -1,44 +1,51 @@
-"""The one loop that takes any compiled rule through training and test."""
+"""A rule at compiled speed, and the kernel that takes batches of it through episodes."""
 
 import hashlib
 import inspect
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 from numba.np.unsafe.ndarray import to_fixed_tuple
+from numpy.typing import NDArray
 
 from ..errors import InputError
-from .lane_math import Random, compiled
-from .lanes import WIDTH, LaneArray, as_lanes, vector, where
-from .learner import Floats
-from .schedule import Indices, Schedule
+from .compiling import cached, source_digest
+from .lane_math import Random, compiled, stream
+from .lanes import WIDTH, LaneArray, as_lanes, vector
+from .rule import ExactFilter, Floats, Job, Saved
+from .scene import NO_OBJECT, UNANSWERED, Outcome, Scene
+from .schedule import Arrays, EpisodeRow, Indices
+from .snapshots import load, save, size_of
+from .trial_loop import Scoring, Steps, Workspace, answer_alone, answer_in_scene, meet_episode
+
+__all__ = [
+    "NO_OBJECT",
+    "UNANSWERED",
+    "CompiledRule",
+    "ExactFilter",
+    "Outcome",
+    "Scene",
+    "by_strength",
+    "cached",
+    "makes_memory",
+]
 
 _THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _TRIALS_WORTH_A_THREAD = 5_000
-_MANY_LESSONS = 16
-_PARTS_OF_A_CROWD = 8
-_signed: Callable[[Any], int] = cast(Any, np.int64)
+_NOTHING_SAVED = np.zeros((0, 0), np.uint8)
 
 
-class Scene(NamedTuple):
-    """One trial. Words and objects are numbered as first met, so those from `..._before` on are new."""
-
-    words: Indices
-    objects: Indices
-    words_before: int
-    objects_before: int
-    words_met: int
-    objects_met: int
+def makes_memory(start: Callable[[int, int], Any]) -> Callable[[int, int], Any]:
+    """Marks a rule's `start`, the one step that may make arrays."""
+    register_jitable(start)
+    return start
 
 
 @compiled
@@ -48,7 +55,17 @@ def by_strength(memory: Any, params: Any, word: int, offered: Indices, weights: 
 
 
 @compiled
-def _nothing(memory: Any, params: Any) -> None:
+def _no_preparation(memory: Any, params: Any) -> None:
+    pass
+
+
+@compiled
+def _no_observation(memory: Any, params: Any, scene: Scene, outcome: Outcome, random: Random) -> None:
+    pass
+
+
+@compiled
+def _no_name(memory: Any, params: Any, shown: int, words: Indices, weights: LaneArray, scene: Scene) -> None:
     pass
 
 
@@ -56,145 +73,130 @@ def _nothing(memory: Any, params: Any) -> None:
 class CompiledRule:
     """A rule on lanes. `params` is a tuple in the order of the learner's parameters.
 
-    - `start(words, objects)` returns a fresh memory: a named tuple of `vector`s and `matrix`es.
-    - `learn(memory, params, scene, random)` takes in one trial.
-    - `before_test(memory, params)` works out what all the questions of one test need.
-    - `answer(memory, params, word, offered, weights)` weighs each offered object; all zeros is a guess.
+    On each trial it answers each question and observes its outcome, and then, in training, learns.
+    `learners/co_occurrence.py` is the shortest example, and `learners/integrated.py` one that observes.
     """
 
     start: Callable[..., Any]
+    """`start(words, objects)` returns a fresh memory: a named tuple of `vector`s and `matrix`es."""
     learn: Callable[..., None]
+    """`learn(memory, params, scene, random)` takes in one trial."""
     answer: Callable[..., None] = by_strength
-    before_test: Callable[..., None] = _nothing
+    """`answer(memory, params, word, offered, weights)` weighs each offered object; all zeros is a guess.
+    It may take `scene` as well."""
+    before_test: Callable[..., None] = _no_preparation
+    """`before_test(memory, params)` works out what questions need, whenever training has gone on."""
     simulated: bool = False
+    observe: Callable[..., None] | None = None
+    """`observe(memory, params, scene, outcome, random)` takes in a response and feedback, in tests too."""
+    name: Callable[..., None] | None = None
+    """`name(memory, params, shown, words, weights, scene)` weighs words for an object, in place of Bayes'
+    rule on `answer`."""
+    learns_in_tests: bool = False
+    """Whether `learn` also follows each test trial whose responses are given."""
+    uses_known: bool = False
+    """Whether it answers and observes the words that people already knew, which are otherwise done for it."""
+    exact: ExactFilter | None = None
+
     cost = 1
+    width = WIDTH
 
-    def probabilities(self, schedule: Schedule, values: Floats, people: int, seed: int) -> Floats:
-        (sets, count), lessons = values.shape, len(schedule.lessons)
-        if not self.simulated:
-            padded = np.resize(values, (-(-sets // WIDTH), WIDTH, count)).transpose(0, 2, 1)
-            sums = self._run(schedule, padded, np.zeros((len(padded), lessons), np.uint64), 1)
-            return sums.transpose(0, 2, 1).reshape(len(padded) * WIDTH, -1)[:sets]
-        # A lone crowd is split, so that threads can share it and any number of them gives the same result.
-        parts = _PARTS_OF_A_CROWD if sets == 1 and people >= 1024 and lessons < _MANY_LESSONS else 1
-        repeats = -(-people // (parts * WIDTH))
-        seeds = np.random.default_rng(seed).integers(2**64, size=(parts, lessons), dtype=np.uint64)
-        params = values.repeat(parts, axis=0)[:, :, None].repeat(WIDTH, axis=2)
-        sums = self._run(schedule, params, np.tile(seeds, (sets, 1)), repeats)
-        sums = sums.reshape(sets, parts, -1, WIDTH)[..., : min(people, WIDTH)]
-        means: Floats = np.einsum("spql->sq", sums) / (parts * repeats * sums.shape[-1])
-        return means
+    @property
+    def follows_responses(self) -> bool:
+        return self.simulated or self.learns_in_tests or self.observe is not None
 
-    def _run(self, schedule: Schedule, params: Floats, seeds: Random, repeats: int) -> Floats:
-        """Each batch of lanes takes each lesson. Threads get equal runs of those tasks."""
-        kernel, params = _kernel(self, params.shape[1]), np.ascontiguousarray(params)
-        sums = np.zeros((len(params), len(schedule.scored), WIDTH))
-        work = len(params) * repeats * len(schedule.trials)
-        threads = max(1, min(_THREADS, seeds.size, work // _TRIALS_WORTH_A_THREAD))
+    def probabilities(self, schedule: Any, values: Floats, people: int, seed: int) -> Floats:  # OLD
+        from .choices import old_probabilities  # OLD
 
-        def run(thread: int) -> None:
-            first, end = (seeds.size * at // threads for at in (thread, thread + 1))
-            try:
-                kernel(*schedule, params, seeds, first, end, repeats, sums)
-            except NumbaError as error:
-                raise InputError(
-                    f"{inspect.getfile(self.learn)}: the rule does not compile. {error}"
-                ) from error
+        return old_probabilities(self, schedule, values, people, seed)  # OLD
+
+    def run(self, arrays: Arrays, job: Job, saved: Saved | None = None) -> None:
+        try:
+            self._run(arrays, job, saved)
+        except NumbaError as error:
+            raise InputError(f"{inspect.getfile(self.learn)}: the rule does not compile. {error}") from error
+
+    def _run(self, arrays: Arrays, job: Job, saved: Saved | None) -> None:
+        kernel, tasks = _kernel(self, job.values.shape[1]), job.seeds.size
+        if saved is not None:
+            resume = saved.state is not None
+            if not resume:
+                size = kernel(arrays, job._replace(end_event=0), 0, 1, _NOTHING_SAVED, False)
+                saved.state = np.empty((tasks, size), np.uint8)
+            kernel(arrays, job, 0, tasks, saved.state, resume)
+            return
+        trials = tasks * job.repeats * len(arrays.trials) // max(len(arrays.episodes), 1)
+        threads = max(1, min(_THREADS, tasks, trials // _TRIALS_WORTH_A_THREAD))
+
+        def run_share(thread: int) -> None:
+            first, end = tasks * thread // threads, tasks * (thread + 1) // threads
+            kernel(arrays, job, first, end, _NOTHING_SAVED, False)
 
         with ThreadPoolExecutor(threads) as pool:
-            others = pool.map(run, range(1, threads))
-            run(0)
+            others = pool.map(run_share, range(1, threads))
+            run_share(0)
             list(others)
-        return sums
-
-
-@compiled
-def _tally(weights: LaneArray, offered: int, scored: Indices, first: int, end: int, sums: LaneArray) -> None:
-    total = weights[0]
-    for position in range(1, offered):
-        total += weights[position]
-    for slot in range(first, end):
-        sums[slot] += where(total > 0.0, weights[scored[slot]] / total, 1.0 / offered)
 
 
 @cache
-def _kernel(rule: CompiledRule, count: int) -> Callable[..., None]:
+def _kernel(rule: CompiledRule, count: int) -> Callable[..., int]:
     start, learn, answer, before_test = rule.start, rule.learn, rule.answer, rule.before_test
+    observe, name = rule.observe or _no_observation, rule.name or _no_name
+    call_answer = answer_in_scene if len(inspect.signature(answer).parameters) > 5 else answer_alone
+    has_name, learns_in_tests, uses_known = rule.name is not None, rule.learns_in_tests, rule.uses_known
 
     def drive(
-        lessons: Indices,
-        trials: Indices,
-        questions: Indices,
-        members: Indices,
-        scored: Indices,
-        all_params: Floats,
-        seeds: Random,
-        first_task: int,
-        end_task: int,
-        repeats: int,
-        all_sums: Floats,
-    ) -> None:
-        random = np.empty(1, np.uint64)
+        arrays: Arrays, job: Job, first_task: int, end_task: int, saved: NDArray[np.uint8], resume: bool
+    ) -> int:
+        """A task is one batch meeting one episode. Returns the bytes that it takes to save the last one."""
+        steps = Steps(
+            learn=learn,
+            before_test=before_test,
+            answer=answer,
+            call_answer=call_answer,
+            name=name,
+            observe=observe,
+            has_name=has_name,
+            learns_in_tests=learns_in_tests,
+            uses_known=uses_known,
+        )
+        size = 0
         for task in range(first_task, end_task):
-            batch, lesson = divmod(task, len(lessons))
-            params = to_fixed_tuple(as_lanes(all_params[batch], (count,)), count)
-            sums = as_lanes(all_sums[batch], (len(scored),))
-            random[0] = seeds[batch, lesson]
-            words, objects = _signed(lessons[lesson, 0]), _signed(lessons[lesson, 1])
-            weights = vector(objects)
-            for _ in range(repeats):
+            batch, place = divmod(task, len(job.episodes))
+            episode = arrays.episodes[job.episodes[place]]
+            words, objects = np.int64(episode.words), np.int64(episode.objects)
+            events = range(max(episode.first_event, job.first_event), min(episode.end_event, job.end_event))
+            params = to_fixed_tuple(as_lanes(job.values[batch], (count,)), count)
+            scoring = Scoring(
+                sums=as_lanes(job.sums[batch], (job.sums.shape[1],)),
+                first_column=job.first_column,
+                lapse=as_lanes(job.lapse[batch], (1,))[0],
+                exponent_sd=as_lanes(job.exponent_sd[batch], (1,))[0],
+            )
+            space = Workspace(
+                probabilities=vector(max(words, objects)),
+                weights=vector(max(words, objects)),
+                chosen=np.empty(words + 1, np.int64),
+                random=np.empty(1, np.uint64),
+            )
+            for position in range(len(space.chosen)):
+                space.chosen[position] = UNANSWERED
+            for repeat in range(job.repeats):
                 memory = start(words, objects)
-                trial = _signed(lessons[lesson, 2])
-                words_met = objects_met = 0
-                tested = -1
-                for question in range(lessons[lesson, 3], lessons[lesson, 4]):
-                    while trial < lessons[lesson, 2] + _signed(questions[question, 0]):
-                        scene = Scene(
-                            members[trials[trial, 0] : trials[trial, 1]],
-                            members[trials[trial, 2] : trials[trial, 3]],
-                            words_met,
-                            objects_met,
-                            _signed(trials[trial, 4]),
-                            _signed(trials[trial, 5]),
-                        )
-                        learn(memory, params, scene, random)
-                        words_met, objects_met = scene.words_met, scene.objects_met
-                        trial += 1
-                    if tested != trial:
-                        before_test(memory, params)
-                        tested = trial
-                    offered = members[questions[question, 2] : questions[question, 3]]
-                    answer(memory, params, questions[question, 1], offered, weights)
-                    first, end = questions[question, 4], questions[question, 5]
-                    _tally(weights, len(offered), scored, first, end, sums)
+                space.random[0] = seed = stream(job.seeds[batch, place], repeat)
+                if resume:
+                    load((memory, space), saved[task])
+                meet_episode(steps, memory, params, arrays, episode, events, space, scoring)
+                if len(saved):
+                    save((memory, space), saved[task])
+                if space.random[0] != seed:
+                    job.drew[place] = True
+                size = size_of((memory, space))
+        return size
 
-    # Numba files its cache under this name, and would notice a change to this file alone.
-    drive.__qualname__ = f"drive_{_digest(rule, count)}"
+    # Numba files its cache under this name, and by itself would notice a change to this file alone.
+    steps = (start, learn, answer, before_test, observe, name)
+    identity = [count, has_name, learns_in_tests, uses_known, *(step.__qualname__ for step in steps)]
+    sources = source_digest([*steps, drive, EpisodeRow, Job, size_of.__wrapped__])
+    drive.__qualname__ = f"drive_{hashlib.sha256(repr([identity, sources]).encode()).hexdigest()[:16]}"
     return cached(drive)
-
-
-def cached(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compiled on its first call, and kept for later runs if there is anywhere to write."""
-    kernel: Any = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    with suppress(RuntimeError):
-        kernel.enable_caching()
-    return cast(Callable[..., Any], kernel)
-
-
-def _digest(rule: CompiledRule, count: int) -> str:
-    """Of all the source that a kernel can be built from."""
-    steps = (rule.start, rule.learn, rule.answer, rule.before_test)
-    here = Path(__file__).parent
-    shared = [here / f"{name}.py" for name in ("driver", "lane_math", "lanes")] + sorted(
-        here.glob("learners/*.py")
-    )
-    digest = hashlib.sha256(repr([count, *(step.__qualname__ for step in steps)]).encode())
-    for path in [*shared, *(Path(inspect.getfile(step)) for step in steps)]:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-def makes_memory(start: Callable[[int, int], Any]) -> Callable[[int, int], Any]:
-    """Marks a rule's `start`, the one step that may make arrays."""
-    register_jitable(start)
-    return start

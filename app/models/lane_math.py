@@ -20,6 +20,7 @@ _ONE = 0x3FF0000000000000
 _ROOT_HALF = 0x3FE6A09E667F3BCD
 _TWO_TO_52 = 0x4330000000000000
 _ROUNDER = 1.5 * 2**52  # Adding it leaves the nearest integer in a float's lowest bits.
+_GOLDEN = 0x9E3779B97F4A7C15
 _SHUFFLES = 64
 _SHUFFLED_EIGHTHS = (
     np.random.default_rng(0).random((_SHUFFLES, WIDTH)).argsort().astype(np.uint64)
@@ -59,19 +60,37 @@ def exp(x: Lanes) -> Lanes:
 
 
 @compiled
+def stream(seed: np.uint64, number: int) -> np.uint64:
+    """The state that starts one of a seed's streams. They lie 2^32 draws apart."""
+    return seed + (np.uint64(number) << np.uint64(32)) * np.uint64(_GOLDEN)
+
+
+@compiled
 def uniform(random: Random) -> Lanes:
     """A number in [0, 1) for each lane, independent of that lane's earlier ones.
 
     One SplitMix64 draw (Steele, Lea & Flood 2014) is dealt out, an eighth apart and shuffled. That is
     quicker than eight draws, and the mean of people who are spread so evenly is less noisy.
     """
-    random[0] += np.uint64(0x9E3779B97F4A7C15)
+    random[0] += np.uint64(_GOLDEN)
     bits = random[0]
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     bits ^= bits >> np.uint64(31)
     eighths = as_lanes(_SHUFFLED_EIGHTHS, (_SHUFFLES,))[bits % np.uint64(_SHUFFLES)]
     return from_bits(((to_bits(eighths) + bits) >> 12) | _ONE) - 1.0
+
+
+@compiled
+def normal(random: Random) -> Lanes:
+    """A standard normal number for each lane, within 0.0005 (Abramowitz & Stegun 26.2.23)."""
+    point = uniform(random)
+    tail = maximum(minimum(point, 1.0 - point), 1e-300)
+    t = exp(0.5 * log(-2.0 * log(tail)))
+    size = t - (2.515517 + t * (0.802853 + t * 0.010328)) / (
+        1.0 + t * (1.432788 + t * (0.189269 + t * 0.001308))
+    )
+    return where(point < 0.5, 0.0 - size, size)
 
 
 @compiled

@@ -1,18 +1,22 @@
-"""What a learner does at test: its accuracy, its course over training, and one person's responses."""
+"""What a learner does at test after a trial order: its accuracy, its course, and one person's responses."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from random import Random
 
 import numpy as np
 
-from ..episodes import objects_in, words_in
+from ..episodes import Episode, Question, Trial, objects_in, words_in
 from ..errors import InputError
 from ..orders import Order
+from .choices import choice_probabilities
 from .learner import Floats, Learner
-from .schedule import Lesson, Question, pack
+from .packing import chosen_in, pack
+from .simulation import Personal, Simulation
 
-PEOPLE = 20_000
-_PEOPLE_FOR_A_MEAN = 256
+MOST_SIMULATIONS = 20_000
+_LEAST_SIMULATIONS = 64
 _MOST_SIMULATED_TRIALS = 20_000_000
+_OPTIONS_IN_A_TRIALS_TIME = 20
 
 Offers = Sequence[tuple[int, Sequence[int]]]
 """Test trials: a word, and the objects offered for it."""
@@ -25,9 +29,20 @@ def predict_accuracy(
     questions: Offers | None = None,
     seed: int = 0,
 ) -> list[float]:
-    """The probability of a right answer to each question: by default each word, with all objects offered.
+    """The probability of a right answer to each question, as if it were the first after training.
 
-    A word whose object the order never shows is not tested, and by default gets NaN.
+    Args:
+        learner: From `find_learner`.
+        params: Its parameters, with defaults for those not given.
+        order: The training trials. Word n names object n.
+        questions: Each a word and the objects offered for it. By default each word, with all the objects;
+            a word whose object the order never shows then gets NaN.
+        seed: For a simulated learner.
+
+    >>> from daxlab.models import find_learner
+    >>> order = (Trial((1, 2), (1, 2)), Trial((1, 3), (1, 3)))
+    >>> predict_accuracy(find_learner("co-occurrence"), {"alpha": 1}, order, [(1, [1, 2, 3]), (2, [2, 3])])
+    [0.5, 1.0]
     """
     accuracy: list[float] = _accuracy(learner, params, order, questions, [len(order)], seed)[0].tolist()
     return accuracy
@@ -40,7 +55,13 @@ def trajectory(
     questions: Offers | None = None,
     seed: int = 0,
 ) -> Floats:
-    """Accuracy had the test come after each trial: a row per trial and a column per question."""
+    """`predict_accuracy` had the test come after each trial: a row per trial and a column per question.
+
+    >>> from daxlab.models import find_learner
+    >>> order = (Trial((1, 2), (1, 2)), Trial((1, 3), (1, 3)))
+    >>> trajectory(find_learner("co-occurrence"), {"alpha": 1}, order, [(3, [2, 3])]).tolist()
+    [[0.5], [1.0]]
+    """
     return _accuracy(learner, params, order, questions, range(1, len(order) + 1), seed)
 
 
@@ -50,55 +71,31 @@ def simulate_responses(
     order: Order,
     questions: Offers,
     seed: int,
-    personal: Callable[[float, float], float] | None = None,
+    personal: Personal | None = None,
 ) -> list[int]:
-    """The objects that one simulated person picks. `personal(mean, chance)` is their own accuracy.
+    """The object that one simulated person picks for each question. `Simulation` takes any episode.
 
-    The seed is the person: with the same seed and a longer order, they go on from where they were.
+    Args:
+        learner, params, order, questions: As for `predict_accuracy`.
+        seed: The person: with the same seed and a longer order, they go on from where they were.
+        personal: `personal(mean, chance)` is their own accuracy, where people's is `mean`.
+
+    >>> from daxlab.models import find_learner
+    >>> simulate_responses(find_learner("co-occurrence"), {}, (Trial((1,), (1,)),), [(1, [1, 2])], seed=0)
+    [1]
     """
-    asked = [Question(len(order), word, offered, offered) for word, offered in _checked(questions)]
-    schedule, values, seed = pack([Lesson(order, asked)]), learner.values(params)[None], seed % 2**64
-    own = means = learner.rule.probabilities(schedule, values, 1, seed)[0]
-    if personal and learner.rule.simulated:
-        means = learner.rule.probabilities(schedule, values, _PEOPLE_FOR_A_MEAN, seed)[0]
-    random, responses, first = np.random.default_rng([seed, len(order)]), [], 0
-    for _, word, offered, _ in asked:
-        span = slice(first, first + len(offered))
-        first = span.stop
-        weights = own[span]
-        if personal and word in offered:
-            # A learner that holds guesses keeps its luck with a word from one test to the next.
-            luck = (np.random.default_rng([seed, 0, word]) if learner.rule.simulated else random).random()
-            weights = _with_ability(weights, means[span], offered.index(word), personal, luck)
-        ends = weights.cumsum()
-        responses.append(offered[ends.searchsorted(random.random() * ends[-1], side="right")])
-    return responses
+    person = Simulation(learner, params, seed, personal)
+    person.random = Random(f"{seed} after {len(order)} trials")
+    episode = person.complete(Episode((*order, *_test_trials(questions))))
+    test = episode.trials[len(order) :]
+    return [choice for trial in test for choice in chosen_in(trial, trial.questions[0]) or ()]
 
 
-def _with_ability(
-    own: Floats, means: Floats, right: int, personal: Callable[[float, float], float], luck: float
-) -> Floats:
-    """One person's weights for the offered objects, such that they are right as often as `personal` says.
-
-    All-or-none guesses have odds that no ability would move. So an able person knows some words whatever
-    they guessed, and a less able one errs on some, as the learner's errors fall.
-    """
-    mean, is_right = float(means[right]), np.arange(len(own)) == right
-    if not 0 < mean < 1:
-        return own
-    accuracy = personal(mean, 1 / len(own))
-    if luck < (accuracy - mean) / (1 - mean):
-        return np.asarray(is_right, float)
-    if luck > accuracy / mean:
-        return np.where(is_right, 0, own + own[right] * means / (1 - mean))
-    return own
-
-
-def _checked(questions: Offers) -> list[tuple[int, tuple[int, ...]]]:
+def _test_trials(questions: Offers) -> list[Trial]:
     for word, offered in questions:
         if not len(offered):
             raise InputError(f"No objects are offered for word {word}.")
-    return [(word, tuple(dict.fromkeys(offered))) for word, offered in questions]
+    return [Trial((word,), tuple(offered), "test", (Question(word),)) for word, offered in questions]
 
 
 def _accuracy(
@@ -109,21 +106,30 @@ def _accuracy(
     stops: Sequence[int],
     seed: int,
 ) -> Floats:
+    """A row for a test after each of `stops` trials."""
     objects = objects_in(order)
-    offers = _checked([(word, objects) for word in words_in(order)] if questions is None else questions)
-    answerable = np.array([word in offered for word, offered in offers], bool)
-    asked = [
-        Question(stop, word, offered, (word,))
-        for stop in stops
-        for (word, offered), scored in zip(offers, answerable, strict=True)
-        if scored
-    ]
-    # Weighing twenty objects at test takes about as long as a trial.
-    trials = (1 + len(order) + len(asked) * len(objects) // 20) * learner.rule.cost
-    people = max(64, min(PEOPLE, _MOST_SIMULATED_TRIALS // trials))
-    chances = learner.rule.probabilities(
-        pack([Lesson(order, asked)]), learner.values(params)[None], people, seed
+    test = _test_trials([(word, objects) for word in words_in(order)] if questions is None else questions)
+    is_answerable = [trial.words[0] in trial.objects for trial in test]
+    answerable = [trial for trial, can_be_right in zip(test, is_answerable, strict=True) if can_be_right]
+    trials: list[Trial] = []
+    for start, stop in zip([0, *stops], stops, strict=False):
+        trials += [*order[start:stop], *answerable]
+    packed = pack([Episode(tuple(trials))], [trial.words for trial in answerable] * len(stops))
+
+    work = 1 + len(order) + len(stops) * len(answerable) * len(objects) // _OPTIONS_IN_A_TRIALS_TIME
+    affordable = _MOST_SIMULATED_TRIALS // (work * learner.rule.cost)
+    values, responding = learner.values(params), learner.responding_with(params)
+    [probabilities] = choice_probabilities(
+        learner,
+        packed,
+        values[None],
+        lapse=responding.lapse,
+        simulations=max(_LEAST_SIMULATIONS, min(MOST_SIMULATIONS, affordable)),
+        seed=seed,
+        exponent_sd=responding.total_exponent_sd,
     )
-    accuracy = np.full((len(stops), len(offers)), np.nan if questions is None else 0.0)
-    accuracy[:, answerable] = chances.reshape(len(stops), answerable.sum())
+    accuracy = np.full((len(stops), len(test)), np.nan if questions is None else 0.0)
+    accuracy[:, np.array(is_answerable, bool)] = probabilities[packed.columns].reshape(
+        len(stops), len(answerable)
+    )
     return accuracy

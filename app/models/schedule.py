@@ -1,24 +1,127 @@
-"""What learners are shown and asked, packed into flat arrays for the driver."""
+"""Episodes as flat arrays, which compiled code can read. `packing.pack` fills them.
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+Within an episode, words and objects are numbered from 0 as training first meets them, and those that only
+tests show come after. So no learner can tell how they were named, and what training has met is a prefix.
+A pair of fields `first_x` and `end_x` is a range of rows in another array.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..episodes import Trial
-from ..errors import InputError
-from ..orders import Order
-
-MOST_CELLS = 10_000_000
-_CUT_OFF = Trial((), ())  # Without both a word and an object there is nothing to learn, but time passes.
+from ..episodes import Episode
 
 Indices = NDArray[np.uint32]
+Records = NDArray[Any]
+"""A NumPy structured array, with the fields of one of the rows below."""
+
+ANSWER, OBSERVE, END_TRIAL = range(3)
+"""The kinds of event. A trial is an ANSWER and an OBSERVE for each of its questions, and an END_TRIAL."""
 
 
+class EpisodeRow(NamedTuple):
+    words: int
+    objects: int
+    is_child: int
+    first_event: int
+    end_event: int
+    first_question: int
+    end_question: int
+    first_column: int
+    end_column: int
+    first_known: int
+    """In `known_starts`."""
+    end_known: int
+
+
+class EventRow(NamedTuple):
+    kind: int
+    trial: int
+    question: int
+
+
+class TrialRow(NamedTuple):
+    first_word: int
+    """In `members`, as are the objects."""
+    end_word: int
+    first_object: int
+    end_object: int
+    words_before: int
+    objects_before: int
+    words_met: int
+    objects_met: int
+    number: int
+    is_test: int
+
+
+class QuestionRow(NamedTuple):
+    cue: int
+    over_words: int
+    place: int
+    """Of the cue among the trial's words."""
+    first_option: int
+    """In `members`."""
+    end_option: int
+    first_object: int
+    """In `members`: the objects among which a word's meaning is sought. Over objects, the options."""
+    end_object: int
+    first_column: int
+    end_column: int
+    first_mark: int
+    """In `chosen`, `revealed` and `kept`, which have a 0 or 1 for each option."""
+    is_observed: int = 0
+    """Whether there was a response or feedback to learn from."""
+    feedback: int = 0
+
+
+class Arrays(NamedTuple):
+    episodes: Records
+    events: Records
+    trials: Records
+    questions: Records
+    members: Indices
+    """The words and objects of every trial and question, end to end."""
+    column_options: Indices
+    """For each column of probabilities, the position of its option in its question."""
+    chosen: Indices
+    revealed: Indices
+    kept: Indices
+    known_starts: Indices
+    """For each word of an episode that has known words, where its objects start in `known_objects`."""
+    known_objects: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class PackedEpisodes:
+    arrays: Arrays
+    episodes: tuple[Episode, ...]
+    """As they were given. With `given_responses`, each has the row of its own number in `arrays.episodes`."""
+    given_responses: bool
+    columns: NDArray[np.intp]
+    """For each option that was wanted, in order, its column among the choice probabilities."""
+
+    @property
+    def column_count(self) -> int:
+        return len(self.arrays.column_options)
+
+    @cached_property
+    def option_counts(self) -> NDArray[np.int32]:
+        """For each column, how many options its question has."""
+        questions = self.arrays.questions
+        counts: NDArray[np.int32] = questions["end_option"] - questions["first_option"]
+        return counts.repeat(questions["end_column"] - questions["first_column"])
+
+    @property
+    def trials(self) -> Records:
+        """Those that a learner must run through, after what episodes have in common is taken once."""
+        return self.arrays.trials
+
+
+# OLD-BEGIN
 class Question(NamedTuple):
-    """After so many trials a word is heard. How likely is each of `scored`, among `offered`, to be picked?"""
-
     after: int
     word: int
     offered: tuple[int, ...]
@@ -26,64 +129,30 @@ class Question(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    """One fresh learner's training and its questions, the earliest first."""
-
-    order: Order
-    questions: Sequence[Question]
+    order: Any
+    questions: Any
 
 
 class Schedule(NamedTuple):
-    """Within a lesson, words and objects are numbered from 0 as they are first met.
-
-    So no learner can tell how the pairs were numbered, and what has been met is always a prefix.
-    """
-
-    lessons: Indices  # A row each: words, objects, first trial, first question, end of questions.
-    trials: Indices  # Span of words, span of objects, words met, objects met.
-    questions: Indices  # Trials before it, word, span of offered objects, span of `scored`.
-    members: Indices  # What the spans of words and objects point into.
-    scored: Indices  # Positions among the offered objects; the driver gives a probability for each.
+    packed: PackedEpisodes
+    lessons: Any
+    trials: Any
+    scored: Any
 
 
-def pack(lessons: Iterable[Lesson]) -> Schedule:
-    rows: list[tuple[int, ...]] = []
-    trials: list[tuple[int, ...]] = []
-    questions: list[tuple[int, ...]] = []
-    members: list[int] = []
-    scored: list[int] = []
+def pack(lessons: Any) -> Schedule:
+    from .. import episodes as e
+    from . import packing
 
-    def span(pairs: Iterable[int], numbers: dict[int, int]) -> tuple[int, int]:
-        first = len(members)
-        members.extend([numbers.setdefault(pair, len(numbers)) for pair in dict.fromkeys(pairs)])
-        return first, len(members)
-
+    episodes, wanted = [], []
     for order, asked in lessons:
-        words: dict[int, int] = {}
-        objects: dict[int, int] = {}
-        first_trial, first_question = len(trials), len(questions)
-        for trial in (trial if trial.words and trial.objects else _CUT_OFF for trial in order):
-            trials.append(
-                (*span(trial.words, words), *span(trial.objects, objects), len(words), len(objects))
-            )
-        offers: dict[tuple[int, ...], tuple[tuple[int, int], dict[int, int]]] = {}
-        for after, word, offered, wanted in asked:
-            if offered not in offers:
-                positions = {shown: position for position, shown in enumerate(dict.fromkeys(offered))}
-                offers[offered] = span(offered, objects), positions
-            offer, positions = offers[offered]
-            number = words.setdefault(word, len(words))
-            questions.append((min(after, len(order)), number, *offer, len(scored), len(scored) + len(wanted)))
-            scored.extend([positions[shown] for shown in wanted])
-        if len(words) * len(objects) > MOST_CELLS:
-            raise InputError(
-                f"An order with {len(words):,} words and {len(objects):,} objects is past the limit of "
-                f"{MOST_CELLS:,} word-object combinations."
-            )
-        rows.append((len(words), len(objects), first_trial, first_question, len(questions)))
-    return Schedule(
-        np.array(rows, np.uint32).reshape(-1, 5),
-        np.array(trials, np.uint32).reshape(-1, 6),
-        np.array(questions, np.uint32).reshape(-1, 6),
-        np.array(members, np.uint32),
-        np.array(scored, np.uint32),
-    )
+        trials: list[e.Trial] = []
+        seen = 0
+        for after, word, offered, scored in asked:
+            trials += order[seen:after]
+            seen = after
+            trials.append(e.Trial((word,), tuple(offered), "test", (e.Question(word),)))
+            wanted.append(scored)
+        episodes.append(Episode((*trials, *order[seen:])))
+    packed = packing.pack(episodes, wanted)
+    return Schedule(packed, episodes, packed.trials[packed.trials["is_test"] == 0], packed.columns)

@@ -2,7 +2,9 @@
 
 from ..models.differences import REALISTIC, Differences
 from .into_store import simulate_into_store
-from .minds import ModelMind
 from .over_http import simulate_over_http
+from .participants import ModelParticipant
 
-__all__ = ["REALISTIC", "Differences", "ModelMind", "simulate_into_store", "simulate_over_http"]
+__all__ = ["REALISTIC", "Differences", "ModelParticipant", "simulate_into_store", "simulate_over_http"]
+
+ModelMind = ModelParticipant  # OLD

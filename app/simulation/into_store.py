@@ -10,21 +10,23 @@ from ..store.recording import open_page, record
 from ..store.rehearsal import rehearsed_events
 from ..store.runs import plans_of
 from ..store.studies import study_of
-from .minds import DEVICE, ModelMind
+from .participants import DEVICE, ModelParticipant
 
 
-def simulate_into_store(database: Database, version_id: int, minds: Iterable[ModelMind]) -> Iterator[None]:
+def simulate_into_store(
+    database: Database, version_id: int, participants: Iterable[ModelParticipant]
+) -> Iterator[None]:
     """Yields after each participant has finished."""
     study = study_of(database, version_id)
-    for number, mind in enumerate(minds):
+    for number, participant in enumerate(participants):
         child = None
         if study.children:
             child = Child(
                 age_years=study.children.ages[number % len(study.children.ages)], language_exposure=100
             )
-        applicant = Applicant(Arrival("link", None, {}), "simulated", seed=mind.plan_seed, child=child)
+        applicant = Applicant(Arrival("link", None, {}), "simulated", seed=participant.plan_seed, child=child)
         token = enrol(database, study.name, applicant, version_id).token
         run, _ = open_page(database, token, DEVICE)
-        record(database, token, list(rehearsed_events(plans_of(database, token), mind, run.loads)))
+        record(database, token, list(rehearsed_events(plans_of(database, token), participant, run.loads)))
         finish(database, token)
         yield

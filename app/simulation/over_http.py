@@ -9,18 +9,15 @@ from contextlib import closing
 from html import unescape
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from threading import Lock
 from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
 from ..errors import InputError
 from ..store.rehearsal import rehearsed_events
 from ..studies import read_plans
-from .minds import DEVICE, ModelMind
+from .participants import DEVICE, ModelParticipant
 
 RETRY_SECONDS = 60
-# Compiled learners may use every core, and Numba's default thread pool takes one caller at a time.
-_THINKING = Lock()
 
 
 class Browser:
@@ -79,21 +76,20 @@ class Browser:
             time.sleep(pause := min(2 * pause, 2))
 
 
-def take_part(browser: Browser, name: str, token: str, mind: ModelMind) -> None:
-    entry = f"/s/{quote(name)}?{urlencode({'token': token, 'seed': mind.plan_seed})}"
+def take_part(browser: Browser, name: str, token: str, participant: ModelParticipant) -> None:
+    entry = f"/s/{quote(name)}?{urlencode({'token': token, 'seed': participant.plan_seed})}"
     page = browser.get(entry).decode()
     if not (visit := re.search(r'name="visit" value="(\w+)"', page)):
         raise InputError(f"{browser.base.geturl()} did not show the consent page of {name}.")
     form = {"answer": "agree", "visit": visit[1]}
     if ages := re.search(r'data-ages="([\d ]+)"', page):
-        form |= {"age_years": mind.random.choice(ages[1].split()), "language_exposure": "100"}
+        form |= {"age_years": participant.random.choice(ages[1].split()), "language_exposure": "100"}
     run = f"/r/{browser.submit(entry, form).rpartition('/')[2]}"
     browser.get(run)
     opened = browser.post(f"{run}/loads", DEVICE.model_dump())
     if "plans" not in opened:
         raise InputError("That token is for test runs, not for simulated runs.")
-    with _THINKING:
-        events = list(rehearsed_events(read_plans(opened["plans"]), mind, opened["load"]))
+    events = list(rehearsed_events(read_plans(opened["plans"]), participant, opened["load"]))
     for event in events:
         if event.step == 0:
             for file in opened["blocks"][event.block]["view"].get("files", ()):
@@ -104,13 +100,13 @@ def take_part(browser: Browser, name: str, token: str, mind: ModelMind) -> None:
 
 
 def simulate_over_http(
-    base_url: str, name: str, token: str, minds: Iterable[ModelMind], at_once: int = 1
+    base_url: str, name: str, token: str, participants: Iterable[ModelParticipant], at_once: int = 1
 ) -> Iterator[None]:
     """Yields after each participant has finished. `token` signs a link for simulated runs."""
 
-    def visit(mind: ModelMind) -> None:
+    def visit(participant: ModelParticipant) -> None:
         with closing(Browser(base_url)) as browser:
-            take_part(browser, name, token, mind)
+            take_part(browser, name, token, participant)
 
     with ThreadPoolExecutor(at_once) as pool:
-        yield from pool.map(visit, minds)
+        yield from pool.map(visit, participants)

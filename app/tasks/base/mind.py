@@ -1,29 +1,21 @@
-"""How a simulated participant decides."""
+"""The earlier form of `SimulatedParticipant`, until every kind of block has moved to that."""
 
-from collections import Counter
 from collections.abc import Sequence
-from random import Random
 
+from ...episodes import Episode, Question, Trial
 from ...orders import Order
+from .participant import SimulatedParticipant
 
 
-class Mind:
-    """A plain stand-in that answers test runs. Simulations replace its judgements with a model's."""
-
-    def __init__(self, seed: int) -> None:
-        self.random = Random(seed)
+class Mind(SimulatedParticipant):
+    _seen: Order = ()
+    _trials: tuple[Trial, ...] = ()
 
     def choose(self, seen: Order, questions: Sequence[tuple[int, Sequence[int]]]) -> list[int]:
-        """An object for each word and its offered objects, after training on `seen`."""
-        together = Counter((word, shown) for trial in seen for word in trial.words for shown in trial.objects)
-        return [
-            self.random.choices(offered, [together[word, each] ** 2 + 0.1 for each in offered])[0]
-            for word, offered in questions
-        ]
-
-    def belief(self, extension: int, other_extension: int) -> float:
-        """How likely a word is to mean the first of two features that this many things have."""
-        return 0.5
-
-    def response_ms(self) -> float:
-        return round(self.random.lognormvariate(7.8, 0.4), 1)
+        if not (len(seen) > len(self._seen) > 0 and seen[: len(self._seen)] == self._seen):
+            self.begin_episode()
+            self._seen = self._trials = ()
+        tests = [Trial((word,), tuple(offered), "test", (Question(word),)) for word, offered in questions]
+        self._trials = self.complete(Episode((*self._trials, *seen[len(self._seen) :], *tests))).trials
+        self._seen = seen
+        return [trial.questions[0].response[0] for trial in self._trials[len(self._trials) - len(tests) :]]  # type: ignore[index]
