@@ -19,6 +19,7 @@ _MODULE_OF = {
     "predict": "predicting",
     "recover": "planning",
     "report": "reporting",
+    "score": "fitting",
     "simulate": "simulating",
 }
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from .api.designing import load_study as load_study
     from .api.exporting import export_study as export_study
     from .api.fitting import fit as fit
+    from .api.fitting import score as score
     from .api.loading import load_data as load_data
     from .api.planning import optimize as optimize
     from .api.planning import recover as recover

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from daxlab.analysis.fitting import likelihoods
-from daxlab.analysis.fitting.comparing import fit_models
-from daxlab.analysis.fitting.estimate import estimate
-from daxlab.analysis.fitting.fit_result import FitOptions
+from daxlab.analysis.old_fitting import likelihoods
+from daxlab.analysis.old_fitting.comparing import fit_models
+from daxlab.analysis.old_fitting.estimate import estimate
+from daxlab.analysis.old_fitting.fit_result import FitOptions
 from daxlab.analysis.reading.data import Data, load_data
 from daxlab.models import find_learner
 from daxlab.models.schedule import Lesson, Question, pack

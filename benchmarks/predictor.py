@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from daxlab.analysis.fitting import likelihoods
-from daxlab.analysis.fitting.descent import descend
-from daxlab.analysis.fitting.estimate import estimate, score
-from daxlab.analysis.fitting.objective import Objective
-from daxlab.analysis.fitting.search import Visited, scatter
+from daxlab.analysis.old_fitting import likelihoods
+from daxlab.analysis.old_fitting.descent import descend
+from daxlab.analysis.old_fitting.estimate import estimate, score
+from daxlab.analysis.old_fitting.objective import Objective
+from daxlab.analysis.old_fitting.search import Visited, scatter
 from daxlab.analysis.reading.data import Data, load_data
 from daxlab.models import find_learner
 from daxlab.models.learner import Floats

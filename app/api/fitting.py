@@ -1,10 +1,9 @@
-"""Fitting learners to data."""
+"""Fitting learners to data, and scoring them on it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from ..analysis.fitting.comparing import fit_models
-from ..analysis.fitting.fit_result import Comparison, FitOptions, Unit
-from ..analysis.fitting.likelihoods import Likelihood
+from ..analysis.fitting import Comparison, FitOptions, Likelihood, Score, fit_models, score_model
+from ..analysis.fitting.results import Unit
 from ..analysis.reading.data import Data
 from ..errors import InputError
 from ..models import Learner
@@ -14,9 +13,10 @@ from .loading import as_data
 
 
 def fit(
-    data: Data | Place,
+    data: Data | Place | Sequence[Place],
     *models: str | Learner | Iterable[str | Learner],
-    likelihood: Likelihood = "accuracy",
+    params: Mapping[str, float] | None = None,
+    likelihood: Likelihood | None = None,
     hierarchical: bool | None = None,
     pooled: bool = False,
     by: Unit | None = None,
@@ -30,13 +30,31 @@ def fit(
 ) -> list[Comparison]:
     """A comparison for each table of the data, with its best fit first.
 
-    People differ in ability wherever the data can show it. `pooled` treats them as one, as the papers did.
+    Args:
+        data: a path, several that are taken as one, or what `load_data` returned.
+        models: names, `.py` files or learners. By default the paper's three and the default predictor.
+        params: parameters to hold at these values, in every model that has them.
+        likelihood: "choice" scores which response was made, and "accuracy" whether it was right.
+        hierarchical: True refuses data that cannot show how people differ. By default they may, if it can.
+        pooled: treats everyone as one, as the papers did, and by default scores accuracy.
+        by: also fits each "participant" or "condition" alone.
+        cv: ranks by cross-validation, over a `fold` column if there is one.
+        cv_over: holds out each "participant" or "condition".
+        bootstrap: how many resamples to refit, for intervals.
+        profile: gives profile-likelihood intervals.
+        people: the simulations or particles behind a simulated learner's score.
+        seed: the same one gives the same result.
+        progress: is told a label, the work done and the total.
+
+    >>> best = daxlab.fit("export", "associative", "pursuit", cv=True)[0].fits[0]  # doctest: +SKIP
+    >>> best.model, best.params, best.standard_errors  # doctest: +SKIP
     """
     if pooled and hierarchical:
         raise InputError("A fit is either pooled or hierarchical.")
     options = FitOptions(
         likelihood=likelihood,
         hierarchical=False if pooled else hierarchical,
+        fixed=params or {},
         by=by,
         cv=cv,
         cv_over=cv_over,
@@ -46,3 +64,29 @@ def fit(
         seed=seed,
     )
     return fit_models(as_data(data), each_of(*models), options, progress)
+
+
+def score(
+    data: Data | Place | Sequence[Place],
+    model: str | Learner = "default",
+    params: Mapping[str, float] | None = None,
+    *,
+    likelihood: Likelihood | None = None,
+    pooled: bool = False,
+    people: int | None = None,
+    seed: int = 0,
+) -> Score:
+    """The log-likelihood of the responses in the data, with nothing fitted.
+
+    Args:
+        data: a path, several that are taken as one, or what `load_data` returned.
+        model: a name, a `.py` file or a learner.
+        params: any of its parameters, such as all of a fit's. The others are at their defaults.
+        likelihood, pooled, people, seed: as for `fit`.
+
+    >>> daxlab.score("trials.csv", "pursuit", {"lapse": 0.2}).log_likelihood  # doctest: +SKIP
+    """
+    options = FitOptions(
+        likelihood=likelihood, hierarchical=False if pooled else None, people=people, seed=seed
+    )
+    return score_model(as_data(data), model, params or {}, options)

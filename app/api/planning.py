@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ..analysis.fitting.likelihoods import Likelihood
+from ..analysis.old_fitting.likelihoods import Likelihood
 from ..errors import InputError
 from ..models import Learner
 from ..orders import write_order

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import click
 
-from ..analysis.fitting.fit_result import Comparison, Fit
+from ..analysis.fitting import Comparison, Fit, Score
 from ._columns import print_columns
 
 _TITLES = {"responses": "Responses", "items": "Item means", "bets": "Bets", "choices": "Children's choices"}
@@ -23,7 +23,11 @@ def print_comparisons(comparisons: Sequence[Comparison]) -> None:
     for number, comparison in enumerate(comparisons):
         fits = comparison.fits
         group = f" of {comparison.group}" if comparison.group else ""
-        click.echo(f"{chr(10) if number else ''}{_TITLES[comparison.table]}{group} (n = {fits[0].n:,})")
+        if number:
+            click.echo()
+        click.echo(f"{_TITLES[comparison.table]}{group} (n = {fits[0].n:,})")
+        if comparison.likelihood:
+            click.echo(_how_scored(comparison.likelihood, comparison.hierarchical))
         shown = {key: column for key, column in _COLUMNS.items() if getattr(fits[0], key) is not None}
         behind = {
             name: f"{each.difference:.1f} ± {each.se:.1f}"
@@ -37,7 +41,7 @@ def print_comparisons(comparisons: Sequence[Comparison]) -> None:
                 fit.model,
                 *(format(getattr(fit, key), style) for key, (_, style) in shown.items()),
                 *([behind.get(fit.model, "")] if behind else []),
-                " ".join(f"{name}={value:.4g}" for name, value in fit.params.items()),
+                " ".join(_parameter(fit, name) for name in fit.params),
             ]
             for fit in fits
         ]
@@ -47,6 +51,25 @@ def print_comparisons(comparisons: Sequence[Comparison]) -> None:
         for fit in fits:
             for note in [*_intervals(fit), *fit.warnings]:
                 click.echo(note)
+
+
+def print_score(score: Score) -> None:
+    error = f" ± {score.simulation_error:.1f} from simulation" if score.simulation_error else ""
+    click.echo(f"{score.model}: ln L {score.log_likelihood:.1f}{error} (n = {score.n:,})")
+    click.echo(_how_scored(score.likelihood, score.hierarchical))
+    click.echo(" ".join(f"{name}={value:.4g}" for name, value in score.params.items()))
+
+
+def _how_scored(likelihood: str, hierarchical: bool) -> str:
+    what = "as right or wrong" if likelihood == "accuracy" else "by what was chosen"
+    return f"Scored {what}, {'with people who differ' if hierarchical else 'with everyone alike'}."
+
+
+def _parameter(fit: Fit, name: str) -> str:
+    text = f"{name}={fit.params[name]:.4g}"
+    if name in fit.fixed:
+        return f"{text}(fixed)"
+    return f"{text}±{fit.standard_errors[name]:.2g}" if name in fit.standard_errors else text
 
 
 def _intervals(fit: Fit) -> Iterable[str]:

@@ -5,9 +5,7 @@ import math
 import click
 
 
-def _parse_params(
-    context: click.Context, option: click.Parameter, texts: tuple[str, ...]
-) -> dict[str, float]:
+def parse_params(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, float]:
     params: dict[str, float] = {}
     for text in texts:
         typed_name, _, number = text.partition("=")
@@ -36,7 +34,7 @@ param_option = click.option(
     "params",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=_parse_params,
+    callback=parse_params,
     help="Set one of the learner's parameters; repeat for more. `daxlab models` lists them.",
 )
 seed_option = click.option(

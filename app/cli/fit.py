@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ._data import takes_data
-from ._options import json_option, seed_option
+from ._likelihood import hierarchical_option, likelihood_option, people_option
+from ._options import json_option, parse_params, seed_option
 from ._progress import announce_compiling, progress_bar
 
 if TYPE_CHECKING:
@@ -19,21 +20,21 @@ _UNIT = click.Choice(["participant", "condition"], case_sensitive=False)
 @click.command()
 @takes_data
 @click.option(
-    "--model", "models", multiple=True, help="A learner's name, a .py file, or 'all'; repeat for more."
+    "--model",
+    "models",
+    multiple=True,
+    help="A learner's name, a .py file, 'default' or 'all'; repeat for more.",
 )
 @click.option(
-    "--likelihood",
-    type=click.Choice(["accuracy", "choice"], case_sensitive=False),
-    default="accuracy",
-    show_default=True,
-    help="Score whether each response was right, or which object was picked.",
+    "--param",
+    "fixed",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=parse_params,
+    help="Hold a parameter at this value, in every model that has it; repeat for more.",
 )
-@click.option(
-    "--hierarchical/--pooled",
-    default=None,
-    help="Let people differ, and fit by how much; or treat them all as one, as the papers did.  "
-    "[default: hierarchical wherever people have several responses]",
-)
+@likelihood_option
+@hierarchical_option
 @click.option("--by", type=_UNIT, help="Also fit each participant or each condition alone.")
 @click.option("--cv", is_flag=True, help="Cross-validate, and rank by the held-out score.")
 @click.option(
@@ -47,12 +48,7 @@ _UNIT = click.Choice(["participant", "condition"], case_sensitive=False)
     help="Refit N resamples of the participants, for 95% intervals and each learner's share of wins.",
 )
 @click.option("--profile", is_flag=True, help="Profile each parameter's likelihood, for 95% intervals.")
-@click.option(
-    "--people",
-    type=click.IntRange(64, 10**8),
-    metavar="N",
-    help="Simulated people behind a simulated learner's ln L. [default: enough, within a time budget]",
-)
+@people_option
 @seed_option
 @json_option
 def command(
@@ -63,10 +59,10 @@ def command(
 ) -> None:
     """Fit learners to DATA and rank them.
 
-    DATA is an export in any format, or one table of responses, item means, bets or children's choices.
+    DATA is an export in any format, or a table of trials, responses, item means, bets or children's choices.
+    Several are taken as one.
     """
-    from ..analysis.fitting.comparing import fit_models
-    from ..analysis.fitting.fit_result import FitOptions
+    from ..analysis.fitting import FitOptions, fit_models
     from ._fit_table import print_comparisons
 
     for left_out in data.left_out if data.tables else ():

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ..analysis.fitting import likelihoods
-from ..analysis.fitting.descent import descend
-from ..analysis.fitting.objective import Objective
-from ..analysis.fitting.search import Step, Visited, refit, scatter
+from ..analysis.old_fitting import likelihoods
+from ..analysis.old_fitting.descent import descend
+from ..analysis.old_fitting.objective import Objective
+from ..analysis.old_fitting.search import Step, Visited, refit, scatter
 from ..models import Learner
 from ..models.learner import Floats
 from ..models.schedule import Lesson, pack

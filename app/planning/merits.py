@@ -7,7 +7,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ..analysis.fitting.search import refit, scatter
+from ..analysis.old_fitting.search import refit, scatter
 from ..models.learner import Floats
 from ..models.schedule import Lesson, Question, Schedule, pack
 from ..orders import Order

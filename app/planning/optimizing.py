@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..analysis.fitting.search import Step
+from ..analysis.old_fitting.search import Step
 from ..errors import InputError
 from ..models import DEFAULT_LEARNER, Learner
 from ..models.learner import Floats

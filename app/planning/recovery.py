@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.fitting.likelihoods import Likelihood
+from ..analysis.old_fitting.likelihoods import Likelihood
 from ..errors import InputError
 from ..models import DEFAULT_LEARNER, PAPER_LEARNERS, Learner, learner_names
 from ..models.learner import Floats

@@ -6,12 +6,12 @@ import polars as pl
 import pytest
 from scipy import stats
 
-from daxlab.analysis.fitting import likelihoods
-from daxlab.analysis.fitting.comparing import fit_models
-from daxlab.analysis.fitting.descent import descend
-from daxlab.analysis.fitting.estimate import estimate, score
-from daxlab.analysis.fitting.fit_result import FitOptions
-from daxlab.analysis.fitting.objective import Objective
+from daxlab.analysis.old_fitting import likelihoods
+from daxlab.analysis.old_fitting.comparing import fit_models
+from daxlab.analysis.old_fitting.descent import descend
+from daxlab.analysis.old_fitting.estimate import estimate, score
+from daxlab.analysis.old_fitting.fit_result import FitOptions
+from daxlab.analysis.old_fitting.objective import Objective
 from daxlab.analysis.reading.data import Data, load_data
 from daxlab.episodes import objects_in, words_in
 from daxlab.errors import InputError

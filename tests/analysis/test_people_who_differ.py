@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +11,15 @@ import pytest
 from scipy import stats
 
 import daxlab
-from daxlab.analysis.fitting import likelihoods
-from daxlab.analysis.fitting.uncertainty import agreed
+from daxlab.analysis.old_fitting import likelihoods
+from daxlab.analysis.old_fitting.uncertainty import agreed
 from daxlab.models import Learner, PlainRule, find_learner, predict_accuracy
 from daxlab.models.differences import REALISTIC, Differences
 from tests.analysis.exports import write_export, write_table
 from tests.reference_data import DATA, needs_reference_data
 
 LEARNER, TRUTH = find_learner("familiarity"), {"chi": 0.1, "alpha": 0.95}
+accuracy_fit = partial(daxlab.fit, likelihood="accuracy")
 BETS = "participant,condition,target_extension,other_extension,bet_target,bet_other"
 
 
@@ -51,20 +53,20 @@ def test_the_likelihood_is_the_integral_over_a_simulated_persons_abilities(data,
 
 
 def test_the_default_recovers_the_learner_and_how_much_people_differ(data):
-    (fit,) = daxlab.fit(data, "familiarity", profile=True)[0].fits
+    (fit,) = accuracy_fit(data, "familiarity", profile=True)[0].fits
     for name, value in (TRUTH | {"ability_sd": 1.55, "block_sd": 1.0}).items():
         low, high = fit.profiles[name].interval
         assert low < value < high < 2.5 * low
     assert daxlab.predict(data.orders[0], fit.model, fit.params) == pytest.approx(
         predict_accuracy(LEARNER, TRUTH, data.orders[0]), abs=0.06
     )
-    (pooled,) = daxlab.fit(data, "familiarity", pooled=True)[0].fits
+    (pooled,) = accuracy_fit(data, "familiarity", pooled=True)[0].fits
     assert pooled.params.keys() == TRUTH.keys()
     assert pooled.log_likelihood < fit.log_likelihood - 500
 
 
 def test_each_spread_is_fitted_only_where_the_data_can_show_it(data):
-    whole, *groups = daxlab.fit(
+    whole, *groups = accuracy_fit(
         replace(data, responses=data.responses.head(144)), "co-occurrence", by="participant"
     )
     assert [list(each.fits[0].params) for each in (whole, *groups)] == [
@@ -73,7 +75,7 @@ def test_each_spread_is_fitted_only_where_the_data_can_show_it(data):
         ["alpha"],
     ]
     one_block = replace(data, responses=data.responses.filter(condition="c0"))
-    assert list(daxlab.fit(one_block, "co-occurrence")[0].fits[0].params) == ["alpha", "ability_sd"]
+    assert list(accuracy_fit(one_block, "co-occurrence")[0].fits[0].params) == ["alpha", "ability_sd"]
 
 
 @pytest.mark.parametrize("pooled", [False, True])
@@ -82,7 +84,7 @@ def test_intervals_cover_the_truth_with_few_people(tmp_path, pooled):
     held = []
     for seed in range(20):
         data = people(tmp_path, 8, seed)
-        (fit,) = daxlab.fit(data, "familiarity", pooled=pooled, profile=True, bootstrap=50)[0].fits
+        (fit,) = accuracy_fit(data, "familiarity", pooled=pooled, profile=True, bootstrap=50)[0].fits
         intervals = (fit.profiles["chi"].interval, fit.intervals["chi"])
         assert all(low <= fit.params["chi"] <= high for low, high in intervals)
         held.append([low <= TRUTH["chi"] <= high for low, high in intervals])
@@ -93,7 +95,7 @@ def test_a_simulated_learners_intervals_hold_its_estimate_and_do_not_depend_on_t
     data = people(tmp_path, 10, learner=find_learner("propose-but-verify"), params={})
     one_block = replace(data, responses=data.responses.filter(condition="c1"))
     found = [
-        daxlab.fit(one_block, "propose-but-verify", bootstrap=200, profile=not seed, seed=seed)[0].fits[0]
+        accuracy_fit(one_block, "propose-but-verify", bootstrap=200, profile=not seed, seed=seed)[0].fits[0]
         for seed in (0, 3)
     ]
     low, high = found[0].profiles["recall"].interval
@@ -117,7 +119,7 @@ def test_a_simulated_learner_needs_no_parameters_for_intervals(pooled):
     columns = {"participant": "id", "response": "selected"}
     data = daxlab.load_data(cases / "trial-rows.csv", cases / "orders", columns=columns)
     learner = Learner(name="fickle", parameters=(), rule=PlainRule(learn, simulated=True))
-    [fit] = daxlab.fit(data, learner, pooled=pooled, bootstrap=10, profile=True, people=64)[0].fits
+    [fit] = accuracy_fit(data, learner, pooled=pooled, bootstrap=10, profile=True, people=64)[0].fits
     assert [*(fit.intervals or {})] == [*fit.profiles] == ([] if pooled else ["ability_sd"])
 
 
@@ -135,7 +137,7 @@ def test_an_interval_on_which_seeds_disagree_is_withheld():
 def test_a_differences_standard_error_is_its_spread_between_experiments(tmp_path):
     gaps, errors = [], []
     for seed in range(25):
-        [comparison] = daxlab.fit(people(tmp_path, 12, seed), "familiarity", "co-occurrence")
+        [comparison] = accuracy_fit(people(tmp_path, 12, seed), "familiarity", "co-occurrence")
         [difference] = comparison.differences
         gaps.append(difference.difference * (1 if difference.better == "familiarity" else -1))
         errors.append(difference.se)
@@ -145,8 +147,8 @@ def test_a_differences_standard_error_is_its_spread_between_experiments(tmp_path
 
 def test_the_verdict_names_a_winner_only_if_there_is_one(data):
     twin = replace(LEARNER, name="twin")
-    assert daxlab.fit(data, LEARNER, twin)[0].verdict.startswith("Too close to call")
-    [clear] = daxlab.fit(data, LEARNER, "co-occurrence", cv=True)
+    assert accuracy_fit(data, LEARNER, twin)[0].verdict.startswith("Too close to call")
+    [clear] = accuracy_fit(data, LEARNER, "co-occurrence", cv=True)
     assert clear.verdict.startswith("familiarity fits best")
     assert clear.differences[0].difference == pytest.approx(
         np.ptp([fit.cv_log_likelihood for fit in clear.fits])
@@ -161,7 +163,7 @@ def test_bets_have_a_mean_for_each_person(tmp_path):
         for person, own in enumerate(errors)
         for (scene, bet), error in zip(scenes.items(), own, strict=True)
     ]
-    best = daxlab.fit(write_table(tmp_path / "t.csv", BETS, rows))[0].fits[0]
+    best = accuracy_fit(write_table(tmp_path / "t.csv", BETS, rows))[0].fits[0]
     assert [best.params[name] for name in ("exponent", "person_sd", "residual_sd")] == pytest.approx(
         [1, 6, 3], rel=0.15
     )
@@ -181,7 +183,9 @@ def write_bets(folder, bets):
 
 def test_a_spread_leaves_its_bound_when_the_model_misses_the_conditions_means(tmp_path):
     literal = next(
-        fit for fit in daxlab.fit(write_bets(tmp_path, [[50, 80, 90]] * 6))[0].fits if fit.model == "literal"
+        fit
+        for fit in accuracy_fit(write_bets(tmp_path, [[50, 80, 90]] * 6))[0].fits
+        if fit.model == "literal"
     )
     errors = np.tile([0, 30, 40], (6, 1))
     at_a_guess = stats.multivariate_normal.logpdf(errors, cov=20**2 + 20**2 * np.eye(3)).sum()
@@ -189,7 +193,7 @@ def test_a_spread_leaves_its_bound_when_the_model_misses_the_conditions_means(tm
 
 
 def test_a_held_out_density_may_be_above_1(tmp_path):
-    for fit in daxlab.fit(write_bets(tmp_path, [[50, 50, 50]] * 5), cv=True)[0].fits:
+    for fit in accuracy_fit(write_bets(tmp_path, [[50, 50, 50]] * 5), cv=True)[0].fits:
         assert fit.cv_log_likelihood == pytest.approx(fit.log_likelihood, abs=0.1)
 
 
@@ -200,7 +204,7 @@ def test_the_bootstrap_is_not_sure_of_a_spread_that_few_children_put_at_0(tmp_pa
         for trial in range(4)
     ]
     table = write_table(tmp_path / "t.csv", "participant,condition,trial_type,chose_target", rows)
-    fit = next(fit for fit in daxlab.fit(table, bootstrap=20)[0].fits if fit.params)
+    fit = next(fit for fit in accuracy_fit(table, bootstrap=20)[0].fits if fit.params)
     assert fit.params["ability_sd"] < 0.1
     assert fit.intervals["ability_sd"][1] > 2
 
@@ -211,14 +215,22 @@ def test_children_differ_in_how_well_they_infer(tmp_path):
     chose = (random.random((400, 12)) < own).astype(int)
     rows = pl.DataFrame({"participant": np.arange(400).repeat(12), "chose_target": chose.ravel()})
     rows.with_columns(condition=pl.lit("c"), trial_type=pl.lit("inference")).write_csv(tmp_path / "t.csv")
-    assert daxlab.fit(tmp_path / "t.csv")[0].fits[0].params["ability_sd"] == pytest.approx(2, abs=0.5)
+    assert accuracy_fit(tmp_path / "t.csv")[0].fits[0].params["ability_sd"] == pytest.approx(2, abs=0.5)
 
 
 @needs_reference_data
 def test_experiment_3_has_no_clear_winner(daxlab):
     folder = DATA / "kachergis2017"
     printed = json.loads(
-        daxlab("fit", folder / "exp3-responses.csv", "--orders", folder / "orders", "--json").stdout
+        daxlab(
+            "fit",
+            folder / "exp3-responses.csv",
+            "--orders",
+            folder / "orders",
+            "--json",
+            "--likelihood",
+            "accuracy",
+        ).stdout
     )
     scores = {fit["model"]: fit["log_likelihood"] for fit in printed["fits"]}
     assert printed["fits"][0]["model"] == "guess-weigh-watch"
@@ -229,6 +241,6 @@ def test_experiment_3_has_no_clear_winner(daxlab):
 
 def test_a_profile_of_jagged_ground_holds_a_truth_that_fits_nearly_as_well(tmp_path):
     learner = find_learner("associative")
-    (fit,) = daxlab.fit(people(tmp_path, 60, 13, learner, {}), learner, profile=True)[0].fits
+    (fit,) = accuracy_fit(people(tmp_path, 60, 13, learner, {}), learner, profile=True)[0].fits
     low, high = fit.profiles["lambda"].interval
     assert low < learner.parameters[1].default < high < 2.5 * low

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from daxlab.analysis.fitting import likelihoods, uncertainty, valleys
-from daxlab.analysis.fitting.descent import descend
-from daxlab.analysis.fitting.estimate import doubts, estimate
-from daxlab.analysis.fitting.units import independent_units
+from daxlab.analysis.old_fitting import likelihoods, uncertainty, valleys
+from daxlab.analysis.old_fitting.descent import descend
+from daxlab.analysis.old_fitting.estimate import doubts, estimate
+from daxlab.analysis.old_fitting.units import independent_units
 from daxlab.analysis.reading.data import load_data
 from daxlab.episodes import Trial
 from daxlab.models import DEFAULT_LEARNER, find_learner, predict_accuracy

@@ -1,38 +1,37 @@
-"""Fitting and ranking models on loaded data."""
+"""Fitting and ranking several models on each table of some data."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from ...errors import InputError
-from ...models import (
-    DEFAULT_LEARNER,
-    PAPER_LEARNERS,
-    Learner,
-    find_learner,
-    informative_speaker,
-    learner_names,
-)
-from ...progress import Progress
+from ...models import DEFAULT_LEARNER, PAPER_LEARNERS, Learner, find_learner, learner_names
+from ...progress import Progress, quietly
 from ..reading.data import Data
 from . import likelihoods
-from .estimate import doubts, estimate, held_out_terms, score
-from .fit_result import Comparison, Fit, FitOptions
-from .intervals import with_intervals
-from .likelihoods import Variation
+from .fit import Fitted, fit_objective, score_learner
 from .objective import Objective
-from .ranking import Scored, ranked
-from .search import stage
-from .units import folds, independent_units, units_of, usual_unit
+from .ranking import compare
+from .results import Comparison, FitOptions, Score
+from .sample import Sample
+from .speaker import SPEAKER_MODELS
+from .units import Variation
 
-Model = Callable[[pl.DataFrame, Variation], Objective]
+_OF_LEARNERS = ("responses", "items")
 
-SPEAKER_MODELS = (informative_speaker.NAME, likelihoods.LITERAL)
+
+class _Job(NamedTuple):
+    """Models to compare on a table, or on one group's rows of it."""
+
+    table: str
+    group: str | None
+    options: FitOptions
+    variation: Variation
+    objectives: dict[str, Objective]
 
 
 def fit_models(
@@ -43,36 +42,105 @@ def fit_models(
 ) -> list[Comparison]:
     """A comparison for each table that the models apply to, each followed by its groups' if `by` is set.
 
-    `models` are names, paths or learners. "all" is every one; none is the paper's three and the default
-    learner, with the informative speaker on bets and children's choices.
+    Args:
+        data: from `load_data`.
+        models: names, paths or learners. "all" is every one; none is the paper's three and the default
+            predictor, with the informative speaker on bets and children's choices.
+        options: the likelihood, any parameters to hold, and how to assess the fits.
+        progress: is told how far the work is.
+
+    >>> fit_models(load_data(path), ["pursuit"], FitOptions(cv=True))[0].fits  # doctest: +SKIP
     """
-    options = options or FitOptions()
-    jobs: list[tuple[str, str | None, pl.DataFrame, dict[str, Model]]] = []
-    for table, rows, candidates in _contests(data, models, options):
-        jobs.append((table, None, rows, candidates))
-        if options.by:
-            if options.by not in rows.columns:
-                raise InputError(f"{data.source} has item means, so it cannot be fitted by {options.by}.")
-            groups = rows.partition_by(options.by, as_dict=True)
-            jobs += [(table, str(group), part, candidates) for (group,), part in groups.items()]
-    total, done, comparisons = sum(len(job[3]) for job in jobs), 0, []
+    options, tell = options or FitOptions(), progress or quietly
+    jobs = list(_jobs(data, models, options))
+    if options.hierarchical and all(job.variation == "none" for job in jobs):
+        raise InputError(
+            f"--hierarchical needs several people with several responses; {data.source} has not."
+        )
+    likelihoods.check_names(
+        options.fixed, {name: each for job in reversed(jobs) for name, each in job.objectives.items()}
+    )
+    total, done, comparisons = sum(len(job.objectives) for job in jobs), 0, []
 
     def report(name: str, done: int, share: float) -> None:
-        if progress:
-            progress(f"Fitting {name}", done + share, total)
+        tell(f"Fitting {name}", done + share, total)
 
-    for table, group, rows, candidates in jobs:
-        own = options if group is None else _within_group(options, rows)
-        variation = "none" if options.hierarchical is False else likelihoods.variation_in(rows)
+    for job in jobs:
         results = []
-        for name, model in candidates.items():
-            # Between their small jobs, BLAS's threads would spin on the cores that the learner needs.
-            with threadpool_limits(1, "blas"):
-                results.append(_fit(name, model, rows, variation, own, partial(report, name, done)))
+        for name, objective in job.objectives.items():
+            results.append(
+                fit_objective(name, objective, job.options, on_progress=partial(report, name, done))
+            )
             done += 1
-        fits, differences = ranked(results, independent_units(rows))
-        comparisons.append(Comparison(table, group, fits, differences, hierarchical=variation != "none"))
+        comparisons.append(_compared(job, results))
     return comparisons
+
+
+def score_model(data: Data, model: str | Learner, params: Mapping[str, float], options: FitOptions) -> Score:
+    """As `score_learner`, for the responses of some loaded data."""
+    learner = find_learner(model) if isinstance(model, str) else model
+    if data.responses is None:
+        raise InputError(
+            " ".join([f"{data.source} has no responses to words to score.", *map(str, data.left_out)])
+        )
+    return score_learner(learner, Sample.from_data(data), params, options)
+
+
+def _compared(job: _Job, results: Sequence[Fitted]) -> Comparison:
+    likelihood = job.options.chosen_likelihood if job.table == "responses" else None
+    fits = [replace(fit, likelihood=likelihood, hierarchical=job.variation != "none") for fit, _ in results]
+    if resampled := [bics for _, bics in results if bics is not None]:
+        winners = np.argmin(resampled, axis=0)
+        fits = [replace(fit, wins=float(np.mean(winners == at))) for at, fit in enumerate(fits)]
+    return compare(fits, job.table, job.group)
+
+
+def _jobs(data: Data, models: Sequence[str | Learner], options: FitOptions) -> Iterator[_Job]:
+    learners, with_speaker = _wanted(data, models)
+    if data.responses is None and options.likelihood == "choice":
+        raise InputError(f"--likelihood choice needs word-test responses; {data.source} has none.")
+    for table in (*_OF_LEARNERS, "bets", "choices"):
+        if getattr(data, table) is None or not (learners if table in _OF_LEARNERS else with_speaker):
+            continue
+        sample = _sample(data, table, options)
+        yield _job(table, None, sample, learners, options)
+        if not options.by:
+            continue
+        if options.by not in sample.rows.columns:
+            lack = "has item means" if table == "items" else f"has no {options.by} column"
+            raise InputError(f"{data.source} {lack}, so it cannot be fitted by {options.by}.")
+        for (group,), rows in sample.rows.partition_by(options.by, as_dict=True).items():
+            yield _job(
+                table, str(group), Sample(sample.episodes, rows), learners, _within_group(options, rows)
+            )
+
+
+def _sample(data: Data, table: str, options: FitOptions) -> Sample:
+    """The rows of a table that are scored. Bets and children's choices have no episodes."""
+    if table == "responses":
+        return likelihoods.scored_rows(Sample.from_data(data), options)
+    rows: pl.DataFrame = getattr(data, table)
+    if table == "items":
+        return Sample.of_table(data, rows)
+    if table == "choices" and (rows := rows.filter(trial_type="inference")).is_empty():
+        raise InputError(f"{data.source} has no row whose trial_type is 'inference'.")
+    return Sample((), rows)
+
+
+def _job(
+    table: str, group: str | None, sample: Sample, learners: Sequence[Learner], options: FitOptions
+) -> _Job:
+    variation, fixed = likelihoods.variation_for(sample.rows, options), options.fixed
+    if table == "responses":
+        objectives = {
+            each.name: likelihoods.of_responses(each, sample, options, variation) for each in learners
+        }
+    elif table == "items":
+        objectives = {each.name: likelihoods.of_items(each, sample, fixed) for each in learners}
+    else:
+        of_rows = likelihoods.of_bets if table == "bets" else likelihoods.of_childrens_choices
+        objectives = {name: of_rows(name, sample.rows, fixed, variation) for name in SPEAKER_MODELS}
+    return _Job(table, group, options, variation, objectives)
 
 
 def _within_group(options: FitOptions, rows: pl.DataFrame) -> FitOptions:
@@ -82,52 +150,25 @@ def _within_group(options: FitOptions, rows: pl.DataFrame) -> FitOptions:
     return replace(options, cv=False, cv_over=None, bootstrap=0)
 
 
-def _contests(
-    data: Data, models: Sequence[str | Learner], options: FitOptions
-) -> list[tuple[str, pl.DataFrame, dict[str, Model]]]:
+def _wanted(data: Data, models: Sequence[str | Learner]) -> tuple[list[Learner], bool]:
+    """The learners, and whether the speaker's models are wanted too."""
     if not data.tables:
         raise InputError(" ".join([f"{data.source} has no rows to fit.", *map(str, data.left_out)]))
-    named = [model.strip().lower() if isinstance(model, str) else "" for model in models]
-    wanted = [
-        model for model, name in zip(models, named, strict=True) if name not in ("all", *SPEAKER_MODELS)
-    ]
-    if wanted and data.responses is None and data.items is None:
-        _learners(wanted)
+    names = [model.strip().lower() if isinstance(model, str) else "" for model in models]
+    named = _learners(
+        [each for each, name in zip(models, names, strict=True) if name not in ("all", *SPEAKER_MODELS)]
+    )
+    if named and data.responses is None and data.items is None:
         raise InputError(
             f"{data.source} has no word tests. Bets and choices take --model {SPEAKER_MODELS[0]}."
         )
-    if (speaker := bool(set(named) & set(SPEAKER_MODELS))) and data.bets is None and data.choices is None:
+    speaker = any(name in SPEAKER_MODELS for name in names)
+    if speaker and data.bets is None and data.choices is None:
         raise InputError(
             f"{SPEAKER_MODELS[0]} is fitted to bets or children's choices; {data.source} has none."
         )
-    _check_options(data, options)
-    everything = learner_names() if "all" in named else () if models else (*PAPER_LEARNERS, DEFAULT_LEARNER)
-    learners = _learners([*everything, *wanted])
-    contests = []
-    for table, rows in data.tables.items():
-        candidates: dict[str, Model] = {}
-        if table in ("responses", "items"):
-            candidates = {each.name: partial(_objective, table, each, data, options) for each in learners}
-        elif speaker or everything:
-            objective = likelihoods.of_bets if table == "bets" else likelihoods.of_choices
-            candidates = {name: partial(objective, name) for name in SPEAKER_MODELS}
-        fitted = rows.filter(pl.col("trial_type") == "inference") if table == "choices" else rows
-        if fitted.is_empty():
-            raise InputError(f"{data.source} has no row whose trial_type is 'inference'.")
-        if candidates:
-            contests.append((table, fitted, candidates))
-    return contests
-
-
-def _check_options(data: Data, options: FitOptions) -> None:
-    if data.responses is None and options.likelihood == "choice":
-        raise InputError(f"--likelihood choice needs word-test responses; {data.source} has none.")
-    if options.hierarchical and all(
-        likelihoods.variation_in(rows) == "none" for rows in data.tables.values()
-    ):
-        raise InputError(
-            f"--hierarchical needs several people with several responses; {data.source} has not."
-        )
+    usual = learner_names() if "all" in names else () if models else (*PAPER_LEARNERS, DEFAULT_LEARNER)
+    return _learners([*usual, *named]), speaker or bool(usual)
 
 
 def _learners(models: Sequence[str | Learner]) -> list[Learner]:
@@ -137,72 +178,3 @@ def _learners(models: Sequence[str | Learner]) -> list[Learner]:
         if learners.setdefault(learner.name, learner) is not learner:
             raise InputError(f"Two different learners are called '{learner.name}'. Rename yours.")
     return list(learners.values())
-
-
-def _objective(
-    table: str, learner: Learner, data: Data, options: FitOptions, rows: pl.DataFrame, variation: Variation
-) -> Objective:
-    if table == "items":
-        return likelihoods.of_items(learner, rows, data.orders)
-    return likelihoods.of_responses(learner, rows, data.orders, options.likelihood, variation)
-
-
-def _fit(
-    name: str,
-    model: Model,
-    rows: pl.DataFrame,
-    variation: Variation,
-    options: FitOptions,
-    report: Callable[[float], None],
-) -> Scored:
-    report(0)
-    objective, seed, n = model(rows, variation), options.seed, rows.height
-    names = [parameter.name for parameter in objective.parameters]
-    fold_of_row = (
-        folds(rows, options.cv_over or usual_unit(rows), seed) if options.cv or options.cv_over else None
-    )
-    held_out_rows = [] if fold_of_row is None else [fold_of_row == fold for fold in np.unique(fold_of_row)]
-    units = units_of(rows, usual_unit(rows), "Resampling") if options.bootstrap else independent_units(rows)
-    stages = 1 + len(held_out_rows) + bool(options.bootstrap or options.profile)
-    steps = (stage(report, done, stages) for done in range(stages))
-
-    objective.terms_at(np.full((1, len(names)), 0.5))  # Compiles or loads, which is not the search's time.
-    started = time.perf_counter()
-    found = estimate(objective, seed, next(steps))
-    seconds = time.perf_counter() - started
-    terms, total, error = score(objective, found.point, seed, options.people)
-    loss, row_terms = float(objective.loss(np.array(total), n)), objective.row_terms(terms)
-    fit = Fit(
-        name,
-        dict(zip(names, objective.values_at(found.point[None])[0].tolist(), strict=True)),
-        -loss,
-        2 * loss + 2 * len(names),
-        2 * loss + len(names) * float(np.log(n)),
-        n,
-        found.evaluations,
-        seconds,
-        *doubts(objective, found, seed),
-        simulation_error=error if objective.simulated else None,
-        sse=total if objective.squared else None,
-    )
-    ranking_terms, bics = row_terms, None
-    if held_out_rows:
-        ranking_terms = np.empty(n)
-        for fold in held_out_rows:
-            trained = estimate(model(rows.filter(~fold), variation), seed, next(steps))
-            ranking_terms[fold] = held_out_terms(
-                model(rows.filter(fold), variation), trained.point, seed, options.people
-            )
-        cv_total = float(ranking_terms.sum())
-        if objective.simulated:  # The jackknife can overshoot.
-            cv_total = max(0.0, cv_total)
-        cv_loss = float(objective.loss(np.array(cv_total), n))
-        fit = replace(fit, cv_log_likelihood=-cv_loss, cv_sse=cv_total if objective.squared else None)
-    if options.bootstrap or options.profile:
-        fit, resamples = with_intervals(fit, objective, found, units, options, next(steps))
-        if resamples:
-            sizes = resamples.draws @ np.bincount(units)
-            losses = objective.loss(resamples.draws @ np.bincount(units, row_terms), sizes) - resamples.gains
-            bics = 2 * losses + len(names) * np.log(sizes)
-    report(1)
-    return Scored(fit, objective.row_losses(ranking_terms), bics)

@@ -1,202 +1,163 @@
-"""The best parameters for one objective, and how well they do."""
+"""The best parameters for one objective. `fit`, `recover` and the report all find them here."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ...models.learner import Floats
-from .descent import curvature_at, descend
-from .emulator import settle
-from .objective import Objective
-from .search import ISLAND_SIZE, Step, Visited, evolve, scatter, slabs, stage
-from .valleys import explore, suits_descent
+from . import simulations
+from .emulator import Region, refine, region_around
+from .loss import FixedPredictions
+from .objective import Objective, OnProgress, Visited, part_of, unwatched
+from .search import LOCAL_METHOD, USUAL_WORK, evolve, local_search, search
 
-INTERVAL_DROP = 1.92
-"""The fall in log-likelihood that bounds a 95% interval: half of chi-squared with one degree of freedom."""
+SIMULATED_METHOD = "differential evolution on common random numbers, then SLSQP on a Gaussian process"
 
-_WANTED_ERROR = 0.2
-_WORTH_ANOTHER_SEARCH = 0.05
-_BATCHES = 16
-_ROWS_IN_A_SAMPLE = 1400
+_COST_OF_A_COARSE_SEARCH = 2_500
+_WIDTH_AROUND_A_START = 0.05
 
 
 @dataclass(frozen=True)
 class Estimate:
     point: Floats
+    method: str
     visited: Visited
     evaluations: int
+    smooth: Objective
+    """The objective itself or, for a simulated learner, a stand-in that is good near `point`."""
 
 
-class Score(NamedTuple):
-    """Each outcome's term, and the standard error that simulation leaves in the loss."""
-
-    terms: Floats
-    total: float
-    error: float
-
-
-def crowd(objective: Objective, trials: float, least: int, most: int) -> int:
-    """How many people to simulate for a budget of trials."""
-    if not objective.squared:  # Few responses feel little of the simulation's noise.
-        most = max(least, most * min(objective.rows.height, 2000) // 2000)
-    if objective.trials > 100 * objective.rows.height:  # A slow rule, or very long training.
-        least = min(most, least // 8)
-    return int(np.clip(trials / objective.trials, least, most))
-
-
-def coarse_crowd(objective: Objective) -> int:
-    return crowd(objective, 75_000, 64, 512)
-
-
-def fine_crowd(objective: Objective) -> int:
-    return crowd(objective, 600_000, 256, 4096)
-
-
-def estimate(objective: Objective, seed: int, step: Step) -> Estimate:
-    if objective.spreads:
-        return _estimate_with_spreads(objective, objective.spreads.rough_predictions, seed, step)
-    if not objective.parameters:
-        nowhere = np.empty((1, 0))
-        losses = objective.losses(coarse_crowd(objective), seed)(nowhere)
-        return Estimate(nowhere[0], Visited(nowhere, losses), 1)
-    return (_estimate_simulated if objective.simulated else _estimate_exact)(objective, seed, step)
-
-
-def _estimate_with_spreads(
-    objective: Objective, rough: Floats, seed: int, step: Step, searches: int = 3
+def estimate(
+    objective: Objective,
+    seed: int = 0,
+    *,
+    start: Floats | None = None,
+    quick: bool = False,
+    on_progress: OnProgress = unwatched,
 ) -> Estimate:
-    """The spreads hardly move the model's optimum, so the search holds them, and they are refined after."""
-    spreads = _best_spreads(objective, rough)
-    found = estimate(objective.holding_spreads(spreads), seed, step)
-    tried = np.hstack([found.visited.points, np.tile(spreads, (len(found.visited.points), 1))])
-    visited, point = Visited(tried, found.visited.losses), np.concatenate([found.point, spreads])
-    if objective.simulated:
-        predictions = objective.predict(objective.values_at(point[None]), 4 * fine_crowd(objective), seed)[0]
-        return Estimate(
-            np.concatenate([found.point, _best_spreads(objective, predictions)]), visited, found.evaluations
-        )
-    starts = np.vstack([point, visited.lowest_apart(4, 0.05, margin=1)[1:]])
-    refined, _ = descend(objective, starts, lambda _: None, race=True)
-    found = _onto_bounds(objective, Visited.of([visited, refined]))
-    # A descent cannot leave a spread of 0, where the loss is level, though the model's errors may need one.
-    predictions = objective.predict(objective.values_at(found.point[None]), 1, seed)[0]
-    afresh = np.concatenate(
-        [found.point[: objective.model_dimensions], _best_spreads(objective, predictions)]
-    )
-    before, after = objective.losses(1, seed)(np.array([found.point, afresh]))
-    if searches > 1 and after < before - _WORTH_ANOTHER_SEARCH:
-        return _estimate_with_spreads(objective, predictions, seed, lambda _: None, searches - 1)
-    return found
+    """The maximum-likelihood point: the nearest to `start` if that is given, and else the best of all.
 
-
-def _best_spreads(objective: Objective, predictions: Floats) -> Floats:
-    of_spreads = objective.holding_predictions(predictions)
-    start = np.array([[each.share_of(np.array(each.default)) for each in of_spreads.parameters]])
-    return descend(of_spreads, start, lambda _: None, tolerance=1e-4)[1].best
-
-
-def _estimate_simulated(objective: Objective, seed: int, step: Step) -> Estimate:
-    """A coarse search with a small crowd and few orders, then a closer look at each good valley."""
-    dimensions, random = len(objective.parameters), np.random.default_rng(seed)
-    some = objective.narrowed(_ROWS_IN_A_SAMPLE)
-    if dimensions == 2:  # The built-in learners with two parameters have a single valley.
-        start, fences = scatter(random, 1, ISLAND_SIZE, 2), None
-    else:
-        low, high = fences = slabs(dimensions)
-        start = low + (high - low) * scatter(random, len(low), ISLAND_SIZE // 2, dimensions)
-    coarse = some.losses(coarse_crowd(some), seed)
-    visited, champions = evolve(coarse, start, random, 8, 2, stage(step, 0, 2), fences)
-    valleys = champions.lowest_apart(2, 0.15, margin=15)
-    people = crowd(objective, 900_000 / dimensions, 128, 4096)
-    settled = [
-        settle(objective, valley, visited, people, random, stage(stage(step, 1, 2), done, len(valleys)))
-        for done, valley in enumerate(valleys)
-    ]
-    points = np.array([point for point, _ in settled])
-    best = objective.losses(16 * people, seed + 1)(points).argmin() if len(points) > 1 else 0
-    evaluations = len(visited.losses) + sum(len(around.losses) for _, around in settled)
-    return Estimate(points[best], visited if some is objective else settled[best][1], evaluations)
-
-
-def _estimate_exact(objective: Objective, seed: int, step: Step) -> Estimate:
-    return _onto_bounds(objective, explore(objective, np.random.default_rng(seed), step))
-
-
-def _onto_bounds(objective: Objective, visited: Visited) -> Estimate:
-    """A search only ever nears a bound, so the best point is moved onto any that is as good."""
-    point, least, losses = visited.best, visited.losses.min(), objective.losses(1, 0)
-    for axis in range(len(point)):
-        snapped = point.copy()
-        snapped[axis] = round(point[axis])
-        if abs(snapped[axis] - point[axis]) < 0.1 and (loss := losses(snapped[None])[0]) <= least + 1e-6:
-            point, least = snapped, loss
-    return Estimate(point, visited, len(visited.losses))
-
-
-def score(objective: Objective, point: Floats, seed: int, people: int | None = None) -> Score:
-    """The terms at a point.
-
-    A simulated learner gets fresh random numbers, so a lucky search flatters nothing, and a crowd that
-    grows until the error is small or the budget is spent.
+    A `quick` search makes no restarts, and a quarter of the simulations.
     """
-    values, tally, rows = objective.values_at(point[None]), objective.tally(), objective.rows.height
-    if not objective.simulated:
-        terms = objective.terms_at(point[None])[0]
-        return Score(terms, float(terms @ tally), 0.0)
-    random = np.random.default_rng([seed, 1])
-    most = (people or crowd(objective, 300_000_000, 8192, 4_000_000)) // _BATCHES or 1
-    sums, done, wanted = np.zeros(1), 0, most if people else min(most, fine_crowd(objective) // 2)
-    while True:
-        seeds = random.integers(2**63, size=_BATCHES).tolist()
-        sums = sums + (wanted - done) * np.concatenate(
-            [objective.predict(values, wanted - done, s) for s in seeds]
+    random = np.random.default_rng(seed)
+    # Between their small jobs, BLAS's threads would spin on the cores that the learner needs.
+    with threadpool_limits(1, "blas"):
+        if not objective.dimensions:
+            nowhere = Visited(np.empty((1, 0)), np.zeros(1))
+            return Estimate(nowhere.best, "nothing to search", nowhere, 1, objective)
+        if objective.loss.simulated:
+            return _estimate_simulated(objective, start, quick, random, on_progress)
+        if start is None:
+            visited, _, method = search(objective, random, 0 if quick else USUAL_WORK, on_progress)
+        else:
+            visited, method = (
+                local_search(objective, start, on_progress),
+                f"{LOCAL_METHOD} from a given start",
+            )
+        return Estimate(_onto_bounds(objective, visited), method, visited, len(visited.losses), objective)
+
+
+def _onto_bounds(objective: Objective, visited: Visited) -> Floats:
+    """A search only ever nears a bound, so the best point is moved onto any that is as good."""
+    point, as_good = visited.best, visited.losses.min() + 1e-6
+    for axis in np.flatnonzero(np.abs(point - point.round()) < 0.01):
+        moved = point.copy()
+        moved[axis] = round(point[axis])
+        if objective.losses(moved[None])[0] <= as_good:
+            point = moved
+    return point
+
+
+def _estimate_simulated(
+    objective: Objective,
+    start: Floats | None,
+    quick: bool,
+    random: np.random.Generator,
+    on_progress: OnProgress,
+) -> Estimate:
+    """The spreads change no prediction, so they are held while the learner is simulated, and fitted apart."""
+    own, seed = ~objective.spread_axes, int(random.integers(2**62))
+    point = objective.point_of({}) if start is None else start.copy()
+    if not own.any():
+        point, smooth = _with_best_spreads(objective, point, seed)
+        return Estimate(point, LOCAL_METHOD, Visited(point[None], smooth.losses(point[None])), 1, smooth)
+    if start is None:
+        coarse, optima = _coarse_search(
+            holding_spreads(objective, point), quick, random, part_of(on_progress, 0, 2)
         )
-        done, whole = wanted, sums.sum(axis=0)
-        # The whole crowd first, then a jackknife over its batches.
-        means = np.vstack([whole / _BATCHES, (whole - sums) / (_BATCHES - 1)]) / done
-        each = objective.terms(means, values.repeat(len(means), axis=0))
-        error = float(objective.loss(each[1:] @ tally, rows).std() * np.sqrt(_BATCHES - 1))
-        wanted = min(most, int(done * np.clip((error / _WANTED_ERROR) ** 2, 1.3, 4)))
-        if error <= _WANTED_ERROR or done >= most:
-            # Noise in a prediction makes its score worse on average, by an amount that the jackknife shows.
-            terms = each[0] - (_BATCHES - 1) * (each[1:].mean(axis=0) - each[0])
-            return Score(terms, max(0.0, float(terms @ tally)), error)
-
-
-def held_out_terms(tested: Objective, point: Floats, seed: int, people: int | None = None) -> Floats:
-    """Each row's term, at a point that was fitted to other rows."""
-    return tested.row_terms(score(tested, point, seed, people or 16 * fine_crowd(tested)).terms)
-
-
-def doubts(objective: Objective, found: Estimate, seed: int) -> tuple[list[str], list[str]]:
-    """The parameters that sit on a bound, and those that fit as well over most of their range."""
-    dimensions = len(found.point)
-    lines = np.tile(found.point, (dimensions, 11, 1))
-    for axis in range(dimensions):
-        lines[axis, :, axis] = np.linspace(0, 1, 11)
-    probes = np.vstack([found.point, lines.reshape(11 * dimensions, dimensions)])
-    probed = Visited(probes, objective.losses(coarse_crowd(objective), seed)(probes))
-    # A simulated learner's two sets of losses come from different crowds, so each has its own best.
-    spans = np.ptp(np.vstack([each.within(INTERVAL_DROP) for each in (found.visited, probed)]), axis=0)
-    if suits_descent(objective):
-        spans = np.maximum(spans, _spans_by_curvature(objective, found.point))
-    names = [parameter.name for parameter in objective.parameters]
-    on_bound = [name for name, at in zip(names, found.point, strict=True) if min(at, 1 - at) < 0.002]
-    return on_bound, [name for name, span in zip(names, spans, strict=True) if span > 0.6]
-
-
-def _spans_by_curvature(objective: Objective, point: Floats) -> Floats:
-    """The widths of normal 95% intervals. They show parameters that make up for each other exactly."""
-    point = point.clip(0.01, 0.99)  # Some scales are flat at a bound.
-    shares = np.linspace(0, 1, 201)
-    scales = objective.values_at(np.tile(shares[:, None], len(point)))
-    values, nudged = objective.values_at(np.array([point, point + 1e-6]))
-    stretch = (nudged - values) / 1e-6
-    # The bounds count as a little knowledge, or one free parameter would make all its partners look free.
-    known = curvature_at(objective, point) / np.outer(stretch, stretch) + np.diag(
-        4 / np.ptp(scales, axis=0) ** 2
+        regions = [region_around(optimum, coarse) for optimum in optima]
+        point[own] = optima[0]
+        point, _ = _with_best_spreads(objective, point, seed)
+    else:
+        coarse = Visited(np.empty((0, own.sum())), np.empty(0))
+        regions = [Region(point[own], _WIDTH_AROUND_A_START**2 * np.eye(own.sum()))]
+    of_learner = holding_spreads(objective, point)
+    count = simulations.for_refining(objective.loss, of_learner.dimensions) // (4 if quick else 1)
+    refined = [
+        refine(of_learner, region, count, random, part_of(part_of(on_progress, 1, 2), done, len(regions)))
+        for done, region in enumerate(regions)
+    ]
+    best = refined[0]
+    if len(refined) > 1:
+        best = refined[
+            of_learner.losses(np.array([each.point for each in refined]), 16 * count, seed).argmin()
+        ]
+    point[own] = best.point
+    point, _ = _with_best_spreads(objective, point, seed)
+    tried = np.tile(point, (len(best.visited.points), 1))
+    tried[:, own] = best.visited.points
+    return Estimate(
+        point,
+        SIMULATED_METHOD if start is None else f"{LOCAL_METHOD} on a Gaussian process, from a given start",
+        Visited(tried, best.visited.losses),
+        len(coarse.losses) + sum(len(each.visited.losses) for each in refined),
+        objective.on(best.emulator),
     )
-    reach = np.sqrt(2 * INTERVAL_DROP * np.diag(np.linalg.inv(known)))
-    ends = np.array([values - reach, values + reach])
-    return np.array([np.ptp(np.interp(ends[:, axis], scales[:, axis], shares)) for axis in range(len(point))])
+
+
+def holding_spreads(objective: Objective, point: Floats) -> Objective:
+    """As a function of the learner's own parameters, with the spreads as they are at this point."""
+    params = objective.params_at(point)
+    return objective.holding({each.name: params[each.name] for each in objective.loss.spreads})
+
+
+def _with_best_spreads(objective: Objective, point: Floats, seed: int) -> tuple[Floats, Objective]:
+    """The point with its spreads refitted, and the objective with the predictions that are made there."""
+    if not objective.spread_axes.any():
+        return point, objective
+    loss, params = objective.loss, objective.params_at(point)
+    predictions = loss.predict(objective.values_at(point[None]), simulations.for_one_prediction(loss), seed)
+    smooth = objective.on(FixedPredictions(loss, predictions[0]))
+    of_spreads = smooth.holding(
+        {each.name: params[each.name] for each in loss.parameters if each not in loss.spreads}
+    )
+    best = _onto_bounds(of_spreads, local_search(of_spreads, of_spreads.point_of({})))
+    refitted = point.copy()
+    refitted[objective.spread_axes] = best
+    return refitted, smooth
+
+
+def _coarse_search(
+    objective: Objective, quick: bool, random: np.random.Generator, on_progress: OnProgress
+) -> tuple[Visited, Floats]:
+    """Short runs with few simulations and few participants, and their best one or two different ends."""
+    some = objective.subsample(_COST_OF_A_COARSE_SEARCH) or objective
+    count, seed = simulations.for_coarse_search(some.loss), int(random.integers(2**62))
+    # The built-in learners with two parameters of their own have a single optimum.
+    restarts = 1 if quick or some.dimensions <= 2 else 2 if some.loss.filtered else 4
+    runs = []
+    for done in range(restarts):
+        on_progress(done / restarts)
+        runs.append(
+            evolve(
+                lambda points: some.losses(points, count, seed),
+                some.dimensions,
+                random,
+                scattered=16 * some.dimensions,
+                generations=8,
+                tolerance=2,
+            )
+        )
+    ends = Visited(np.array([run.best for run in runs]), np.array([run.losses.min() for run in runs]))
+    return Visited.of(runs), ends.lowest_apart(1 if some.loss.filtered else 2, distance=0.15, margin=15)

@@ -1,173 +1,132 @@
-"""The objective for each kind of table: responses, item means, bets and children's choices."""
+"""Which loss each kind of table gets under the options given, and which of its parameters are held."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Literal
+from collections.abc import Mapping
 
-import numpy as np
 import polars as pl
 
-from ...models import Learner, informative_speaker
-from ...models.learner import Floats
-from ...models.schedule import Lesson, Question, pack
-from ...orders import Order
-from .abilities import blocks_of, with_abilities, with_own_means
-from .objective import LEAST_PROBABILITY, Integers, Objective
+from ...errors import InputError
+from ...models import Learner
+from ...models.differences import ABILITY_SD, BLOCK_SD
+from ...models.learner import EXPONENT_BLOCK_SD, EXPONENT_SD, LAPSE
+from ...wording import suggestion
+from .choice_loss import ChoiceLoss, FilteredChoiceLoss
+from .learner_means import Accuracy, LearnerMeans, ResponseProbability
+from .loss import Loss
+from .mean_losses import (
+    PERSON_SD,
+    RESIDUAL_SD,
+    AbilityLoss,
+    BernoulliLoss,
+    PooledChoiceLoss,
+    RandomInterceptLoss,
+    SquaredErrorLoss,
+)
+from .objective import Objective
+from .results import FitOptions
+from .sample import Sample
+from .speaker import LITERAL, SpeakerModel, as_scenes
+from .units import Variation, variation_in
 
-Likelihood = Literal["accuracy", "choice"]
-Variation = Literal["none", "people", "blocks"]
-"""What differs in a hierarchical likelihood: nothing, people, or people and each one's blocks."""
-
-LITERAL = "literal"
 SIMULATED_LAPSE = 0.01
+"""No number of simulations gives every response, so a simulated learner's mean has at least this lapse."""
 
 
-def variation_in(rows: pl.DataFrame) -> Variation:
-    """As much as the rows can show: it takes several people, and several responses or blocks from some."""
-    people = rows["participant"].n_unique() if "participant" in rows.columns else 0
-    if people < 2 or people == rows.height:
-        return "none"
-    return "blocks" if blocks_of(rows).n_unique() > people else "people"
-
-
-def _learner_objective(
-    learner: Learner, rows: pl.DataFrame, orders: Sequence[Order], scored: Sequence[str]
-) -> tuple[Objective, list[Integers]]:
-    """Predicts the objects in the `scored` columns, and says where each row's predictions are to be found."""
-    asked: dict[int, dict[tuple[int, int, tuple[int, ...]], dict[int, int]]] = defaultdict(dict)
-    wanted = []
-    for order, after, word, choices, *objects in rows.select(
-        "order", "trials_seen", "word", "choices", *(pl.col(column).alias(f"_{column}") for column in scored)
-    ).iter_rows():
-        slots = asked[order].setdefault((after, word, tuple(choices)), {})
-        slots.update(dict.fromkeys(objects, 0))
-        wanted.append((slots, objects))
-    lessons = []
-    offered: list[int] = []
-    for order, questions in asked.items():
-        keys = sorted(questions)
-        lessons.append(Lesson(orders[order], [Question(*key, tuple(questions[key])) for key in keys]))
-        for key in keys:
-            for shown in questions[key]:
-                questions[key][shown] = len(offered)
-                offered.append(len(key[2]))
-    schedule, guess = pack(lessons), 1 / np.array(offered)
-    slot_columns = np.array([[slots[shown] for shown in objects] for slots, objects in wanted], np.intp).T
-
-    def predict(values: Floats, people: int, seed: int) -> Floats:
-        chances = learner.rule.probabilities(schedule, values[:, : len(learner.parameters)], people, seed)
-        # No crowd is large enough to give every response, so a simulated learner guesses now and then.
-        smoothed = learner.rule.simulated and "response" in rows.columns
-        return chances + SIMULATED_LAPSE * (guess - chances) if smoothed else chances
-
-    objective = Objective(
-        learner.parameters,
-        rows,
-        predict,
-        lambda predictions, values: predictions,
-        np.arange(rows.height),
-        np.ones(rows.height),
-        len(offered),
-        simulated=learner.rule.simulated,
-        trials=len(schedule.trials) * learner.rule.cost,
+def of_responses(learner: Learner, sample: Sample, options: FitOptions, variation: Variation) -> Objective:
+    """`variation` says how far people may differ."""
+    scored = scored_rows(sample, options)
+    if options.chosen_likelihood == "choice" and not options.pooled:
+        return _of_choices(learner, scored, options.fixed, variation)
+    held = _held_for_means(learner, options.fixed, SIMULATED_LAPSE if learner.rule.simulated else 0)
+    given_responses = learner.rule.follows_responses and sample.responds_in_training
+    kind: type[LearnerMeans] = Accuracy if options.chosen_likelihood == "accuracy" else ResponseProbability
+    model = kind(
+        learner,
+        scored,
+        [each for each in learner.response_parameters.values() if each.name in held],
+        given_responses,
     )
-    return objective, list(slot_columns)
+    if kind is ResponseProbability:
+        return _holding(learner.name, PooledChoiceLoss(model, "question"), held)
+    if variation == "none":
+        return _holding(learner.name, BernoulliLoss(model, "correct"), held)
+    spreads = (ABILITY_SD, BLOCK_SD) if variation == "blocks" else (ABILITY_SD,)
+    return _holding(learner.name, AbilityLoss(model, "correct", spreads), held)
 
 
-def _scoring_events(objective: Objective, slots: Integers, happened: Integers) -> Objective:
-    outcomes, outcome_of_row = np.unique(2 * slots + happened, return_inverse=True)
-    slot, sign = outcomes // 2, 2.0 * (outcomes % 2) - 1
-
-    def terms(predictions: Floats, values: Floats) -> Floats:
-        chances = predictions[:, slot] * sign + (sign < 0)
-        return -np.log(np.maximum(chances, LEAST_PROBABILITY))
-
-    return replace(objective, terms=terms, outcome_of_row=outcome_of_row)
-
-
-def _scoring_errors(objective: Objective, slots: Integers, observed: Floats) -> Objective:
-    return replace(
-        objective, terms=lambda predictions, _: (predictions[:, slots] - observed) ** 2, squared=True
-    )
+def scored_rows(sample: Sample, options: FitOptions) -> Sample:
+    if not sample.scorable.rows.height:
+        raise InputError('There is no response to score. Typed answers and "don\'t know" have no likelihood.')
+    if options.chosen_likelihood == "choice":
+        return sample.scorable
+    if not sample.right_or_wrong.rows.height:
+        raise InputError("No response here is a pick of one right or wrong option. Use --likelihood choice.")
+    return sample.right_or_wrong
 
 
-def of_responses(
-    learner: Learner,
-    rows: pl.DataFrame,
-    orders: Sequence[Order],
-    likelihood: Likelihood,
-    variation: Variation,
+def variation_for(rows: pl.DataFrame, options: FitOptions) -> Variation:
+    return "none" if options.pooled else variation_in(rows)
+
+
+def _of_choices(
+    learner: Learner, sample: Sample, fixed: Mapping[str, float], variation: Variation
 ) -> Objective:
-    hierarchical = variation != "none"
-    scored = ["word"] if likelihood == "accuracy" else ["word", "response"] if hierarchical else ["response"]
-    objective, slots = _learner_objective(learner, rows, orders, scored)
-    happened = rows["correct"].to_numpy() if likelihood == "accuracy" else np.ones(rows.height, np.intp)
-    objective = _scoring_events(objective, slots[-1], happened)
-
-    def sample(size: int) -> Objective:
-        people = rows["participant"].unique().sort()
-        chosen = people.sample(min(len(people), 1 + len(people) * size // rows.height), seed=0)
-        some = rows.filter(pl.col("participant").is_in(chosen.to_list()))
-        return of_responses(learner, some, orders, likelihood, variation)
-
-    if hierarchical:
-        hits, chances = rows["correct"].to_numpy(), 1 / rows["choices"].list.len().to_numpy()
-        objective = with_abilities(
-            objective,
-            slots[0],
-            hits,
-            chances,
-            by_block=variation == "blocks",
-            scores_errors=likelihood == "choice",
-        )
-    return replace(objective, sample=sample)
+    """A spread that the data cannot show is held at 0. With a block each, the other is then the whole."""
+    loss = ChoiceLoss(learner, sample)
+    unseen = {"none": (EXPONENT_SD, EXPONENT_BLOCK_SD), "people": (EXPONENT_BLOCK_SD,)}
+    held = {each.name: 0.0 for each in unseen.get(variation, ())} | dict(fixed)
+    return _holding(learner.name, FilteredChoiceLoss(learner, sample) if loss.simulated else loss, held)
 
 
-def of_items(learner: Learner, rows: pl.DataFrame, orders: Sequence[Order]) -> Objective:
-    objective, slots = _learner_objective(learner, rows, orders, ["word"])
-    return _scoring_errors(objective, slots[0], rows["accuracy"].to_numpy())
+def _held_for_means(learner: Learner, fixed: Mapping[str, float], least_lapse: float) -> dict[str, float]:
+    """Means hardly tell a lapse or an exponent from the learner's own parameters, so those are not fitted."""
+    held = {each.name: each.default for each in learner.response_parameters.values() if each.default}
+    if least_lapse and LAPSE.name in learner.response_parameters:
+        held.setdefault(LAPSE.name, least_lapse)
+    return held | dict(fixed)
 
 
-def _speaker_objective(model: str, rows: pl.DataFrame, extensions: Floats, scale: int) -> Objective:
-    def predict(values: Floats, people: int, seed: int) -> Floats:
-        exponent, lapse = (np.zeros((len(values), 2)) if model == LITERAL else values[:, :2]).T[
-            :, :, None, None
-        ]
-        return scale * informative_speaker.meaning_table(extensions, exponent, lapse)[..., 0]
+def of_items(learner: Learner, items: Sample, fixed: Mapping[str, float]) -> Objective:
+    held = _held_for_means(learner, fixed, least_lapse=0)
+    extra = [each for each in learner.response_parameters.values() if each.name in held]
+    model = Accuracy(learner, items, extra, given_responses=False)
+    return _holding(learner.name, SquaredErrorLoss(model, "accuracy"), held)
 
-    parameters = () if model == LITERAL else informative_speaker.PARAMETERS
-    return Objective(
-        parameters,
-        rows,
-        predict,
-        lambda predictions, _: predictions,
-        np.arange(rows.height),
-        np.ones(rows.height),
-        len(extensions),
-        trials=rows.height,
+
+def of_bets(name: str, rows: pl.DataFrame, fixed: Mapping[str, float], variation: Variation) -> Objective:
+    model = SpeakerModel(name, rows, total=100)
+    if variation == "none":
+        return _holding(name, SquaredErrorLoss(model, "bet_target"), fixed)
+    return _holding(name, RandomInterceptLoss(model, "bet_target", (PERSON_SD, RESIDUAL_SD)), fixed)
+
+
+def of_childrens_choices(
+    name: str, rows: pl.DataFrame, fixed: Mapping[str, float], variation: Variation
+) -> Objective:
+    model = SpeakerModel(name, as_scenes(rows), total=1)
+    if variation == "none" or name == LITERAL:  # Ability moves nobody away from an even split.
+        return _holding(name, BernoulliLoss(model, "chose_target"), fixed)
+    return _holding(name, AbilityLoss(model, "chose_target", (ABILITY_SD,)), fixed)
+
+
+def _holding(model: str, loss: Loss, fixed: Mapping[str, float]) -> Objective:
+    """Names that the loss lacks may be another model's, and are left to `check_names`."""
+    own = [each for each in loss.parameters if each.name in fixed]
+    for each in own:
+        if not each.low <= fixed[each.name] <= each.high:
+            raise InputError(
+                f"{model} needs {each.name} between {each.low:g} and {each.high:g}, not {fixed[each.name]:g}."
+            )
+    return Objective(loss, {each.name: float(fixed[each.name]) for each in own})
+
+
+def check_names(given: Mapping[str, float], objectives: Mapping[str, Objective]) -> None:
+    """Each name must be a parameter of at least one of these models."""
+    known = dict.fromkeys(
+        each.name for objective in objectives.values() for each in objective.loss.parameters
     )
-
-
-def of_bets(model: str, rows: pl.DataFrame, variation: Variation) -> Objective:
-    extensions = rows.select("target_extension", "other_extension").to_numpy().astype(float)
-    scenes, slots = np.unique(extensions, axis=0, return_inverse=True)
-    bets = rows["bet_target"].to_numpy()
-    pooled = _scoring_errors(_speaker_objective(model, rows, scenes, 100), slots, bets)
-    return pooled if variation == "none" else with_own_means(pooled, slots, bets)
-
-
-def of_choices(model: str, rows: pl.DataFrame, variation: Variation) -> Objective:
-    """The unique feature is true of one drawing and the other of two.
-
-    Asked for a different word, a learner picks the other feature; with no word, it has no preference.
-    """
-    scenes = np.array([[1.0, 2.0], [2.0, 1.0], [1.0, 1.0]])
-    slots = (
-        rows["condition"].str.to_lowercase().replace_strict({"disambiguation": 1, "salience": 2}, default=0)
-    )
-    hits = rows["chose_target"].to_numpy()
-    pooled = _scoring_events(_speaker_objective(model, rows, scenes, 1), slots.to_numpy(), hits)
-    if variation == "none" or model == LITERAL:  # Ability moves nobody away from an even split.
-        return pooled
-    return with_abilities(pooled, slots.to_numpy(), hits, np.full(len(hits), 0.5), by_block=False)
+    for name in given:
+        if name not in known:
+            whose = (
+                f"{next(iter(objectives))} has no" if len(objectives) == 1 else "None of these models has a"
+            )
+            raise InputError(f"{whose} parameter '{name}' under this likelihood. {suggestion(name, known)}")

@@ -1,132 +1,187 @@
-"""How badly a model with given parameters accounts for a table's rows."""
+"""A loss as a search sees it: a function of points in the unit cube, with an axis for each free parameter."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
-from numpy.typing import NDArray
 
+from ...models.lanes import WIDTH
 from ...models.learner import Floats, Parameter
+from .loss import Flags, Loss, numbered
 
-Integers = NDArray[np.intp]
+OnProgress = Callable[[float], None]
+"""Told the share of the work that is done."""
 
-LEAST_PROBABILITY = 1e-9
-_PREDICTIONS_AT_ONCE = 1_000_000
-_TRIALS_WORTH_SAMPLING = 2400
+_DIFFERENCE_STEP = 1e-7
+_TERMS_AT_ONCE = 1_000_000
 
 
-class Spreads(NamedTuple):
-    """An objective's last so many parameters say how people differ, and change no prediction.
+def unwatched(share: float) -> None:
+    """Progress that nobody follows."""
 
-    `rough_predictions` need no model, and serve to estimate them before one is fitted.
-    """
 
-    size: int
-    rough_predictions: Floats
+def part_of(on_progress: OnProgress, done: int, parts: int) -> OnProgress:
+    """Reports the progress of one of several equal parts of the work."""
+    return lambda share: on_progress((done + share) / parts)
+
+
+@dataclass(frozen=True)
+class Visited:
+    """Points, and the loss at each."""
+
+    points: Floats
+    losses: Floats
+
+    @classmethod
+    def of(cls, parts: Sequence["Visited"]) -> "Visited":
+        return cls(np.concatenate([p.points for p in parts]), np.concatenate([p.losses for p in parts]))
+
+    @property
+    def best(self) -> Floats:
+        point: Floats = self.points[self.losses.argmin()]
+        return point
+
+    def lowest(self, count: int) -> Floats:
+        points: Floats = self.points[self.losses.argsort()[:count]]
+        return points
+
+    def within(self, margin: float) -> Floats:
+        """The points whose loss is at most `margin` above the least."""
+        return self.points.compress(self.losses <= self.losses.min() + margin, axis=0)
+
+    def lowest_apart(self, count: int, distance: float, margin: float = np.inf) -> Floats:
+        """The best points within `margin` that lie more than `distance` from each other."""
+        chosen: list[Floats] = []
+        left = self.lowest(len(self.within(margin)))
+        while len(left) and len(chosen) < count:
+            chosen.append(left[0])
+            left = left[np.linalg.norm(left - left[0], axis=1) > distance]
+        return np.array(chosen)
+
+
+class Derivatives(NamedTuple):
+    """The loss at some points, its gradient, and an approximation to its Hessian."""
+
+    losses: Floats
+    gradients: Floats
+    curvatures: Floats
 
 
 @dataclass(frozen=True)
 class Objective:
-    """Rows with the same outcome share a term, so that equal responses cost nothing to score.
+    """Each axis runs from a parameter's low bound to its high one, on that parameter's scale."""
 
-    `predict(values, people, seed)` and `terms(predictions, values)` both give a row for each row of
-    parameter values. A term is a negative log probability or, if `squared`, a squared error.
-    """
+    loss: Loss
+    fixed: Mapping[str, float] = field(default_factory=dict)
+    """The parameters that are held, and so have no axis."""
+    row_weights: Floats | Flags | float = 1.0
 
-    parameters: tuple[Parameter, ...]
-    rows: pl.DataFrame
-    predict: Callable[[Floats, int, int], Floats]
-    terms: Callable[[Floats, Floats], Floats]
-    outcome_of_row: Integers
-    row_shares: Floats
-    prediction_count: int
-    squared: bool = False
-    simulated: bool = False
-    trials: int = 1
-    """The work in one prediction, counted in training trials of a compiled learner."""
-    sample: Callable[[int], "Objective"] | None = None
-    """The same on some of the participants, who between them have about so many rows."""
-    spreads: Spreads | None = None
+    @cached_property
+    def free(self) -> tuple[Parameter, ...]:
+        return tuple(each for each in self.loss.parameters if each.name not in self.fixed)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self.loss.weights(self.row_weights)
 
     @property
-    def model_dimensions(self) -> int:
-        """How many of the parameters are the model's own."""
-        return len(self.parameters) - (self.spreads.size if self.spreads else 0)
+    def dimensions(self) -> int:
+        return len(self.free)
 
-    def holding_spreads(self, point: Floats) -> "Objective":
-        """As a function of the model's own parameters, with the spreads at this point of their cube."""
-        own, sample = self.model_dimensions, self.sample
-        held = self.values_at(np.concatenate([np.zeros(own), point])[None])[:, own:]
-        return replace(
-            self,
-            parameters=self.parameters[:own],
-            terms=lambda predictions, values: self.terms(predictions, held.repeat(len(values), axis=0)),
-            sample=sample and (lambda rows: sample(rows).holding_spreads(point)),
-            spreads=None,
-        )
+    @property
+    def spread_axes(self) -> Flags:
+        return np.array([each in self.loss.spreads for each in self.free], bool)
 
-    def holding_predictions(self, predictions: Floats) -> "Objective":
-        """As a function of the spreads alone."""
-        return replace(
-            self,
-            parameters=self.parameters[self.model_dimensions :],
-            predict=lambda values, people, seed: np.tile(predictions, (len(values), 1)),
-            simulated=False,
-            sample=None,
-        )
+    def holding(self, params: Mapping[str, float]) -> "Objective":
+        return replace(self, fixed={**self.fixed, **params})
 
-    def narrowed(self, rows: int) -> "Objective":
-        """A sample, if that saves much, and else itself. People who share their orders save nothing."""
-        if self.sample is None or self.trials < _TRIALS_WORTH_SAMPLING or self.rows.height < 2 * rows:
-            return self
-        some = self.sample(rows)
-        return some if 2 * some.trials < self.trials else self
+    def on(self, loss: Loss) -> "Objective":
+        """With the same axes, on another loss."""
+        return Objective(loss, self.fixed)
+
+    def subsample(self, cost: int) -> "Objective | None":
+        """On a random few of the participants, at about this cost. None if that would save little."""
+        loss = self.loss
+        if "participant" not in loss.rows.columns or loss.cost < 2 * cost:
+            return None
+        participant = numbered(loss.rows["participant"])
+        shuffled = np.random.default_rng(0).permutation(participant.max() + 1)
+        some = loss.of_rows(shuffled[participant] <= len(shuffled) * cost // loss.cost)
+        return self.on(some) if 2 * some.cost < loss.cost else None
+
+    # Between points and parameter values.
 
     def values_at(self, points: Floats) -> Floats:
-        """Searches move in the unit cube, of which each axis spans one parameter's bounds."""
-        values = np.empty_like(points)
-        for axis, parameter in enumerate(self.parameters):
-            values[:, axis] = parameter.at(points[:, axis])
+        """A row for each point, and a column for each of the loss's parameters, free or fixed."""
+        values, axes = np.empty((len(points), len(self.loss.parameters))), iter(points.T)
+        for column, parameter in zip(values.T, self.loss.parameters, strict=True):
+            is_fixed = parameter.name in self.fixed
+            column[:] = self.fixed[parameter.name] if is_fixed else parameter.at(next(axes))
         return values
 
-    def tally(self, row_weights: Floats | float = 1.0) -> Floats:
-        """How many times each outcome counts, when each row counts so many times."""
-        return np.asarray(np.bincount(self.outcome_of_row, self.row_shares * row_weights), np.float64)
+    def params_at(self, point: Floats) -> dict[str, float]:
+        names = [each.name for each in self.loss.parameters]
+        return dict(zip(names, self.values_at(point[None])[0].tolist(), strict=True))
 
-    def terms_at(self, points: Floats, people: int = 1, seed: int = 0) -> Floats:
+    def point_of(self, params: Mapping[str, float]) -> Floats:
+        """Parameters that are not given are at their defaults."""
+        return np.array([each.share_of(np.array(params.get(each.name, each.default))) for each in self.free])
+
+    # The loss. Every point meets the same random numbers, so that differences between them are less noisy.
+
+    def terms_at(self, points: Floats, simulations: int = 1, seed: int = 0) -> Floats:
         values = self.values_at(points)
-        return self.terms(self.predict(values, people, seed), values)
+        return self.loss.terms(self.loss.predict(values, simulations, seed), values)
 
-    def totals(self, points: Floats, tallies: Floats, people: int, seed: int) -> Floats:
-        """The summed terms at each point, for one tally or for each row of several."""
-        step = 16 * max(1, _PREDICTIONS_AT_ONCE // (16 * len(self.outcome_of_row)))
-        totals = []
-        for first in range(0, len(points), step):
-            terms = self.terms_at(points[first : first + step], people, seed)
-            totals.append(np.einsum("po,...o->p...", terms, tallies, optimize=tallies.ndim > 1))
-        return np.concatenate(totals)
+    def terms_in_batches(self, points: Floats, simulations: int = 1, seed: int = 0) -> Iterator[Floats]:
+        size = WIDTH * max(1, _TERMS_AT_ONCE // (WIDTH * self.loss.rows.height))
+        for first in range(0, len(points), size):
+            yield self.terms_at(points[first : first + size], simulations, seed)
 
-    def loss(self, totals: Floats, rows: Floats | int) -> Floats:
-        """Minus the log-likelihood. Squared errors are taken as normal, with their best-fitting variance."""
-        if not self.squared:
-            return totals
-        losses: Floats = rows / 2 * (np.log(2 * np.pi * np.maximum(totals / rows, 1e-12)) + 1)
-        return losses
+    def losses(self, points: Floats, simulations: int = 1, seed: int = 0) -> Floats:
+        """The loss at each point."""
+        return self.weighted_losses(points, self.weights[None], simulations, seed)[:, 0]
 
-    def row_terms(self, terms: Floats) -> Floats:
-        """Each row's part of one point's terms."""
-        return np.asarray(terms[self.outcome_of_row] * self.row_shares)
+    def weighted_losses(self, points: Floats, weights: Floats, simulations: int = 1, seed: int = 0) -> Floats:
+        """A row for each point, and a column for each row of `weights`, such as each resample's."""
+        totals = [terms @ weights.T for terms in self.terms_in_batches(points, simulations, seed)]
+        return self.loss.from_total(np.concatenate(totals), weights.sum(axis=1))
 
-    def row_losses(self, row_terms: Floats) -> Floats:
-        """Each row's part of the loss."""
-        if not self.squared:
-            return row_terms
-        variance = max(float(row_terms.mean()), 1e-12)
-        return np.asarray((np.log(2 * np.pi * variance) + row_terms / variance) / 2)
+    def derivatives(self, points: Floats, weights: Floats | None = None) -> Derivatives:
+        """By forward differences, all taken in one call of the model. Each point may have its own weights.
 
-    def losses(self, people: int, seed: int) -> Callable[[Floats], Floats]:
-        """The loss over all rows, as a function of points."""
-        tally = self.tally()
-        return lambda points: self.loss(self.totals(points, tally, people, seed), self.rows.height)
+        The curvature is Gauss-Newton's for squared errors. Otherwise it is the outer product of the terms'
+        gradients (BHHH: Berndt, Hall, Hall & Hausman 1974).
+        """
+        weights = np.tile(self.weights, (len(points), 1)) if weights is None else weights
+        size = max(1, 4 * _TERMS_AT_ONCE // (self.loss.rows.height * (self.dimensions + 1)))
+        batches = [
+            self._derivatives(points[first : first + size], weights[first : first + size])
+            for first in range(0, len(points), size)
+        ]
+        return Derivatives(*map(np.concatenate, zip(*batches, strict=True)))
+
+    def _derivatives(self, points: Floats, weights: Floats) -> Derivatives:
+        probes, steps = forward_differences(points)
+        terms = self.terms_at(probes.reshape(-1, self.dimensions)).reshape(*probes.shape[:2], -1)
+        totals, rows = (terms[:, 0] * weights).sum(axis=1), np.maximum(weights.sum(axis=1), 1)
+        if self.loss.squared:
+            errors = np.sqrt(terms)
+            slopes = (errors[:, 1:] - errors[:, :1]) / steps[..., None]
+            precision = rows / np.maximum(totals, 1e-12 * rows)
+            weighted = slopes * (weights * precision[:, None])[:, None]
+            gradients = (weighted * errors[:, :1]).sum(axis=2)
+        else:
+            slopes = (terms[:, 1:] - terms[:, :1]) / steps[..., None]
+            weighted = slopes * weights[:, None]
+            gradients = weighted.sum(axis=2)
+        return Derivatives(self.loss.from_total(totals, rows), gradients, weighted @ slopes.mT)
+
+
+def forward_differences(points: Floats) -> tuple[Floats, Floats]:
+    """Each point followed by a neighbour along every axis, and the steps to those, which lead inwards."""
+    steps = np.where(points > 0.5, -_DIFFERENCE_STEP, _DIFFERENCE_STEP)
+    neighbours = points[:, None] + steps[..., None] * np.eye(points.shape[1])
+    return np.concatenate([points[:, None], neighbours], axis=1), steps

@@ -1,142 +1,191 @@
-"""Minimising a loss over the unit cube, a whole population of points to each call."""
+"""The search for the least loss, by SciPy: differential evolution with restarts, each finished by SLSQP."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import LinearConstraint, differential_evolution, minimize
 
 from ...models.learner import Floats
+from .objective import Objective, OnProgress, Visited, part_of, unwatched
 
-Loss = Callable[[Floats], Floats]
-Step = Callable[[float], None]
-"""Told the share of the work that is done."""
+GLOBAL_METHOD = "differential evolution with restarts, then SLSQP"
+LOCAL_METHOD = "SLSQP"
+MOST_DIMENSIONS_TO_EVOLVE = 12
 
-ISLAND_SIZE = 16
-_SLABS = 4
+USUAL_WORK = 25_000_000
+"""What restarts may cost, in trials of a compiled learner: about two seconds."""
 
-
-def stage(step: Step, done: int, stages: int) -> Step:
-    """Tells `step` about one of several equal stages."""
-    return lambda share: step((done + share) / stages)
-
-
-@dataclass(frozen=True)
-class Visited:
-    points: Floats
-    losses: Floats
-
-    @classmethod
-    def of(cls, parts: Sequence["Visited"]) -> "Visited":
-        return cls(np.concatenate([p.points for p in parts]), np.concatenate([p.losses for p in parts]))
-
-    @property
-    def best(self) -> Floats:
-        point: Floats = self.points[self.losses.argmin()]
-        return point
-
-    def lowest(self, count: int) -> Floats:
-        points: Floats = self.points[self.losses.argsort()[:count]]
-        return points
-
-    def lowest_apart(self, count: int, distance: float, margin: float = np.inf) -> Floats:
-        """The best points within `margin` that lie more than `distance` from each other."""
-        chosen: list[Floats] = []
-        left = self.lowest(len(self.within(margin)))
-        while len(left) and len(chosen) < count:
-            chosen.append(left[0])
-            left = left[np.linalg.norm(left - left[0], axis=1) > distance]
-        return np.array(chosen)
-
-    def within(self, margin: float) -> Floats:
-        return self.points.compress(self.losses <= self.losses.min() + margin, axis=0)
+_MOST_RUNS, _ENOUGH_AGREEING_RUNS, _SAME_LOSS = 16, 4, 0.01
+_SCIPY_COST = 150  # Its own work for each point, in the same trials.
+_EVALUATIONS_PER_DIMENSION = 220
+_LEAST_COST_TO_EVOLVE, _LEAST_COST_TO_DESCEND, _SUBSAMPLING = 3_000, 100_000, 10
+_ITERATIONS_OF_EACH_ROUND = (6, 12, 24, 48, 48)
+_CLEAR_OF_BOUNDS = 1e-4  # Some scales are flat at a bound, and a gradient could never lead back from there.
 
 
-def scatter(random: np.random.Generator, islands: int, size: int, dimensions: int) -> Floats:
-    """A Latin hypercube for each island."""
-    ranks = random.random((islands, size, dimensions)).argsort(axis=1)
-    return (ranks + random.random(ranks.shape)) / size
+class Search(NamedTuple):
+    """Every point that was tried, and the local optima among them."""
+
+    visited: Visited
+    optima: Visited
+    method: str
 
 
-def slabs(dimensions: int) -> Floats:
-    """Fences for an island in each quarter of each axis, so that a wide valley cannot lure them all."""
-    fences = _whole_cube(_SLABS * dimensions, dimensions)
-    for island in range(_SLABS * dimensions):
-        axis, slab = divmod(island, _SLABS)
-        fences[:, island, 0, axis] = slab / _SLABS, (slab + 1) / _SLABS
-    return fences
+def search(objective: Objective, random: np.random.Generator, work: float, on_progress: OnProgress) -> Search:
+    """Minimises an exact loss.
+
+    With many parameters a global search would be wasted, so it goes downhill from their defaults. With
+    many participants it is first made on a tenth of them, whose optima are the starts for all.
+    """
+    is_global = objective.dimensions <= MOST_DIMENSIONS_TO_EVOLVE
+    least_cost = _LEAST_COST_TO_EVOLVE if is_global else _LEAST_COST_TO_DESCEND
+    starts, method = objective.point_of({})[None], f"{LOCAL_METHOD} from the defaults"
+    if some := objective.subsample(max(least_cost, objective.loss.cost // _SUBSAMPLING)):
+        rough = search(some, random, work, part_of(on_progress, 0, 2))
+        starts, method = np.vstack([rough.optima.points, starts]), rough.method
+        on_progress = part_of(on_progress, 1, 2)
+    elif is_global:
+        return _with_restarts(objective, random, work, on_progress)
+    affordable = int(np.clip(work / objective.loss.cost / 32, 1, 4)) if is_global else 1
+    starts = Visited(starts, objective.losses(starts)).lowest_apart(affordable, distance=0.1)
+    runs = [
+        local_search(objective, start, part_of(on_progress, done, len(starts)))
+        for done, start in enumerate(starts)
+    ]
+    return Search(Visited.of(runs), _ends(runs), method)
 
 
-def _whole_cube(islands: int, dimensions: int) -> Floats:
-    return np.stack([np.zeros((islands, 1, dimensions)), np.ones((islands, 1, dimensions))])
+def _with_restarts(
+    objective: Objective, random: np.random.Generator, work: float, on_progress: OnProgress
+) -> Search:
+    """Runs go on until several agree on the best loss, which on jagged ground takes longer."""
+    run_cost = (objective.loss.cost + _SCIPY_COST) * _EVALUATIONS_PER_DIMENSION * objective.dimensions
+    most = int(np.clip(work / run_cost, 1, _MOST_RUNS))
+    least = min(work / run_cost / 4, 3 * objective.dimensions)
+    runs: list[Visited] = []
+    while len(runs) < most:
+        on_progress(len(runs) / most)
+        evolved = evolve(objective.losses, objective.dimensions, random)
+        runs.append(Visited.of([evolved, local_search(objective, evolved.best)]))
+        if len(runs) >= least and len(_ends(runs).within(_SAME_LOSS)) >= _ENOUGH_AGREEING_RUNS:
+            break
+    return Search(Visited.of(runs), _ends(runs), GLOBAL_METHOD)
+
+
+def _ends(runs: list[Visited]) -> Visited:
+    return Visited(np.array([run.best for run in runs]), np.array([run.losses.min() for run in runs]))
 
 
 def evolve(
-    loss: Loss,
-    population: Floats,
+    losses: Callable[[Floats], Floats],
+    dimensions: int,
     random: np.random.Generator,
-    generations: int,
-    tolerance: float,
-    step: Step,
-    fences: Floats | None = None,
-) -> tuple[Visited, Visited]:
-    """Differential evolution on islands that never mix, so that each may find a different optimum.
+    *,
+    scattered: int = 256,
+    generations: int = 25,
+    tolerance: float = 0.5,
+) -> Visited:
+    """One run of differential evolution, whose first population is the best of some `scattered` points."""
+    points = latin_hypercube(random, scattered, dimensions)
+    visited = [Visited(points, losses(points))]
 
-    An axis on which an island's points agree stays fixed. Gives all the points tried, and each
-    island's best. An island stops once its better half agree to within `tolerance`, or
-    to within a sliver of the distance by which it trails the best. `fences` are each island's low and
-    high corner.
-    """
-    islands, size, dimensions = population.shape
-    fences = _whole_cube(islands, dimensions) if fences is None else fences
-    points = [population.reshape(islands * size, dimensions).copy()]
-    losses = [loss(points[0])]
-    scores = losses[0].reshape(islands, size).copy()
-    for generation in range(generations):
-        ranked = np.sort(scores, axis=1)
-        spread, behind = ranked[:, size // 2] - ranked[:, 0], ranked[:, 0] - scores.min()
-        active = np.flatnonzero(spread > np.maximum(tolerance, behind * tolerance**0.5 / 30))
-        if not len(active):
+    def of_population(columns: Floats) -> Floats:
+        visited.append(Visited(columns.T.copy(), losses(columns.T)))
+        return visited[-1].losses.copy()
+
+    differential_evolution(
+        of_population,
+        bounds=[(0, 1)] * dimensions,
+        init=visited[0].lowest(16 if dimensions <= 6 else 24),
+        maxiter=generations,
+        recombination=0.9,
+        tol=0,
+        atol=tolerance,
+        polish=False,
+        vectorized=True,
+        updating="deferred",
+        rng=random,
+    )
+    return Visited.of(visited)
+
+
+def local_search(
+    objective: Objective,
+    start: Floats,
+    on_progress: OnProgress = unwatched,
+    bounds: tuple[Floats | float, Floats | float] = (0.0, 1.0),
+) -> Visited:
+    """The points on the way downhill from `start`, which stay within `bounds`."""
+    low, high = np.maximum(bounds[0], _CLEAR_OF_BOUNDS), np.minimum(bounds[1], 1 - _CLEAR_OF_BOUNDS)
+    tolerance = float(np.clip(objective.loss.cost * 2e-8, 1e-5, 0.01))
+    point, rounds = start.clip(low, high), []
+    for iterations in _ITERATIONS_OF_EACH_ROUND:
+        on_progress(len(rounds) / len(_ITERATIONS_OF_EACH_ROUND))
+        rounds.append(_preconditioned_slsqp(objective, point, low, high, iterations, tolerance))
+        point = rounds[-1].best.clip(low, high)
+        if rounds[-1].losses[0] - rounds[-1].losses.min() < 10 * tolerance:
             break
-        step(max(generation / generations, 1 - len(active) / islands))
-        parents = population[active]
-        children = _offspring(parents, scores[active], fences[:, active], random)
-        points.append(children.reshape(-1, dimensions))
-        losses.append(loss(points[-1]))
-        results = losses[-1].reshape(len(active), size)
-        better = results <= scores[active]
-        population[active] = np.where(better[..., None], children, parents)
-        scores[active] = np.minimum(results, scores[active])
-    champions = Visited(population[np.arange(islands), scores.argmin(axis=1)], scores.min(axis=1))
-    return Visited(np.concatenate(points), np.concatenate(losses)), champions
+    return Visited.of(rounds)
 
 
-def _offspring(parents: Floats, scores: Floats, fences: Floats, random: np.random.Generator) -> Floats:
-    """Current-to-pbest (Zhang & Sanderson 2009): towards one of the best, plus a difference of two others."""
-    islands, size, _ = parents.shape
-    island = np.arange(islands)[:, None]
-    leader = scores.argsort(axis=1)[island, random.integers(max(2, size // 4), size=(islands, size))]
-    first = random.integers(size, size=(islands, size))
-    second = (first + random.integers(1, size, size=(islands, size))) % size
-    direction = parents[island, leader] - parents + parents[island, first] - parents[island, second]
-    moves = random.uniform(0.4, 1.0, (islands, size, 1)) * direction * (random.random(parents.shape) < 0.9)
-    children = parents + moves
-    # Going only part of the way to a bound keeps an island from collapsing onto it.
-    inside = children.clip(fences[0], fences[1])
-    fenced: Floats = np.where(inside == children, children, (parents + inside) / 2)
-    return fenced
+def _preconditioned_slsqp(
+    objective: Objective, start: Floats, low: Floats, high: Floats, iterations: int, tolerance: float
+) -> Visited:
+    """SLSQP begins by taking the Hessian for the identity, so it works in coordinates in which that is so.
+
+    That saves a third to a half of L-BFGS-B's steps, whose bounds could not be turned with the axes.
+    """
+    at_start = objective.derivatives(start[None])
+    curvatures, directions = np.linalg.eigh(at_start.curvatures[0])
+    # The damping keeps the first step inside the cube, even along a direction with no curvature.
+    damping = max(10.0, float(np.linalg.norm(at_start.gradients)))
+    to_cube = directions / np.sqrt(curvatures.clip(0) + damping)
+    visited = [Visited(start[None], at_start.losses)]
+
+    def loss_and_gradient(offset: Floats) -> tuple[float, Floats]:
+        here = at_start
+        if offset.any():
+            point = (start + to_cube @ offset).clip(0, 1)[None]
+            here = objective.derivatives(point)
+            visited.append(Visited(point, here.losses))
+        return here.losses[0], here.gradients[0] @ to_cube
+
+    minimize(
+        loss_and_gradient,
+        np.zeros(len(start)),
+        method="SLSQP",
+        jac=True,
+        constraints=LinearConstraint(to_cube, low - start, high - start),
+        options={"ftol": tolerance, "maxiter": iterations},
+    )
+    return Visited.of(visited)
 
 
-def refit(
-    losses: Loss, start: Floats, random: np.random.Generator, rounds: int, size: int, step: Step
+def latin_hypercube(random: np.random.Generator, size: int, dimensions: int) -> Floats:
+    """Random points, with one in each of `size` equal stretches of every axis."""
+    ranks = random.random((size, dimensions)).argsort(axis=0)
+    return (ranks + random.random(ranks.shape)) / size
+
+
+def minimize_together(
+    losses: Callable[[Floats], Floats],
+    starts: Floats,
+    random: np.random.Generator,
+    *,
+    rounds: int,
+    size: int,
+    on_progress: OnProgress = unwatched,
 ) -> Visited:
     """The best point and least loss of many like problems, for which `losses` gives a column each.
 
-    Every point proposed for one problem is scored for all, so they cost little more than one.
+    It is differential evolution with each problem's best point as the population. Every one of a round's
+    `size` proposals is scored for all the problems, so they cost little more than one.
     """
-    table = losses(start)
-    best, least = start[table.argmin(axis=0)], table.min(axis=0)
-    for done in range(rounds if start.shape[1] else 0):
-        step(done / rounds)
+    table = losses(starts)
+    best, least = starts[table.argmin(axis=0)], table.min(axis=0)
+    for done in range(rounds if starts.shape[1] else 0):
+        on_progress(done / rounds)
         own, first, second = best[random.integers(len(best), size=(3, size))]
         direction = first - second + random.normal(0, 0.03, own.shape)
         points = np.clip(own + 10 ** random.uniform(-1.5, 0, (size, 1)) * direction, 0, 1)

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from ... import published
 from ...models.informative_speaker import meaning_probabilities
 from ..drawing import CHANCE, OBSERVED, PUBLISHED, label, legend
-from ..fitting.comparing import fit_models
-from ..fitting.fit_result import FitOptions
+from ..old_fitting.comparing import fit_models
+from ..old_fitting.fit_result import FitOptions
 from ..reading.data import Data
 from .evidence import Evidence
 from .learners import fits_table

@@ -6,11 +6,11 @@ from dataclasses import replace
 import polars as pl
 
 from ...models import find_learner
-from ..fitting.comparing import fit_models
-from ..fitting.fit_result import Comparison, Fit, FitOptions
-from ..fitting.likelihoods import variation_in
-from ..fitting.ranking import Scored, ranked
-from ..fitting.units import independent_units
+from ..old_fitting.comparing import fit_models
+from ..old_fitting.fit_result import Comparison, Fit, FitOptions
+from ..old_fitting.likelihoods import variation_in
+from ..old_fitting.ranking import Scored, ranked
+from ..old_fitting.units import independent_units
 from ..reading.data import Data
 from .accuracy import last_round
 from .evidence import Evidence, scored_words

@@ -9,8 +9,8 @@ from ....models import Learner
 from ....models.learner import Floats
 from ....models.schedule import Lesson, Question, pack
 from ....orders import Order
-from ...fitting.estimate import estimate, fine_crowd, held_out_terms
-from ...fitting.likelihoods import Variation, of_responses, variation_in
+from ...old_fitting.estimate import estimate, fine_crowd, held_out_terms
+from ...old_fitting.likelihoods import Variation, of_responses, variation_in
 
 _SIMULATED_LESSONS = 20_000
 

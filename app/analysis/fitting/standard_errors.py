@@ -1,0 +1,128 @@
+"""How well the data pin each parameter down: standard errors, bounds, and parameters that are left free."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from ...models.learner import Floats
+from . import simulations
+from .estimate import Estimate
+from .loss import Flags, Integers
+from .objective import Objective, Visited, forward_differences
+
+_Z = 1.96
+_INTERVAL_DROP = _Z**2 / 2
+_ON_BOUND = 0.002
+_MOST_OF_THE_SCALE = 0.6
+_MOST_WORK_FOR_A_HESSIAN = 150_000_000
+
+
+class Precision(NamedTuple):
+    standard_errors: dict[str, float]
+    on_bound: list[str]
+    not_identified: list[str]
+
+
+def precision_of(objective: Objective, found: Estimate, units: Integers, seed: int) -> Precision:
+    """A parameter that is on a bound, or is not identified, has no standard error."""
+    if not objective.dimensions:
+        return Precision({}, [], [])
+    smooth, point, names = found.smooth, found.point, np.array([each.name for each in objective.free])
+    curvature = smooth.derivatives(point.clip(0.01, 0.99)[None]).curvatures[
+        0
+    ]  # Some scales are flat at a bound.
+    on_bound = np.minimum(point, 1 - point) < _ON_BOUND
+    loose = _plausible_spans(objective, found, curvature, seed) > _MOST_OF_THE_SCALE
+    errors = _standard_errors(found, ~on_bound, curvature, units)
+    standard_errors = {
+        str(name): float(error)
+        for name, error in zip(names[~loose], errors[~loose], strict=True)
+        if error > 0
+    }
+    return Precision(standard_errors, names[on_bound].tolist(), names[loose].tolist())
+
+
+def _standard_errors(found: Estimate, inside: Flags, curvature: Floats, units: Integers) -> Floats:
+    """The sandwich estimate (Huber 1967; White 1982), clustered by unit, for the axes that are `inside`."""
+    smooth, point, count = found.smooth, found.point, units.max() + 1
+    errors, loss = np.zeros(len(point)), smooth.loss
+    if count < 2 or not inside.any():
+        return errors
+    (probes,), (steps,) = forward_differences(point[None])
+    by_unit = np.array(
+        [np.bincount(units, loss.row_losses(loss.row_terms(t))) for t in smooth.terms_at(probes)]
+    )
+    scores = ((by_unit[1:] - by_unit[0]) / steps[:, None])[inside]
+    hessian = _hessian(smooth, point, inside, curvature)
+    bread = np.linalg.inv(hessian)
+    sandwich = np.diag(bread @ np.atleast_2d(np.cov(scores)) @ bread) * count
+    # With few units the sandwich is noisy and too small, so it never goes below what the model itself gives.
+    errors[inside] = np.sqrt(np.maximum(sandwich, np.diag(bread)))
+    # On jagged ground the curvature at one peak says nothing of the others that fit as well.
+    farthest = np.abs(_values(smooth, found.visited.within(_INTERVAL_DROP)) - _values(smooth, point[None]))
+    return np.where(inside, np.maximum(errors * _stretch(smooth, point), farthest.max(axis=0) / _Z), 0)
+
+
+def _hessian(smooth: Objective, point: Floats, inside: Flags, curvature: Floats) -> Floats:
+    """By central differences. With very many rows that is slow, and `curvature` is close to it."""
+    axes = np.flatnonzero(inside)
+    hessian = curvature[np.ix_(axes, axes)].copy()
+    if len(axes) ** 2 * smooth.loss.cost < _MOST_WORK_FOR_A_HESSIAN:
+        room = np.minimum(point, 1 - point)[axes]
+        sizes = np.minimum(0.3 / np.sqrt(np.diag(hessian) + 100), room)
+        steps, pairs = np.eye(len(point))[axes] * sizes[:, None], list(combinations(range(len(axes)), 2))
+        moves = np.vstack([steps, *(steps[i] + steps[j] for i, j in pairs)])
+        losses = smooth.losses(np.vstack([point, point + moves, point - moves]))
+        bends = losses[1:].reshape(2, -1).sum(axis=0) - 2 * losses[0]
+        hessian = np.diag(bends[: len(axes)])
+        for (i, j), both in zip(pairs, bends[len(axes) :], strict=True):
+            hessian[i, j] = hessian[j, i] = (both - bends[i] - bends[j]) / 2
+        hessian /= np.outer(sizes, sizes)
+    # No direction is less certain than the cube is wide.
+    curvatures, directions = np.linalg.eigh(hessian)
+    positive: Floats = (directions * np.maximum(np.abs(curvatures), 4)) @ directions.T
+    return positive
+
+
+def _values(objective: Objective, points: Floats) -> Floats:
+    return np.column_stack([each.at(shares) for each, shares in zip(objective.free, points.T, strict=True)])
+
+
+def _stretch(objective: Objective, point: Floats) -> Floats:
+    """How fast each parameter's value changes along its axis."""
+    low, high = _values(objective, np.array([point - 1e-6, point + 1e-6]).clip(0, 1))
+    return np.asarray((high - low) / 2e-6)
+
+
+def _plausible_spans(objective: Objective, found: Estimate, curvature: Floats, seed: int) -> Floats:
+    """How much of each axis lies in a 95% interval: by the points that were tried, or by curvature."""
+    spans = np.ptp(found.visited.within(_INTERVAL_DROP), axis=0)
+    if not objective.loss.simulated:
+        spans = np.maximum(spans, _spans_by_curvature(objective, found.point, curvature))
+    # Along an axis that is sharply curved at the optimum, nothing far away will be plausible.
+    if len(gentle := np.flatnonzero(np.diag(curvature) < 1000)):
+        lines = np.tile(found.point, (len(gentle), 11, 1))
+        for line, axis in zip(lines, gentle, strict=True):
+            line[:, axis] = np.linspace(0, 1, 11)
+        probes = np.vstack([found.point, *lines])
+        losses = objective.losses(probes, simulations.for_coarse_search(objective.loss), seed)
+        spans = np.maximum(spans, np.ptp(Visited(probes, losses).within(_INTERVAL_DROP), axis=0))
+    return np.asarray(spans)
+
+
+def _spans_by_curvature(objective: Objective, point: Floats, curvature: Floats) -> Floats:
+    """The widths of normal 95% intervals. They show parameters that make up for each other exactly."""
+    point = point.clip(0.01, 0.99)
+    stretch, ranges = _stretch(objective, point), np.array([each.high - each.low for each in objective.free])
+    # The bounds count as a little knowledge, or one free parameter would make all its partners look free.
+    information = curvature / np.outer(stretch, stretch) + np.diag(4 / ranges**2)
+    reaches = _Z * np.sqrt(np.abs(np.diag(np.linalg.pinv(information, rcond=0))))
+    return np.array(
+        [
+            np.ptp(each.share_of(np.clip([value - reach, value + reach], each.low, each.high)))
+            for each, value, reach in zip(
+                objective.free, _values(objective, point[None])[0], reaches, strict=True
+            )
+        ]
+    )
