@@ -42,7 +42,7 @@ def draw_cartoons() -> dict[str, str]:
         "speakers": _speakers(),
         "taxonomy": _taxonomy(),
     }
-    files = {}
+    files: dict[str, str] = {}
     for folder, cartoons in folders.items():
         files |= {f"{folder}/{each.name}.svg": pen.picture(each.drawing) for each in cartoons}
         if cartoons[0].tags:
