@@ -58,6 +58,9 @@ class History(NamedTuple):
     last_choice: Indices
     """By word: the object, and the trial on which it was chosen."""
     last_choice_at: Indices
+    rejected: Indices
+    rejected_at: Indices
+    """The same, for the last choice that feedback showed to be wrong."""
     taken_by: Indices
     """By object: the word for which it was last chosen, the trial, and whether that was in a test."""
     taken_at: Indices
@@ -91,6 +94,8 @@ def start(words: int, objects: int) -> Memory:
         heard_when_changed=np.zeros((words, objects), np.uint32),
         last_choice=np.zeros(words, np.uint32),
         last_choice_at=np.zeros(words, np.uint32),
+        rejected=np.zeros(words, np.uint32),
+        rejected_at=np.zeros(words, np.uint32),
         taken_by=np.zeros(objects, np.uint32),
         taken_at=np.zeros(objects, np.uint32),
         taken_in_test=np.zeros(objects, np.uint32),
@@ -196,19 +201,20 @@ def _change(memory: Memory, scene: Scene, word: int, shown: int, strength: Lanes
 def observe(
     memory: Memory, params: tuple[Lanes, ...], scene: Scene, outcome: Outcome, random: Random
 ) -> None:
-    """A choice strengthens its link, and feedback that confirms or supplies a link does so again."""
+    """A choice strengthens its link. Feedback doubles that for the right link, and erases a wrong one."""
     by, history, word = Mechanisms(*params), memory.history, outcome.word
     for position in range(len(outcome.offered)):
         shown = outcome.offered[position]
         if outcome.kept[position]:
-            times = 1.0 + outcome.revealed[position]
+            times = 2.0 if outcome.revealed[position] or outcome.feedback > 0 else 1.0
             gain = by.choosing * times * exp(0.0 - by.surprise * outcome.probabilities[position])
             _change(memory, scene, word, shown, _unrefuted(memory, by, word, shown) + gain, memory.claims)
             history.last_choice[word], history.last_choice_at[word] = shown, scene.number + 1
             history.taken_by[shown], history.taken_at[shown] = word, scene.number + 1
             history.taken_in_test[shown] = scene.is_test
-        elif outcome.chosen[position]:
+        elif shown == outcome.choice:
             _change(memory, scene, word, shown, 0.0 * by.choosing, memory.claims)
+            history.rejected[word], history.rejected_at[word] = shown, scene.number + 1
             if history.last_choice[word] == shown:
                 history.last_choice_at[word] = 0
 
@@ -216,12 +222,14 @@ def observe(
 @compiled
 def _attend(memory: Memory, by: Mechanisms, scene: Scene, word: int) -> None:
     """Share the word's attention among the objects, once `answer` has worked out their `rivalry`."""
-    history = memory.history
+    history, massing = memory.history, by.massing
+    if scene.is_child:
+        massing *= by.child
     for position in range(len(scene.objects)):
         shown = scene.objects[position]
         pull = by.familiarity * math.log(1.0 + history.seen[shown]) - by.blocking * memory.rivalry[position]
         if history.together[word, shown]:
-            pull += by.massing * (1 / _lag(scene, history.together_at[word, shown]))
+            pull += massing * (1 / _lag(scene, history.together_at[word, shown]))
         if has_known_name(scene, shown):
             pull -= by.elimination
         memory.attention[position] = pull
@@ -240,7 +248,8 @@ def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Rando
         for position in range(len(scene.objects)):
             shown = scene.objects[position]
             strength = memory.recalled[position] * (1.0 - by.saturation)
-            if not _is_taken_on_this_trial(history, scene, word, shown):
+            is_rejected = history.rejected_at[word] == scene.number + 1 and history.rejected[word] == shown
+            if not (is_rejected or _is_taken_on_this_trial(history, scene, word, shown)):
                 unexpected = exp(0.0 - by.surprise * memory.probabilities[position])
                 strength += by.exposure * memory.attention[position] * unexpected
             _change(memory, scene, word, shown, strength, memory.new_claims)
@@ -258,24 +267,24 @@ LEARNER = Learner(
     summary="Links grow by attention and by one's own choices, fade with time, and compete for objects.",
     source="daxlab",
     parameters=(
-        Parameter("exposure", 0, 4, 1.048, "strength that a word shares among the objects in view"),
-        Parameter("choosing", 0, 4, 0.942, "strength that a link gains from being chosen"),
-        Parameter("surprise", 0, 3, 0.696, "how much less an expected link gains, which rewards spacing"),
-        Parameter("saturation", 0, 1, 0.292, "share of a link's old strength that each meeting replaces"),
-        Parameter("massing", 0, 8, 1.551, "attention's pull to a pairing that was in view just before"),
-        Parameter("familiarity", -2, 3, 0.483, "attention's pull to an object that has been seen often"),
-        Parameter("blocking", 0, 60, 18.46, "attention's push from an object with another name", "near-low"),
-        Parameter("forgetting", 0, 1.5, 0.164, "power of the lag by which a link's recall falls"),
-        Parameter("refutation", 0, 2, 0.127, "decay of a link when its word comes without its object"),
-        Parameter("evidence", 0, 12, 2.472, "pull on a choice of a link's recalled strength"),
-        Parameter("perseveration", 0, 15, 4.623, "pull of the word's last choice, divided by the lag"),
-        Parameter("exclusivity", 0, 15, 3.783, "push from an object that is linked to another word"),
-        Parameter("mismatch", 0, 2, 0.274, "push from an object that has come without this word"),
-        Parameter("elimination", 0, 25, 8.595, "push from an object just given away, or with a known name"),
-        Parameter("one_to_one", 0, 6, 1.112, "push from an object given to another word in this test"),
-        Parameter("crowding", 0, 1.5, 0.19, "power of the words on a trial by which all of these weaken"),
-        Parameter("child", 0, 2, 0.185, "how strongly they act in children, against 1 in adults"),
+        Parameter("exposure", 0, 4, 1.427, "strength that a word shares among the objects in view"),
+        Parameter("choosing", 0, 4, 1.234, "strength that a link gains from being chosen"),
+        Parameter("surprise", 0, 3, 0.861, "how much less an expected link gains, which rewards spacing"),
+        Parameter("saturation", 0, 1, 0.282, "share of a link's old strength that each meeting replaces"),
+        Parameter("massing", 0, 8, 0.919, "attention's pull to a pairing that was in view just before"),
+        Parameter("familiarity", -2, 3, 0.732, "attention's pull to an object that has been seen often"),
+        Parameter("blocking", 0, 60, 6.772, "attention's push from an object with another name", "near-low"),
+        Parameter("forgetting", 0, 1.5, 0.094, "power of the lag by which a link's recall falls"),
+        Parameter("refutation", 0, 2, 0.049, "decay of a link when its word comes without its object"),
+        Parameter("evidence", 0, 12, 1.901, "pull on a choice of a link's recalled strength"),
+        Parameter("perseveration", 0, 15, 5.328, "pull of the word's last choice, divided by the lag"),
+        Parameter("exclusivity", 0, 15, 2.421, "push from an object that is linked to another word"),
+        Parameter("mismatch", 0, 2, 0.321, "push from an object that has come without this word"),
+        Parameter("elimination", 0, 25, 8.43, "push from an object just given away, or with a known name"),
+        Parameter("one_to_one", 0, 6, 0.944, "push from an object given to another word in this test"),
+        Parameter("crowding", 0, 1.5, 0.196, "power of the words on a trial by which all of these weaken"),
+        Parameter("child", 0, 2, 0.243, "factor on those pulls and pushes, and on massing, in children"),
     ),
     rule=CompiledRule(start, learn, answer, observe=observe),
-    responding=Responding(lapse=0.022, exponent_sd=0.585, exponent_block_sd=0.493),
+    responding=Responding(lapse=0.033, exponent_sd=0.617, exponent_block_sd=0.506),
 )
