@@ -21,7 +21,7 @@ def softmax(values):
     return [weight / sum(weights) for weight in weights]
 
 
-def by_the_manual(episode, by):
+def by_the_manual(episode, by):  # noqa: C901
     """Each question's probabilities by the equations of docs/predictor.md, with nothing put off for speed."""
     strength, claim, changed, met, last_choice, taken = defaultdict(float), {}, {}, {}, {}, {}
     seen, together, given_in_test, answers = Counter(), Counter(), {}, []
