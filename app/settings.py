@@ -23,14 +23,14 @@ class UnknownKeyError(SettingError):
 
 
 @contextmanager
-def under(*keys: str | int) -> Iterator[None]:
-    """Blame these keys of the study file for whatever input is refused inside."""
+def under(*keys: str | int, prefix: str = "") -> Iterator[None]:
+    """Blame these keys of the study file for whatever input is refused inside. `prefix` opens the message."""
     try:
         yield
     except SettingError as error:
-        raise SettingError(str(error), *keys, *error.keys) from None
+        raise SettingError(f"{prefix}{error}", *keys, *error.keys) from None
     except InputError as error:
-        raise SettingError(str(error), *keys) from None
+        raise SettingError(f"{prefix}{error}", *keys) from None
 
 
 class Settings(BaseModel):

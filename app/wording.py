@@ -1,5 +1,6 @@
-"""Phrases that error messages share."""
+"""Phrases that error messages share, and the spelling of a column's name."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
@@ -19,3 +20,8 @@ def count(number: int, noun: str) -> str:
 def some_of(items: Sequence[object], most: int = 10) -> str:
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(map(str, items[:most])) + more
+
+
+def column_name(header: str) -> str:
+    """In snake case, however the header was typed."""
+    return re.sub(r"[\W_]+", "_", header).strip("_").lower()

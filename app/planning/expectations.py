@@ -121,7 +121,7 @@ def at_baseline(people: Sequence[Sequence[Scored]], baseline: float) -> list[lis
 
 def _of_batch(people: Sequence[Person], models: Models, seed: int) -> list[list[Scored]]:
     accuracies: Iterator[float] = iter(())
-    if lessons := [lesson_of(plan.steps) for person in people for plan in person.learning]:
+    if lessons := [lesson_of(plan.episode().trials) for person in people for plan in person.learning]:
         values = models.learner.values(models.params)[None]
         chances = models.learner.rule.probabilities(pack(lessons), values, models.crowd, seed)
         accuracies = iter(chances[0].tolist())
@@ -148,10 +148,10 @@ def _of_person(person: Person, models: Models, accuracies: Iterator[float]) -> I
 
 def _word_tests(plan: LearningPlan) -> Iterator[tuple[dict[str, Any], int]]:
     for number, steps in rounds_of(plan):
-        order = tuple(Trial(step.words, step.objects) for step in steps if step.type == "training")
+        order = tuple(Trial(step.words, step.objects) for step in steps if not step.questions)
         pairs = order_statistics(order)
         for step in steps:
-            if step.type == "test":
+            if step.questions:
                 pair = pairs[step.words[0]]
                 columns = {"round": number, "frequency": pair.frequency, "group_size": pair.group_size}
                 yield columns | {"condition": plan.condition, "word": step.words[0]}, len(step.objects)

@@ -8,12 +8,13 @@ from statistics import NormalDist
 import numpy as np
 
 from ..analysis.old_fitting.search import refit, scatter
+from ..episodes import Meanings
 from ..models.learner import Floats
 from ..models.schedule import Lesson, Question, Schedule, pack
 from ..orders import Order
 from ..tasks.base import Draw
+from ..tasks.word_learning import Stage, WordTests
 from ..tasks.word_learning.settings import Condition
-from ..tasks.word_learning.steps import testing_steps
 from .entrants import Entrant
 
 CROWD = 256
@@ -39,8 +40,12 @@ class Tests:
 
     def _drawn(self, order: Order, seed: int) -> list[Question]:
         draw = Draw(Random(seed), {})
-        steps = [step for _ in range(self.draws) for step in testing_steps(order, 1, self.test, draw)]
-        offers = sorted((step.words, tuple(sorted(step.objects))) for step in steps if step.type == "test")
+        steps = [
+            step
+            for _ in range(self.draws)
+            for step in WordTests(order, Meanings(), Stage(**dict(self.test))).draw(draw)
+        ]
+        offers = sorted((step.words, tuple(sorted(step.objects))) for step in steps)
         return [
             Question(len(order) * number, words[0], offered, words)
             for number in range(1, self.rounds + 1)

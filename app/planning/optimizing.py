@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..analysis.old_fitting.search import Step
+from ..episodes import Meanings, Trial
 from ..errors import InputError
 from ..models import DEFAULT_LEARNER, Learner
 from ..models.learner import Floats
@@ -19,8 +20,8 @@ from ..progress import Progress
 from ..simulation import REALISTIC
 from ..studies import Study
 from ..tasks.base import Draw
+from ..tasks.word_learning import Stage, WordTests
 from ..tasks.word_learning.settings import Condition
-from ..tasks.word_learning.steps import testing_steps, training_steps
 from .conditions import open_conditions
 from .contest import Contest
 from .entrants import Entrant, entrants
@@ -172,10 +173,10 @@ def participants_needed(
     draw, people = Draw(Random(int(random.integers(2**48))), {}), []
     for _ in range(1 if condition.test.choices is None else 6):
         steps = []
-        for number in range(1, (condition.rounds or 1) + 1):
+        for _ in range(condition.rounds or 1):
             steps += [
-                *training_steps(order, number, 0, draw),
-                *testing_steps(order, number, condition.test, draw),
+                *(Trial(draw.shuffled(each.words), draw.shuffled(each.objects)) for each in order),
+                *WordTests(order, Meanings(), Stage(**dict(condition.test))).draw(draw),
             ]
         people.append([lesson_of(steps, every_object=True)])
     contest, seed = Contest(people, "accuracy"), int(random.integers(2**48))

@@ -1,7 +1,7 @@
 """Imagined participants, with the cells and plans that enrolment would give them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, groupby
 from random import Random
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from ..models.schedule import Lesson, Question
 from ..studies import Study, assign, draw_plans
 from ..tasks.base import Levels, Plan
 from ..tasks.word_learning.plan import LearningPlan
-from ..tasks.word_learning.steps import Step
 
 
 class Person(NamedTuple):
@@ -37,20 +36,21 @@ def recruits(study: Study, seed: int) -> Iterator[Person]:
         yield Person(age, levels, draw_plans(study, cell, random.getrandbits(48)))
 
 
-def lesson_of(steps: list[Step], every_object: bool = False) -> Lesson:
+def lesson_of(trials: Iterable[Trial], every_object: bool = False) -> Lesson:
     """A block for a learner, scored on each word's own object or on every one that is offered."""
     seen: list[Trial] = []
     questions = []
-    for step in steps:
-        if step.type == "training":
-            seen.append(Trial(step.words, step.objects))
-        elif step.type == "test":
-            offered = tuple(sorted(step.objects))
+    for trial in trials:
+        if not trial.questions:
+            seen.append(trial)
+        else:
+            offered = tuple(sorted(trial.objects))
             questions.append(
-                Question(len(seen), step.words[0], offered, offered if every_object else step.words)
+                Question(len(seen), trial.words[0], offered, offered if every_object else trial.words)
             )
     return Lesson(tuple(seen), questions)
 
 
-def rounds_of(plan: LearningPlan) -> Iterator[tuple[int, list[Step]]]:
-    return ((number, list(steps)) for number, steps in groupby(plan.steps, lambda step: step.round))
+def rounds_of(plan: LearningPlan) -> Iterator[tuple[int, list[Trial]]]:
+    by_round = groupby(enumerate(plan.episode().trials), lambda each: plan.stage_of(each[0]).round)
+    return ((number, [trial for _, trial in trials]) for number, trials in by_round)

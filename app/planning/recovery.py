@@ -78,7 +78,7 @@ def recover_learners(
     field = entrants(_named(models), params or {})
     people, random = _distinct_people(study, size, seed), np.random.default_rng(seed)
     contest = Contest(
-        [[lesson_of(plan.steps, True) for plan in each.learning] for each in people], likelihood
+        [[lesson_of(plan.episode().trials, True) for plan in each.learning] for each in people], likelihood
     )
     truths, counts = [], []
     for done, entrant in enumerate(field):

@@ -71,7 +71,9 @@ def stretches(record: RunRecord) -> tuple[list[Stretch[Row]], list[str]]:
                 typed_ids += (each for ids in found.values() for each in ids)
                 rows = [_without_ids(TABLES[name], row, found) for row in rows]
             for reason, alike in groupby(rows, itemgetter(slice(width, None))):
-                parts.append(Stretch(name, plan.levels, "".join(reason), [row[:width] for row in alike]))
+                parts.append(
+                    Stretch(name, plan.levels, reason[-1] if reason else "", [row[:width] for row in alike])
+                )
     return parts, list(dict.fromkeys(typed_ids))
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
-from ..studies import LoadedStudy, Study
+from ..studies import LoadedStudy, Study, as_written, read_study, write_study
 from ..wording import suggestion
 from .database import Database
 from .tables import Erased, Run, StoredStimulus, StoredStudy, StudyStatus, Version, now
@@ -107,7 +107,7 @@ def _store_version(database: Database, session: Session, loaded: LoadedStudy) ->
     number = earlier[-1].number + 1 if earlier else 1
     version = Version(study_id=stored.id, number=number, digest=_digest(study))
     version.design = _design_name(earlier, study)
-    version.definition, version.texts = study.model_dump_json(), loaded.texts
+    version.definition, version.texts = write_study(study), loaded.texts
     session.add(version)
     for key, stimulus in sorted(loaded.stimuli.items()):
         row = {"digest": key, "media_type": stimulus.media_type, "content": stimulus.content}
@@ -116,12 +116,12 @@ def _store_version(database: Database, session: Session, loaded: LoadedStudy) ->
 
 
 def _digest(study: Study) -> str:
-    return sha256(study.model_dump_json().encode()).hexdigest()
+    return sha256(write_study(study).encode()).hexdigest()
 
 
 def _holds(version: Version, study: Study) -> bool:
     """Compared as this release reads the version, since its digest lacks any key that was added later."""
-    return _study_in(version).model_dump_json() == study.model_dump_json()
+    return as_written(_study_in(version)) == as_written(study)
 
 
 def _design_name(earlier: Sequence[Version], study: Study) -> str:
@@ -134,7 +134,7 @@ def _design_name(earlier: Sequence[Version], study: Study) -> str:
 
 
 def _study_in(version: Version) -> Study:
-    return Study.model_validate_json(version.definition)
+    return read_study(version.definition)
 
 
 def find_study(session: Session, name: str, *, lock: bool = False) -> StoredStudy:

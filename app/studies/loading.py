@@ -12,10 +12,10 @@ from pydantic import ValidationError
 from ..errors import InputError
 from ..materials import Stimulus
 from ..settings import SettingError
-from ..tasks.base import Shelf
+from ..tasks.base.study_files import StudyFiles
 from ..tasks.word_learning import WordLearning
 from ..wording import suggestion
-from .mistakes import Mistake, describe, mistakes_in
+from .mistakes import Mistake, StudyError, mistakes_in
 from .preparation import prepare
 from .study import Study
 
@@ -61,12 +61,12 @@ def find_study_file(name_or_path: str) -> Path | None:
 def study_name(name_or_path: str) -> str:
     """The name under which a study file is stored. Anything else is taken to be a name already."""
     path = find_study_file(name_or_path)
-    return str(_parse(path, Shelf(path.parent))["name"]) if path else name_or_path
+    return str(_parse(path, StudyFiles(path.parent))["name"]) if path else name_or_path
 
 
-def _parse(path: Path, shelf: Shelf) -> dict[str, Any]:
+def _parse(path: Path, study_files: StudyFiles) -> dict[str, Any]:
     name = path.resolve().parent.name if path.name == "study.toml" else path.stem
-    return {"name": re.sub(r"[^\w.-]+", "-", name).strip(".-"), **shelf.toml(path.name)}
+    return {"name": re.sub(r"[^\w.-]+", "-", name).strip(".-"), **study_files.toml(path.name)}
 
 
 def load_study(name_or_path: str, *, confined: bool = False) -> LoadedStudy:
@@ -74,13 +74,13 @@ def load_study(name_or_path: str, *, confined: bool = False) -> LoadedStudy:
     if not (path := find_study_file(name_or_path)):
         hint = suggestion(name_or_path, bundled_studies())
         raise InputError(f"'{name_or_path}' is neither a study file nor a bundled study. {hint}")
-    shelf = Shelf(path.parent, confined)
-    table = _parse(path, shelf)
-    source = shelf.texts[path.name]
+    study_files = StudyFiles(path.parent, confined)
+    table = _parse(path, study_files)
+    source = study_files.texts[path.name]
     try:
-        study = prepare(Study.model_validate(table, context=shelf))
+        study = prepare(Study.model_validate(table, context=study_files))
     except ValidationError as error:
-        raise InputError(describe(mistakes_in(error), path, source)) from None
+        raise StudyError(mistakes_in(error), path, source) from None
     except SettingError as error:
-        raise InputError(describe([Mistake(error.keys, str(error))], path, source)) from None
-    return LoadedStudy(study, shelf.stimuli, shelf.texts, shelf.paths)
+        raise StudyError([Mistake(error.keys, str(error))], path, source) from None
+    return LoadedStudy(study, study_files.stimuli, study_files.texts, study_files.paths)

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, get_args
 
 from pydantic import ValidationError
 
+from ..errors import InputError
 from ..settings import SettingError, Settings, UnknownKeyError
 from ..tasks import KINDS
 from ..tasks.base import Block
 from .study import Study
 
 MOST_SHOWN = 8
+MOST_PLACES_SUGGESTED = 3
 MOST_LINES_TRIED = 200
 Keys = tuple[str | int, ...]
 _ADVICE = {
@@ -34,6 +36,14 @@ class Mistake(NamedTuple):
     message: str
 
 
+class StudyError(InputError):
+    """A study file's mistakes, as one message and one by one."""
+
+    def __init__(self, mistakes: Sequence[Mistake], path: Path, source: str) -> None:
+        super().__init__(describe(mistakes, path, source))
+        self.mistakes = list(mistakes)
+
+
 def mistakes_in(error: ValidationError) -> list[Mistake]:
     mistakes = []
     for each in error.errors():
@@ -50,10 +60,10 @@ def mistakes_in(error: ValidationError) -> list[Mistake]:
 
 def _where_it_belongs(key: str | int) -> str:
     """TOML gives a key to the table above it, so one that is added at the end of a file goes astray."""
+    paths = sorted((path for path, table in _tables(Study, ()) if key in table.model_fields), key=len)
     places = dict.fromkeys(
         f"under {'.'.join(path)}" if path else "at the top of the file, before any [table]"
-        for path, table in _tables(Study, ())
-        if key in table.model_fields
+        for path in paths[:MOST_PLACES_SUGGESTED]
     )
     return f" A key of this name goes {', or '.join(places)}." if places else ""
 

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 from random import Random
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel
+from pydantic_core import from_json
 
 from ..tasks import AnyPlan
 from ..tasks.base import Draw, Plan
+from ..upgrade import FORMAT, upgrade
 from .assignment import assigned_blocks
 from .shares import Cell
 from .study import Study
 
-_PLANS = TypeAdapter(list[AnyPlan])
+
+class _Stored(BaseModel):
+    format: int = FORMAT
+    plans: list[AnyPlan]
 
 
 def draw_plans(study: Study, cell: Cell, seed: int) -> list[Plan]:
@@ -22,8 +27,9 @@ def draw_plans(study: Study, cell: Cell, seed: int) -> list[Plan]:
 
 
 def write_plans(plans: Sequence[Plan]) -> str:
-    return _PLANS.dump_json(list(plans)).decode()
+    return _Stored(plans=list(plans)).model_dump_json()
 
 
 def read_plans(stored: str) -> list[Plan]:
-    return _PLANS.validate_json(stored)
+    """Whichever release stored them."""
+    return _Stored.model_validate(upgrade(from_json(stored))).plans

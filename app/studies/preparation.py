@@ -30,7 +30,7 @@ def prepare(study: Study) -> Study:
     blocks = []
     for index, block in enumerate(study.block):
         with under("block", index):
-            blocks.append(block.prepared())
+            blocks.append(block.with_factors(study.between).prepared())
     study = study.model_copy(update={"block": blocks})
     for levels in study.arms():
         _check_arm(study, levels)

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from ..errors import InputError
 from ..tasks.base import Name
-from ..tasks.base.shelf import BUNDLED
+from ..tasks.base.study_files import BUNDLED
 from .loading import LoadedStudy
 from .mistakes import mistakes_in
 

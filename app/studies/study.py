@@ -16,6 +16,7 @@ from ..recruiters import Recruiters
 from ..settings import Settings
 from ..tasks import AnyBlock
 from ..tasks.base import Block, Computed, Levels, Markdown, Name, Strings
+from ..upgrade import FORMAT
 from .strings import DEFAULT_STRINGS
 
 
@@ -103,6 +104,7 @@ class Study(Settings):
     """Your own wording for any text that daxlab shows to participants: a table, or the name of a `.toml`
     file that holds one."""
     minutes: Computed[float] = 0
+    format: Computed[int] = FORMAT
 
     @cached_property
     def wording(self) -> dict[str, str]:

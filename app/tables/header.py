@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ..errors import InputError
-from ..wording import some_of
+from ..wording import column_name, some_of
 from .cells import Table
 
 _MOST_TITLE_LINES = 50
@@ -37,11 +37,6 @@ class _Candidate(NamedTuple):
     line: int = 1
     missing: Sequence[str] = ()
     headings: Sequence[str] = ()
-
-
-def column_name(header: str) -> str:
-    """In snake case, however the header was typed."""
-    return re.sub(r"[\W_]+", "_", header).strip("_").lower()
 
 
 def find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Table:

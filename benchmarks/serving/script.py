@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from daxlab.store.rehearsal import rehearsed_events
 from daxlab.studies import LoadedStudy, assign, draw_plans, load_study
 from daxlab.tasks.base import Mind
-from daxlab.tasks.word_learning.plan import SECONDS_PER_STEP, LearningPlan
+from daxlab.tasks.word_learning.plan import LearningPlan
 
 STUDY = "kachergis2017-exp3"
 STATIC = Path(str(files("daxlab.static")))
@@ -44,10 +44,11 @@ def script() -> Script:
         shown, seconds = {"phase": plan.kind}, plan.usual_seconds / plan.step_count
         if isinstance(plan, LearningPlan):
             step = plan.steps[event.step]
-            shown = {"phase": step.type, "condition": plan.condition, "trial": step.trial}
-            shown["words"] = [plan.words[word].name for word in step.words]
-            shown["objects"] = [plan.objects[each].name for each in step.objects]
-            seconds = SECONDS_PER_STEP[step.type] or plan.timing.trial_ms(len(step.words)) / 1000
+            trial, stage = plan.trials[step.trial], plan.stage_of(step.trial)
+            shown = {"phase": stage.phase, "condition": plan.condition, "trial": step.trial + 1}
+            shown["words"] = [plan.words[word].name for word in trial.words]
+            shown["objects"] = [plan.objects[each].name for each in trial.objects]
+            seconds = plan.step_seconds(step)
         steps.append(Step(event.model_dump(), shown, seconds))
     names = [file for plan in plans for file in plan.view().get("files", ())]
     stimuli = {name: study().stimuli[name.partition(".")[0]].content for name in names}

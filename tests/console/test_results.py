@@ -84,11 +84,10 @@ def test_it_says_when_people_were_selected_for_their_accuracy(app, owner):
         assert "selected for their accuracy" not in text_of(owner.get(RESULTS))
         visitor = Visitor(app.test_client()).enrol()
         for event in visitor.events:
-            step = visitor.plans[event["block"]].steps[event["step"]]
-            if step.type == "test":
-                event["data"]["position"] = 1 + (step.objects.index(step.words[0]) + wrong) % len(
-                    step.objects
-                )
+            trial = visitor.plans[event["block"]].trials[event["step"]]
+            if trial.cues:
+                right = trial.objects.index(trial.words[0])
+                event["data"]["response"] = 1 + (right + wrong) % len(trial.objects)
         visitor.finish()
     page = text_of(owner.get(RESULTS))
     assert "selected for their accuracy: the rule at_chance left out 1 run." in page

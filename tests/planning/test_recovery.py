@@ -17,7 +17,7 @@ from tests.support.studies import BETS, study_from, write_study
 @pytest.mark.parametrize("likelihood", ["accuracy", "choice"])
 def test_the_shared_search_finds_what_fit_finds(tmp_path, likelihood):
     (plan,) = next(recruits(study_from(studies.NINE_PAIRS).study, 0)).learning
-    lesson, (entrant,) = lesson_of(plan.steps, every_object=True), entrants(["incremental"], {})
+    lesson, (entrant,) = lesson_of(plan.episode().trials, every_object=True), entrants(["incremental"], {})
     contest = Contest([[lesson]], likelihood)
     chances = contest.chances(entrant, entrant.centre[None], 0)[0]
     counts = Contest([[lesson]], "choice").data_set(chances, [40], REALISTIC, np.random.default_rng(0))
@@ -77,7 +77,7 @@ def test_a_learner_with_a_spare_parameter_loses_to_the_one_inside_it():
     (plan,) = next(recruits(study_from(studies.NINE_PAIRS).study, 0)).learning
     inner, outer = field = entrants(["familiarity", "associative"], {})
     contest, random = (
-        Contest([[lesson_of(plan.steps, every_object=True)]], "accuracy"),
+        Contest([[lesson_of(plan.episode().trials, every_object=True)]], "accuracy"),
         np.random.default_rng(0),
     )
     chances = contest.chances(inner, inner.centre[None], 0)[0]

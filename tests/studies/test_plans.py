@@ -33,12 +33,12 @@ def plans(loaded, people, kind="word-learning"):
     return [[plan for plan in each if plan.kind == kind] for each in drawn]
 
 
-def steps(plan, kind):
-    return [step for step in plan.steps if step.type == kind]
+def trials(plan, phase):
+    return [trial for trial in plan.episode().trials if trial.phase == phase]
 
 
 def order_of(plan):
-    return tuple(Trial(tuple(sorted(s.words)), tuple(sorted(s.objects))) for s in steps(plan, "training"))
+    return tuple(Trial(tuple(sorted(s.words)), tuple(sorted(s.objects))) for s in trials(plan, "training"))
 
 
 def is_level(things, kinds):
@@ -67,15 +67,15 @@ def test_experiment_3():
     assert is_level(((plan.number, plan.condition) for each in people for plan in each), 16)
     assert len({order_of(plan) for each in people for plan in each}) == 32
     for blocks in people:
-        assert len({media.file for b in blocks for media in (*b.words.values(), *b.objects.values())}) == 144
+        assert len({file for plan in blocks for file in plan.view()["files"]}) == 144
         for plan in blocks:
             assert check_order(order_of(plan), loaded.study.block[2].conditions[plan.condition]) == []
             assert plan.paced_seconds == 36 * 11
-            tests = steps(plan, "test")
+            tests = trials(plan, "test")
             assert sorted(step.words[0] for step in tests) == list(range(1, 19))
             assert {tuple(sorted(step.objects)) for step in tests} == {tuple(range(1, 19))}
             assert len({step.objects for step in tests}) == 18
-    training = [step for each in people for plan in each for step in steps(plan, "training")]
+    training = [step for each in people for plan in each for step in trials(plan, "training")]
     assert fmean(step.words[0] == step.objects[0] for step in training) == pytest.approx(1 / 3, abs=0.05)
 
 
@@ -93,7 +93,7 @@ def test_the_view_says_nothing_of_the_pairing():
         assert view["files"] == sorted(view["files"])
         assert not any(f'"{media.name}' in json.dumps(view) for media in plan.words.values())
         assert {key for step in view["steps"] for key in step} == {
-            *("type", "round", "words", "objects", "onsets_ms", "ms")
+            *("type", "stage", "trial", "words", "objects", "onsets_ms", "ms", "respond", "over")
         }
 
 
@@ -120,14 +120,15 @@ def test_between_and_within_factors():
     assert is_level((tuple(plan.condition for plan in each) for each in people), 4)
     for first, second in people:
         assert first.levels["pace"] == second.levels["pace"]
-        assert (first.timing.lead_ms, first.timing.gap_ms) == (500, 100 if "fast" in first.condition else 900)
+        timing = first.stages[0].timing
+        assert (timing.lead_ms, timing.gap_ms) == (500, 100 if "fast" in first.condition else 900)
     assert loaded.study.factor_names == ["pace", "size"]
 
 
 def test_one_order_for_everyone_with_fresh_words():
     people = [plan for (plan,) in plans(study_from(learning("same_order = true")), 4)]
     assert len({order_of(plan) for plan in people}) == 1
-    assert len({plan.words[1] for plan in people}) > 1
+    assert len({plan.words[1].name for plan in people}) > 1
 
 
 @needs_reference_data
@@ -137,7 +138,7 @@ def test_an_original_order_is_used_as_it_is(tmp_path, file):
     ((plan,),) = plans(load_study(str(write_study(tmp_path, block))), 1)
     original = read_order(DATA / file)
     assert order_of(plan) == tuple(Trial(*(tuple(sorted(side)) for side in trial[:2])) for trial in original)
-    assert set(steps(plan, "test")[0].objects) == {shown for trial in original for shown in trial.objects}
+    assert set(trials(plan, "test")[0].objects) == {shown for trial in original for shown in trial.objects}
 
 
 @pytest.mark.parametrize("rule", ["random", "companions", "strangers", "same-frequency"])
@@ -146,7 +147,7 @@ def test_foils_follow_their_rule(rule):
     block = f"[[block]]\nkind = 'word-learning'\ntest = {{ choices = 4, foils = '{rule}' }}\n"
     ((plan,),) = plans(study_from(f"{block}conditions.a.subsets = {subsets}"), 1)
     together = Counter(co_occurrences(order_of(plan)))
-    for (word,), offered in ((step.words, set(step.objects)) for step in steps(plan, "test")):
+    for (word,), offered in ((step.words, set(step.objects)) for step in trials(plan, "test")):
         foils, unused = offered - {word}, set(range(1, 19)) - offered
         assert len(foils) == 3 == len(offered) - 1
         if rule == "companions":
@@ -161,7 +162,7 @@ def test_attention_checks_leave_the_order_alone():
     ((plain,),) = plans(study_from(learning("same_order = true")), 1)
     ((checked,),) = plans(study_from(learning("same_order = true\nattention_checks = 5")), 1)
     assert order_of(checked) == order_of(plain)
-    assert [step.type for step in checked.steps[:11]] == ["training", "attention"] * 5 + ["training"]
+    assert [step.type for step in checked.steps[:11]] == ["watch", "attention"] * 5 + ["watch"]
 
 
 def test_the_24_betting_lists():

@@ -75,7 +75,7 @@ def test_a_stored_study_reads_back_the_same(name):
         (learning("timing.gap_ms = 2"), "timing.gap_ms: This is in milliseconds. Write 2000 for 2 s"),
         (learning("conditions.b.timing.lead_ms = 1"), "lead_ms: This is in milliseconds."),
         (BETS + "target_sample = 60", "A key of this name goes at the top of the file"),
-        (learning("gap_ms = 500"), "goes under block.conditions.timing, or under block.timing."),
+        (learning("gap_ms = 500"), "goes under block.timing, or under block.conditions.timing, or"),
         ("debrief = 'My debrief.docx'\n" + BETS, "line 3, debrief: 'My debrief.docx' cannot be shown."),
         ("a = " + "[" * 5000, "nests its lists or tables too deeply"),
     ],

@@ -1,6 +1,7 @@
 """Saving events, and what the log then means."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -53,8 +54,8 @@ def test_there_is_no_exit_until_every_step_is_saved(visitor, client):
 
 
 def test_a_trials_first_response_counts_even_if_it_arrives_last(visitor, database):
-    first = changed(visitor.events[TEST], {"position": 1, "rt_ms": 111})
-    visitor.load_page().events[TEST]["data"] |= {"position": 2, "rt_ms": 222}
+    first = changed(visitor.events[TEST], {"response": 1, "rt_ms": 111})
+    visitor.load_page().events[TEST]["data"] |= {"response": 2, "rt_ms": 222}
     visitor.finish()
     assert visitor.save(first) == {"ended": True, "latest_load": 2, "passed": []}
     responses = exported()["responses"]
@@ -91,9 +92,9 @@ def test_a_stale_tabs_later_answer_does_not_count_whatever_the_clocks(
         (TEST, {}, {"load": 2}, "load: this run has had no page load 2"),
         (TEST, {}, {"sequence": 2**31}, "events.1.sequence"),
         (TEST, {}, {"at": "noon"}, "events.1.at"),
-        (TEST, {"position": 7}, {}, "events.1.data.position: this trial offers 6 objects"),
-        (TEST, {"position": 0}, {}, "events.1.data.position"),
-        (TEST, {"position": True}, {}, "events.1.data.position"),
+        (TEST, {"response": 7}, {}, "events.1.data.response: this trial offers 6 options"),
+        (TEST, {"response": 0}, {}, "events.1.data.response"),
+        (TEST, {"response": True}, {}, "events.1.data.response"),
         (TEST, {"rt_ms": float("nan")}, {}, "events.1.data.rt_ms"),
         (TEST, {"correct": 1}, {}, "events.1.data.correct"),
         (TRAINING, {"words_ms": [1]}, {}, "events.1.data.words_ms: this trial has 2 words"),
@@ -230,8 +231,13 @@ class GetsRight(Mind):
         super().__init__(0)
         self.how_many = how_many
 
-    def choose(self, seen, questions):
-        return [word if word <= self.how_many else 1 for word, _ in questions]
+    def complete(self, episode):
+        def answered(trial):
+            chosen = [each.cue if each.cue <= self.how_many else 1 for each in trial.questions]
+            questions = zip(trial.questions, chosen, strict=True)
+            return trial._replace(questions=tuple(each._replace(response=(own,)) for each, own in questions))
+
+        return replace(episode, trials=tuple(map(answered, episode.trials)))
 
 
 @pytest.mark.parametrize(("right", "reason"), [(1, "at or below chance in every block"), (2, "")])

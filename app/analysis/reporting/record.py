@@ -59,7 +59,7 @@ class Block(BaseModel):
     attention_checks: int = 0
     most_repeated_trials: int | None = None
     longest_pause_minutes: float | None = None
-    items: dict[str, Any] = {}
+    items: Any = {}
 
     @property
     def designs(self) -> dict[str, Condition]:

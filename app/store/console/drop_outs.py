@@ -68,7 +68,9 @@ def _stages(database: Database, study_id: int, mode: Mode, version_id: int, cell
         place = (block, plan.number)
         if isinstance(plan, LearningPlan):
             training, test = Stage((*place, 0), f"{title}, training"), Stage((*place, 1), f"{title}, test")
-            stages.append([test if step.type in ("test", "confidence") else training for step in plan.steps])
+            stages.append(
+                [test if plan.stage_of(step.trial).phase == "test" else training for step in plan.steps]
+            )
         else:
             stages.append([Stage(place, title)] * plan.step_count)
     return stages

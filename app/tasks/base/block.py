@@ -5,13 +5,13 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Annotated, ClassVar, NamedTuple, Self
+from typing import Annotated, ClassVar, NamedTuple, Self, TypeVar
 
 from pydantic import AfterValidator
 
 from ...settings import Settings
 from .plan import Plan
-from .shelf import Media
+from .study_files import Item, Media
 
 
 def _safe_name(name: str) -> str:
@@ -23,6 +23,8 @@ def _safe_name(name: str) -> str:
 
 Name = Annotated[str, AfterValidator(_safe_name)]
 Levels = Mapping[str, str]
+T = TypeVar("T")
+S = TypeVar("S", Media, Item)
 
 
 class Factor(NamedTuple):
@@ -36,7 +38,7 @@ class Need(NamedTuple):
     """The most stimuli that one participant can use up from the folder under `key`."""
 
     key: str
-    stimuli: Sequence[Media]
+    stimuli: Sequence[Media | Item]
     most: int
 
 
@@ -49,14 +51,14 @@ class Draw:
     plans: list[Plan] = field(default_factory=list)
     used: set[str] = field(default_factory=set)
 
-    def take(self, stimuli: Sequence[Media], how_many: int) -> list[Media]:
+    def take(self, stimuli: Sequence[S], how_many: int) -> list[S]:
         """Stimuli that this participant has not met."""
         taken = self.random.sample([each for each in stimuli if each.file not in self.used], how_many)
         self.used.update(each.file for each in taken)
         return taken
 
-    def shuffled(self, numbers: Sequence[int]) -> tuple[int, ...]:
-        return tuple(sorted(numbers, key=lambda _: self.random.random()))
+    def shuffled(self, things: Sequence[T]) -> tuple[T, ...]:
+        return tuple(sorted(things, key=lambda _: self.random.random()))
 
     def add(self, plan: Plan) -> None:
         number = 1 + sum(earlier.kind == plan.kind for earlier in self.plans)
@@ -74,13 +76,17 @@ class Block(Settings):
     """Give the block only to participants at these levels of the `[between]` factors. Such a block is
     part of the design, texts included."""
 
+    def with_factors(self, between: Mapping[str, Sequence[str]]) -> Self:
+        """The block once it knows the study's between-participant factors. `prepared` comes next."""
+        return self
+
     def prepared(self) -> Self:
         """The block after the checks and searches that are too slow to repeat at each enrolment."""
         return self
 
     def as_designed(self) -> str:
-        """What two versions must share to be pooled."""
-        return self.model_dump_json()
+        """What two versions must share to be pooled. Defaults are left out, so a new key changes nothing."""
+        return self.kind + self.model_dump_json(exclude_defaults=True)
 
     def level_tables(self) -> list[tuple[tuple[str, ...], Levels]]:
         """Tables inside the block that name factors, each with the keys that lead to it."""

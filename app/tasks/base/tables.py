@@ -41,7 +41,7 @@ class Table:
         return tuple(
             Column(name, hint.__metadata__[-1], _holds_text(hint))
             for name, hint in hints.items()
-            if name != "exclusion"
+            if name not in ("tags", "exclusion")
         )
 
 

@@ -1,6 +1,21 @@
-"""Cross-situational training and its test (Kachergis, Yu & Shiffrin, 2017)."""
+"""Word learning: stages of trials on one vocabulary.
+
+The parts follow a block from its study file to its export:
+
+1. `settings`, `cells` and `trial_table` read what the researcher wrote, and `stages` completes each stage
+   from the block and the condition. `checks` and `row_checks` refuse mistakes, once, when the study loads.
+2. At enrolment, `block` turns a condition into a `script`, `drawing` and `word_tests` draw its trials, and
+   `dealing` gives their roles stimuli. The result is the data in `drawn`. What depends on a choice is there
+   as a `Branch`, which is looked up and never worked out.
+3. `view` is what the player gets, and `events` what it sends back. `acting` stands in for it in simulations.
+4. `playthrough` follows the branches and the log to the `Episode`, and `rows` and `trial_rows` export it.
+
+`plan.LearningPlan` is the one door to 3 and 4.
+"""
 
 from .block import WordLearning
-from .settings import Condition
+from .plan import LearningPlan
+from .settings import Condition, Stage
+from .word_tests import WordTests
 
-__all__ = ["Condition", "WordLearning"]
+__all__ = ["Condition", "LearningPlan", "Stage", "WordLearning", "WordTests"]

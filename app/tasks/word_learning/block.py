@@ -1,143 +1,305 @@
 """The word-learning block of a study file, and the plans drawn from it."""
 
-from collections.abc import Iterator
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from random import Random
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from ...episodes import objects_in, words_in
-from ...orders import (
-    Design,
-    Order,
-    fresh_order,
-    generate_order,
-    rival_objects,
-    tested_words,
-    unpaired_words,
-    untested_words,
-)
+from ...orders import Order, fresh_order
 from ...settings import SettingError, under
-from ...wording import some_of
-from ..base import Block, Draw, Factor, Levels, Media, Name, Need, Pictures, Words, bundled
+from ...wording import column_name, suggestion
+from ..base import Block, Computed, Draw, Factor, Levels, Name, Need, Pictures, Speech, bundled
+from ..base.study_files import BUNDLED, Item, ObjectItems, WordItems
+from . import checks
+from .cells import RoleName, RoleNames
 from .counterbalance import balanced_latin_square, selections
+from .dealing import Supply, deal, role_names
+from .drawing import TrialDrawer
+from .drawn import Side
 from .plan import LearningPlan
-from .settings import MOST_CHOICES, Condition, Timing, WordTest
-from .steps import Step, testing_steps, training_steps
+from .row_checks import RowChecker
+from .script import Script
+from .settings import Condition, HeldOut, Items, Stage, Timing, WordTest
+from .stages import (
+    USUAL_STAGES,
+    check_keys_apply,
+    check_one_source,
+    given,
+    merged_stage,
+    order_keys_of,
+    takes_conditions_order,
+    with_known_order,
+)
+from .strings import STRINGS
 
-# Stored versions may have three bundled words with their ends trimmed. Whole, they make no other design.
-_RESTORED_WORDS = {
-    "034e7d11426064b1aba904fc9b32fec5.wav": "93a105c5df99c677b654a9c24fe96353.wav",
-    "39eb3f10235dfcd6c6f54e13a13f331d.wav": "176e0818a174d759e30b9cbbf7be2f75.wav",
-    "0cd20478e7b2707c449f51b1c9a70040.wav": "4bb29b2f10e76a5bbd3858a5e70539b2.wav",
-}
+ONLY_CONDITION = "main"
+_FOR_CHILDREN = {"speech": f"{BUNDLED}children-learning", "character": f"{BUNDLED}toy"}
 
 
 class WordLearning(Block):
-    """Training and a test for each condition, with new words and objects each time."""
+    """Stages of training and test for each condition, with new words and objects each time."""
 
     plan_type = LearningPlan
     is_task = True
-    strings = {  # noqa: RUF012
-        "part_title": "Part {part} of {parts}",
-        "round_title": "Round {round} of {rounds}",
-        "training_title": "Watch and listen",
-        "training_prompt": "Try to work out which word goes with which object. There is nothing to click.",
-        "training_break": "Take a short break if you like. The next part has new words and new objects.",
-        "training_again": "You will now see and hear the same objects and words again.",
-        "training_attention": "Now and then a star will appear. Click or tap it as soon as you see it.",
-        "attention_star": "Star",
-        "test_title": "Now the test",
-        "test_intro": "You will hear each word once. Choose the object it goes with. If unsure, guess.",
-        "test_prompt": "Which object goes with the word?",
-        "test_object": "Object {number}",
-        "confidence_prompt": "How sure are you?",
-        "confidence_least": "Just guessing",
-        "confidence_most": "Certain",
-    }
+    strings = STRINGS
 
     kind: str = "word-learning"
     conditions: dict[Name, Condition] = Field(min_length=1, max_length=50)
-    """A table for each condition, under its name. Their order is counterbalanced."""
+    """A table for each condition, under its name. Their order is counterbalanced. A block with stages may
+    leave it out, and then has one condition, `main`."""
+    stage: list[Stage] = Field(default=[], max_length=100)
+    """A `[[block.stage]]` for each stage, in order. Without them, `training` in the condition's trial order,
+    and then a `test` of each word."""
     conditions_each: int | None = Field(default=None, ge=1)
     """How many of the conditions each participant does, balanced over participants. Without it, all."""
     same_order: bool = False
     """Give everyone the same trial order in each condition, instead of a fresh one."""
     order_seed: int = Field(default=1, ge=0)
     """The seed of that shared order, which `daxlab design --seed` shows."""
-    words: Words = bundled("words")
-    """A folder of spoken words."""
-    objects: Pictures = bundled("objects")
-    """A folder of pictures."""
+    words: WordItems = bundled("words")
+    """A folder of spoken words, or a list of folders. Subfolders are talkers."""
+    objects: ObjectItems = bundled("objects")
+    """A folder of pictures or videos, or a list of folders. A subfolder holds one object's exemplars."""
+    items: list[Items] = Field(default=[], max_length=1000)
+    """Names that are tied to files or text, or dealt from elsewhere."""
+    meanings: dict[RoleName, RoleNames] = {}  # noqa: RUF012
+    """The objects that a word names, as in `{ bank = ["river", "vault"] }`. A word that is not listed names
+    the object of its own name."""
+    known: dict[RoleName, RoleNames] = {}  # noqa: RUF012
+    """Words and categories that people know already, each with its objects. Only models use it."""
+    held_out: HeldOut = HeldOut()
+    """Talkers and exemplars that are kept for tests."""
     timing: Timing = Timing()
     """The pace of training."""
     test: WordTest = WordTest()
-    """The form of the test."""
+    """The form of every test."""
     rounds: int = Field(default=1, ge=1, le=20)
-    """Times that each vocabulary is trained and tested."""
+    """Times that each vocabulary goes through all the stages."""
     attention_checks: int = Field(default=0, ge=0, le=100)
-    """Stars to click in each round. They fall between trials, so no pair's statistics change."""
+    """Stars to click in each training stage. They fall between trials, so no pair's statistics change."""
+    for_children: bool = False
+    """Speak every instruction, and show nothing to read."""
+    speech: Speech = {}  # noqa: RUF012
+    """With `for_children`, a folder of recordings in place of `bundled:children-learning`."""
+    character: Pictures = []  # noqa: RUF012
+    """With `for_children`, a folder with the pictures `rest`, `talk` and `cheer` of the toy who speaks."""
     most_repeated_trials: int = Field(default=3, ge=0)
     """Mark a block as excluded when reloads or interruptions replayed words on more trials than this."""
     longest_pause_minutes: float = Field(default=5, gt=0)
     """Mark a block as excluded after a longer pause anywhere between its first trial and its last."""
+    equivalent_files: Computed[dict[str, str]] = {}  # noqa: RUF012
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_implied_keys(cls, table: Any, info: ValidationInfo) -> Any:
+        if info.context is None or not isinstance(table, dict):
+            return table
+        implied: dict[str, Any] = {"conditions": {ONLY_CONDITION: {}}} if "stage" in table else {}
+        return {**implied, **(_FOR_CHILDREN if table.get("for_children") else {}), **table}
+
+    @field_validator("words", "objects")
+    @classmethod
+    def _without_folder_name(cls, items: list[Item]) -> list[Item]:
+        """A plain folder has no talkers or exemplars, and renaming it changes nothing."""
+        if len({name for item in items for name in item.variants}) > 1:
+            return items
+        return [item._replace(variants={"": media}) for item in items for media in item.variants.values()]
+
+    # Completing and checking the block, once, when its study loads.
+
+    def with_factors(self, between: Mapping[str, Sequence[str]]) -> Self:
+        """The block with its tables' columns for conditions and factors checked, and no longer tags."""
+        factors: dict[str, Any] = {}
+        for condition in self.conditions.values():
+            for factor, level in condition.levels.items():
+                factors.setdefault(factor, {})[level] = None
+
+        def resolved(stage: Stage, *keys: str | int) -> Stage:
+            if not stage.trials:
+                return stage
+            with under(*keys, "trials"):
+                table = stage.trials.with_factors(self.conditions, factors | dict(between))
+            return stage.model_copy(update={"trials": table})
+
+        conditions = dict(self.conditions)
+        for name, condition in self.conditions.items():
+            own = {
+                key: resolved(each, "conditions", name, "stage", key) for key, each in condition.stage.items()
+            }
+            conditions[name] = condition.model_copy(update={"stage": own})
+        stages = [resolved(stage, "stage", index) for index, stage in enumerate(self.stage)]
+        block = self.model_copy(update={"stage": stages, "conditions": conditions})
+        checks.check_tags(block._written_stages(), self.items, factors | dict(between))
+        return block
+
+    def _written_stages(self) -> list[Stage]:
+        return [
+            *self.stage,
+            *(each for condition in self.conditions.values() for each in condition.stage.values()),
+        ]
 
     def prepared(self) -> Self:
-        conditions = {}
-        for name, condition in self.conditions.items():
-            with under("conditions", name):
-                conditions[name] = self._completed(condition)
-        slot_ms = min(condition.timing.word_ms for condition in conditions.values())
-        lengths = {word.name: round((word.seconds or 0) * 1000) for word in self.words}
-        if too_long := [f"'{name}' ({ms} ms)" for name, ms in lengths.items() if ms > slot_ms]:
-            problem = f"A word's slot is {slot_ms} ms, too short for {some_of(too_long, 100)}."
-            fix = f"Shorten the recordings, or raise timing.word_ms to {max(lengths.values())}."
-            raise SettingError(f"{problem} {fix}", "words")
-        return self.model_copy(update={"conditions": conditions})
-
-    def _completed(self, condition: Condition) -> Condition:
-        """The condition with the block's settings filled in and one valid order found."""
-        described = sorted(condition.model_fields_set & Design.model_fields.keys())
-        if condition.order_file and described:
-            raise SettingError("The order file already decides this. Remove one of the two.", described[0])
-        order = condition.order_file or generate_order(condition, self.order_seed)
-        test = self.test.model_copy(update=condition.test.model_dump(exclude_unset=True))
-        objects = objects_in(order)
-        if not tested_words(order):
-            raise SettingError("No word has an object of the same number, so nothing can be tested.")
-        _check_unpaired_words(order, condition.unpaired_words)
-        if (test.choices or 2) > len(objects):
-            raise SettingError(f"The test needs {test.choices or 2} objects, but there are {len(objects)}.")
-        if test.choices is None and len(objects) > MOST_CHOICES:
-            fix = f"Set test.choices to {MOST_CHOICES} or fewer."
-            raise SettingError(f"All {len(objects)} objects do not fit on one screen. {fix}")
-        if self.attention_checks >= len(order):
-            raise SettingError(f"{len(order)} trials have room for only {len(order) - 1} attention checks.")
-        timing = self.timing.model_copy(update=condition.timing.model_dump(exclude_unset=True))
-        rounds = condition.rounds or self.rounds
-        return condition.model_copy(
-            update={"known_order": order, "timing": timing, "test": test, "rounds": rounds}
+        titles = [stage.title for stage in self.stage]
+        for index, stage in enumerate(self.stage):
+            with under("stage", index):
+                check_one_source(stage)
+                if stage.title in titles[:index]:
+                    raise SettingError(
+                        f"An earlier stage is called '{stage.title}'. Give this its own `name`."
+                    )
+        overridden = any(condition.stage for condition in self.conditions.values())
+        block = (
+            self.model_copy(update={"stage": list(USUAL_STAGES)}) if overridden and not self.stage else self
         )
+        conditions = {name: block._completed(name) for name in self.conditions}
+        block = block.model_copy(update={"conditions": conditions})
+        stages = [stage for name in conditions for stage in block.stages(name)]
+        checks.check_names(stages, block.items, block.meanings, block.known)
+        checks.check_word_lengths(stages, block.words, block.items)
+        checks.check_for_children(stages, block.speech, for_children=block.for_children)
+        return block
+
+    def _completed(self, name: str) -> Condition:
+        """The condition with the block's settings filled in, and one valid order found for each stage."""
+        condition = self.conditions[name]
+        with under("conditions", name):
+            self._check_condition(condition)
+        stages = {}
+        for stage in self.stage or USUAL_STAGES:
+            with self._blaming(name, stage):
+                completed = with_known_order(self._merged(stage, condition), self.order_seed)
+                override = condition.stage.get(stage.title, USUAL_STAGES[0])
+                if completed.repeat:
+                    check_keys_apply(completed, stage.model_fields_set | override.model_fields_set)
+            stages[stage.title] = completed
+        if not any(stage.repeat for stage in stages.values()):
+            raise SettingError("Every stage is left out. Give one a `repeat` of 1.", "conditions", name)
+        update = {
+            "timing": self.timing.model_copy(update=given(condition.timing)),
+            "test": self.test.model_copy(update=given(condition.test)),
+            "rounds": condition.rounds or self.rounds,
+        }
+        own = {"stage": stages} if self.stage else {"known_order": stages["training"].known_order}
+        return condition.model_copy(update=update | own)
+
+    def _check_condition(self, condition: Condition) -> None:
+        check_one_source(condition)
+        stages = {stage.title: stage for stage in self.stage or USUAL_STAGES}
+        for title, override in condition.stage.items():
+            with under("stage", title):
+                if title not in stages:
+                    raise SettingError(f"The block has no stage of this name. {suggestion(title, stages)}")
+                if override.name:
+                    raise SettingError("A condition cannot rename a stage. Remove the key.", "name")
+                check_one_source(override)
+        if (keys := order_keys_of(condition)) and not any(map(takes_conditions_order, stages.values())):
+            raise SettingError("Every training stage has a table, which already decides this.", keys[0])
+
+    def _blaming(self, name: str, stage: Stage) -> Any:
+        """A mistake in a completed stage is put where the study file wrote most of it."""
+        titles = [each.title for each in self.stage]
+        if stage.title not in titles or not self.stage[titles.index(stage.title)].model_fields_set - {
+            "phase"
+        }:
+            return under("conditions", name)
+        among = f"In the condition {name}: " if len(self.conditions) > 1 else ""
+        return under("stage", titles.index(stage.title), prefix=among)
+
+    def _merged(self, stage: Stage, condition: Condition) -> Stage:
+        defaults = {"timing": self.timing, "test": self.test, "attention_checks": self.attention_checks}
+        return merged_stage(stage, condition, **defaults)  # type: ignore[arg-type]
+
+    def needs(self, levels: Levels) -> list[Need]:
+        names, each = self._open_to(levels)
+        demands = [self._demand(name, levels) for name in names]
+        supplies = self._supplies().items()
+        return [need for side, supply in supplies for need in supply.needs([d[side] for d in demands], each)]
+
+    @cached_property
+    def _demands(self) -> dict[tuple[object, ...], dict[Side, Counter[int]]]:
+        return {}
+
+    def _demand(self, name: str, levels: Levels) -> dict[Side, Counter[int]]:
+        """What the condition takes from each pool. Drawing its trials once finds whatever else is wrong."""
+        tables = [stage.trials for stage in self.stages(name) if stage.trials]
+        factors = {factor for table in tables for row in table.rows for factor in row.levels}
+        key = (name, *((factor, level) for factor, level in levels.items() if factor in factors))
+        if key not in self._demands:
+            script, supplies = self._script(name, levels), self._supplies()
+            checker = RowChecker(script)
+            for stage in script.stages:
+                with self._blaming(name, stage):
+                    checker.check(stage)
+            drawer = self._drawn(name, script, Draw(Random(0), levels), is_trial_run=True)
+            for stage in script.stages:
+                with self._blaming(name, stage):
+                    checks.check_drawn_stage(stage, drawer, supplies, self.held_out)
+            roles = role_names(drawer)
+            self._demands[key] = {side: supplies[side].demand(roles[side].values()) for side in supplies}
+        return self._demands[key]
 
     def notes(self) -> Iterator[str]:
-        """What the orders leave untested or open to doubt, for the researcher to confirm."""
-        for name, condition in self.conditions.items():
-            order = condition.known_order
-            if untested := untested_words(order):
-                yield f"In {name}, these words are heard but not tested: {some_of(untested)}."
-            if not condition.allow_inseparable and (rivals := rival_objects(order)):
-                examples = some_of([f"word {word} (object {rival})" for word, rival in rivals.items()], 6)
-                yield f"In {name}, another object fits these words at least as well as their own: {examples}."
+        """What the trials leave untested or open to doubt, for the researcher to confirm."""
+        for name in self.conditions:
+            for stage in self.stages(name):
+                yield from checks.order_notes(f"{name}, stage {stage.title}" if self.stage else name, stage)
+        yield from checks.name_notes(self._written_stages(), self._supplies())
 
     def as_designed(self) -> str:
-        incidental: dict[str, Any] = {"most_repeated_trials": True, "longest_pause_minutes": True}
+        designed = self.model_dump(
+            mode="json",
+            exclude_defaults=True,
+            exclude={"most_repeated_trials", "longest_pause_minutes", "equivalent_files", "stage"},
+        )
+        for condition in designed["conditions"].values():
+            for part in (condition, *condition.get("stage", {}).values()):
+                part.pop("most_errors", None)
+                if not self.same_order:
+                    # Nobody is given this order, and another release may find another.
+                    part.pop("known_order", None)
+                if table := part.get("trials"):
+                    part["trials"] = [
+                        {key: row[key] for key in row if key != "line"} for row in table["rows"]
+                    ]
         if not self.same_order:
-            # Nobody is given this order, and another release may find another.
-            incidental |= {"order_seed": True, "conditions": {"__all__": {"known_order"}}}
-        words = [Media(word.name, _RESTORED_WORDS.get(word.file, word.file)) for word in self.words]
-        return self.model_copy(update={"words": words}).model_dump_json(exclude=incidental)
+            designed.pop("order_seed", None)
+        designed["words"] = [
+            (
+                name,
+                {
+                    talker: self.equivalent_files.get(media.file, media.file)
+                    for talker, media in variants.items()
+                },
+                tags,
+            )
+            for name, variants, tags in self.words
+        ]
+        return json.dumps(designed)
+
+    # What the block holds.
+
+    def stages(self, condition: str) -> list[Stage]:
+        """The condition's stages, with every key filled in."""
+        own = self.conditions[condition]
+        if own.stage:
+            return [stage for stage in own.stage.values() if stage.repeat]
+        return [self._merged(stage, own) for stage in USUAL_STAGES]
+
+    def tag_names(self) -> list[str]:
+        """The columns that this block adds to `trials.csv`."""
+        stages = [stage for name in self.conditions for stage in self.stages(name)]
+        tags = [tag for stage in stages if stage.trials for tag in stage.trials.tag_names]
+        tags += ["subset" for stage in stages if any(subset.name for subset in stage.subsets)]
+        return list(dict.fromkeys([*tags, *(column_name(tag) for rule in self.items for tag in rule.tags)]))
 
     def level_tables(self) -> list[tuple[tuple[str, ...], Levels]]:
         return [(("conditions", name, "levels"), each.levels) for name, each in self.conditions.items()]
+
+    # Drawing a participant's plans.
 
     def _open_to(self, levels: Levels) -> tuple[list[str], int]:
         """The conditions that a participant at these levels could get, and how many they do."""
@@ -164,60 +326,59 @@ class WordLearning(Block):
             Factor("order", [str(row + 1) for row in range(len(balanced_latin_square(each)))]),
         ]
 
-    def needs(self, levels: Levels) -> list[Need]:
-        names, each = self._open_to(levels)
-        orders = [self.conditions[name].known_order for name in names]
-        return [
-            Need(key, stimuli, sum(sorted(len(used(order)) for order in orders)[-each:]))
-            for key, stimuli, used in (("words", self.words, words_in), ("objects", self.objects, objects_in))
-        ]
-
-    def order(self, name: str, seed: int) -> Order:
-        """One participant's order for one round of a condition."""
-        condition = self.conditions[name]
-        if self.same_order or condition.order_file:
-            return condition.known_order
-        return fresh_order(condition, seed, condition.known_order)
-
     def plan(self, draw: Draw, assigned: Levels) -> None:
         names = assigned["conditions"].split("+")
         for place in balanced_latin_square(len(names))[int(assigned["order"]) - 1]:
             draw.add(self._condition_plan(names[place], draw))
 
-    def _condition_plan(self, name: str, draw: Draw) -> LearningPlan:
-        condition = self.conditions[name]
-        steps: list[Step] = []
-        for round_number in range(1, (condition.rounds or self.rounds) + 1):
-            order = self.order(name, draw.random.getrandbits(48))
-            steps += training_steps(order, round_number, self.attention_checks, draw)
-            steps += testing_steps(order, round_number, condition.test, draw)
-        words, objects = words_in(condition.known_order), objects_in(condition.known_order)
-        return LearningPlan(
-            condition=name,
-            levels=condition.levels,
-            words=dict(zip(words, draw.take(self.words, len(words)), strict=True)),
-            objects=dict(zip(objects, draw.take(self.objects, len(objects)), strict=True)),
-            steps=steps,
-            timing=condition.timing,
-            confidence=condition.test.confidence,
-            most_repeated_trials=self.most_repeated_trials,
-            longest_pause_minutes=self.longest_pause_minutes,
+    def example_plan(self, condition: str, seed: int = 0, levels: Levels | None = None) -> LearningPlan:
+        """One participant's plan for one condition. `levels` are their arm's, if a table depends on them."""
+        return self._condition_plan(condition, Draw(Random(seed), levels or {}))
+
+    def _supplies(self) -> dict[Side, Supply]:
+        return {
+            "words": Supply("words", self.words, self.items),
+            "objects": Supply("objects", self.objects, self.items),
+        }
+
+    def _script(self, name: str, levels: Levels) -> Script:
+        levels = {**levels, **self.conditions[name].levels}
+        return Script(
+            self.stages(name), name, levels, meanings=self.meanings, known=self.known, items=self.items
         )
 
+    def _drawn(self, name: str, script: Script, draw: Draw, *, is_trial_run: bool = False) -> TrialDrawer:
+        def order_of(stage: Stage, seed: int) -> Order:
+            is_fixed = is_trial_run or self.same_order or stage.order_file
+            return stage.known_order if is_fixed else fresh_order(stage, seed, stage.known_order)
 
-def _check_unpaired_words(order: Order, declared: list[int]) -> None:
-    """A slip in an order file looks just like a filler word, so fillers must be declared."""
-    unpaired = unpaired_words(order)
-    if mistaken := sorted(set(declared) - set(unpaired)):
-        problem = f"Word {mistaken[0]} does come with its own object, or is not in the order."
-        raise SettingError(f"{problem} Take it off this list.", "unpaired_words")
-    if undeclared := [word for word in unpaired if word not in declared]:
-        word = undeclared[0]
-        trial = next(number for number, each in enumerate(order, 1) if word in each.words)
-        fate = "trained but never tested" if word in untested_words(order) else "tested but cannot be learned"
-        others = f" These words also lack their own: {some_of(undeclared[1:])}." if undeclared[1:] else ""
-        raise SettingError(
-            f"Word {word}, first heard on trial {trial}, never comes with object {word}, so it would be "
-            f"{fate}.{others} Correct the order or, if it is meant, add unpaired_words = {unpaired}.",
-            "order_file",
+        drawer = TrialDrawer(script, draw, order_of)
+        for round_number in range(1, (self.conditions[name].rounds or self.rounds) + 1):
+            drawer.begin_round()
+            for stage in script.stages:
+                with self._blaming(name, stage):
+                    drawer.add_stage(stage, round_number)
+        return drawer
+
+    def _condition_plan(self, name: str, draw: Draw) -> LearningPlan:
+        script = self._script(name, draw.levels)
+        drawer = self._drawn(name, script, draw)
+        dealt = deal(drawer, self._supplies(), self.held_out)
+        return LearningPlan(
+            condition=name,
+            levels=self.conditions[name].levels,
+            stages=drawer.stages,
+            presentations=drawer.presentations,
+            trials=dealt.trials,
+            words=dealt.words,
+            objects=dealt.objects,
+            role_names=script.names.by_number | drawer.new_words | drawer.new_objects,
+            listed_meanings=dict(script.meanings.listed),
+            known=script.numbered(script.known),
+            word_tags={script.names.number(word): tags for word, tags in script.word_tags().items()},
+            for_children=self.for_children,
+            speech=self.speech,
+            character=self.character,
+            most_repeated_trials=self.most_repeated_trials,
+            longest_pause_minutes=self.longest_pause_minutes,
         )

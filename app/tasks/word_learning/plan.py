@@ -1,58 +1,47 @@
-"""One participant's training and test in one condition."""
+"""One participant's trials in one condition, and everything that the rest of daxlab asks of them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from statistics import fmean
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import Field
+from ...episodes import FORMATS, Episode
+from ..base import CHECKS, Answer, Event, Log, Row, Score, Table
+from ..base.participant import SimulatedParticipant
+from . import events, view
+from .acting import Actor
+from .drawn import USUAL_MARK_MS, DrawnBlock, LogStep
+from .playthrough import episode_of, planned_trials, played_trials
+from .rows import RESPONSES, TRAINING, BlockRecord
+from .trial_rows import TRIALS, TrialRow, TrialRows
 
-from ...episodes import Trial
-from ..base import CHECKS, Answer, Begun, Log, Media, Milliseconds, Mind, Plan, Row, Score, Table
-from .rows import RESPONSES, TRAINING, BlockRows
-from .settings import Timing
-from .steps import Step
-
-ATTENTION_MS = 4000
-SECONDS_PER_STEP = {"training": 0, "attention": 2, "test": 3.5, "confidence": 2}
-
-
-class Watched(Answer):
-    planned_ms: Milliseconds
-    shown_ms: Milliseconds | None
-    words_ms: list[Annotated[float, Field(ge=-1e11, le=1e11)]]
-    latency_ms: Milliseconds
-    interruption: Literal["hidden", "stalled", "left"] | None = None
+# How long people take over what they can hurry.
+_USUAL_SECONDS = {"attention": 2, "confidence": 2, "pick": 6}
+_NOTICE_SECONDS = 7.5
+# A format's own usual time allows for this much silence before the word.
+_USUAL_LEAD_MS = 500
 
 
-class Noticed(Answer):
-    rt_ms: Milliseconds | None
-
-
-class Chose(Answer):
-    position: int = Field(ge=1)
-    hidden: bool | None = None
-    rt_ms: Milliseconds
-
-
-class Rated(Answer):
-    confidence: int = Field(ge=1)
-    rt_ms: Milliseconds
-
-
-class LearningPlan(Plan):
-    tables = (TRAINING, RESPONSES, CHECKS)
+class LearningPlan(DrawnBlock):
+    tables = (TRAINING, RESPONSES, TRIALS, CHECKS)
 
     kind: str = "word-learning"
-    condition: str
-    words: dict[int, Media]
-    objects: dict[int, Media]
-    steps: list[Step]
-    timing: Timing
-    confidence: int | None
-    most_repeated_trials: int
-    longest_pause_minutes: float
+
+    def episode(self, log: Log | None = None) -> Episode:
+        """The trials that the log has completed, with their responses. Practice is left out.
+
+        Without a log, the trials as planned. If the plan `adapts`, they are those of someone who never makes
+        a choice and meets no criterion.
+        """
+        played = planned_trials(self) if log is None else played_trials(self, log)[0]
+        trials = [each.trial for each in played if not self.stage_of(each.plan_index).practice]
+        return episode_of(self, trials, is_child=log is not None and log.age_years is not None)
+
+    def questions(self, log: Log | None = None) -> list[TrialRow]:
+        """The row of `trials.csv` for each of `episode(log).questions()`."""
+        record = None if log is None else BlockRecord(self, log)
+        rows = TrialRows(self, record.played if record else planned_trials(self), record).rows()
+        return [row for row in rows if row.respond and not row.practice]
 
     @property
     def step_count(self) -> int:
@@ -60,88 +49,56 @@ class LearningPlan(Plan):
 
     @property
     def paced_seconds(self) -> float:
-        training = (step for step in self.steps if step.type == "training")
-        return sum(self.timing.trial_ms(len(step.words)) for step in training) / 1000
+        return sum(self._paced_seconds(step) for step in self.steps if step.trial not in self.criteria)
 
     @property
     def usual_seconds(self) -> float:
-        pauses = 15 * self.steps[-1].round
-        return self.paced_seconds + pauses + sum(SECONDS_PER_STEP[step.type] for step in self.steps)
+        """With every repetition, as for someone who meets no criterion."""
+        notices = _NOTICE_SECONDS * sum(stage.intro != "" for stage in self.stages)
+        return notices + sum(map(self.step_seconds, self.steps))
+
+    def _paced_seconds(self, step: LogStep) -> float:
+        if step.type == "watch":
+            return self.watched_ms(step.trial) / 1000
+        return self.stage_of(step.trial).wait_seconds if step.type == "wait" else 0
+
+    def step_seconds(self, step: LogStep) -> float:
+        """At a usual pace."""
+        if step.type != "question":
+            return _USUAL_SECONDS.get(step.type) or self._paced_seconds(step)
+        stage = self.stage_of(step.trial)
+        extra_ms = self.onsets_ms(step)[-1] - _USUAL_LEAD_MS + stage.mark_ms - USUAL_MARK_MS
+        return FORMATS[self.presentation_of(step.trial).respond].usual_seconds + extra_ms / 1000
 
     def view(self) -> dict[str, Any]:
-        # Files are listed by their opaque names, so their places say nothing about the pairing.
-        files = sorted(each.file for each in (*self.words.values(), *self.objects.values()))
-        place = {file: index for index, file in enumerate(files)}
+        return view.View(self).whole()
 
-        def shown(step: Step) -> dict[str, Any]:
-            if step.type == "attention":
-                return {"place": step.objects[0], "ms": ATTENTION_MS}
-            media = {
-                "words": [place[self.words[word].file] for word in step.words],
-                "objects": [place[self.objects[each].file] for each in step.objects],
-            }
-            if step.type != "training":
-                return media
-            onsets, ms = self.timing.word_onsets_ms(len(step.words)), self.timing.trial_ms(len(step.words))
-            return {**media, "onsets_ms": onsets, "ms": ms}
+    @property
+    def needs_progress(self) -> bool:
+        return self.adapts or any(stage.wait_seconds for stage in self.stages)
 
-        return {
-            "files": files,
-            "steps": [{"type": step.type, "round": step.round, **shown(step)} for step in self.steps],
-            "word_ms": self.timing.word_ms,
-            "blank_ms": self.timing.blank_ms,
-            "confidence": self.confidence,
-        }
+    def progress(self, log: Log) -> dict[str, Any]:
+        return view.progress(self, log)
 
     def accept(self, step: int, data: dict[str, Any]) -> tuple[Answer, bool]:
-        planned = self.steps[step]
-        match planned.type:
-            case "training":
-                watched = Watched.model_validate(data)
-                unheard = len(planned.words) - len(watched.words_ms)
-                if unheard < 0 or (unheard and not watched.interruption):
-                    raise ValueError(f"words_ms: this trial has {len(planned.words)} words")
-                if watched.shown_ms is None and not watched.interruption:
-                    raise ValueError("shown_ms: only an interrupted trial can go unshown")
-                return watched, not watched.interruption
-            case "test" if "begun" in data:
-                return Begun.model_validate(data), False
-            case "test":
-                chose = Chose.model_validate(data)
-                if chose.position > len(planned.objects):
-                    raise ValueError(f"position: this trial offers {len(planned.objects)} objects")
-                return chose, True
-            case "confidence":
-                rated = Rated.model_validate(data)
-                if rated.confidence > (self.confidence or 0):
-                    raise ValueError(f"confidence: the scale has {self.confidence} points")
-                return rated, True
-            case "attention":
-                return Noticed.model_validate(data), True
+        return events.accept(self, self.steps[step], data)
 
-    def act(self, mind: Mind) -> Iterator[Answer]:
-        seen: list[Trial] = []
-        clock_ms = 0
-        for _, in_round in groupby(self.steps, lambda step: step.round):
-            steps = list(in_round)
-            seen += [Trial(step.words, step.objects) for step in steps if step.type == "training"]
-            questions = [(step.words[0], step.objects) for step in steps if step.type == "test"]
-            choices = iter(mind.choose(tuple(seen), questions))
-            for step in steps:
-                if step.type == "training":
-                    onsets = [float(ms) for ms in self.timing.word_onsets_ms(len(step.words))]
-                    yield Watched(planned_ms=clock_ms, shown_ms=clock_ms, words_ms=onsets, latency_ms=0)
-                    clock_ms += self.timing.trial_ms(len(step.words))
-                elif step.type == "test":
-                    yield Chose(position=step.objects.index(next(choices)) + 1, rt_ms=mind.response_ms())
-                elif step.type == "confidence":
-                    yield Rated(confidence=mind.random.randint(1, self.confidence or 1), rt_ms=900)
-                else:
-                    yield Noticed(rt_ms=900)
+    def act(self, participant: SimulatedParticipant) -> Iterator[Answer]:
+        return Actor(self, participant).answers()
+
+    def simulate(self, participant: SimulatedParticipant) -> Log:
+        """What this participant's run would log, with no time between its events."""
+        answers = enumerate(self.act(participant))
+        return Log([Event(step, done=True, data=dict(answer), load=1, at=0) for step, answer in answers])
 
     def rows(self, log: Log) -> Iterable[tuple[Table, Sequence[Row]]]:
-        rows = BlockRows(self, log)
-        return [(TRAINING, rows.training()), (RESPONSES, rows.responses()), (CHECKS, rows.attention())]
+        record = BlockRecord(self, log)
+        return [
+            (TRAINING, record.training()),
+            (RESPONSES, record.responses()),
+            (TRIALS, TrialRows(self, record.played, record).rows()),
+            (CHECKS, record.attention()),
+        ]
 
     def scores(self, rows: dict[str, Sequence[Any]]) -> Iterable[Score]:
         by_frequency = defaultdict(list)

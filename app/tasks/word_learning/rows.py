@@ -1,16 +1,18 @@
-"""A word-learning block's events as rows of `training.csv` and `responses.csv`."""
+"""A word-learning block's events as rows of `training.csv`, `responses.csv` and `checks.csv`."""
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby, pairwise
+from typing import Annotated, NamedTuple
 
 from ...episodes import Trial
 from ...orders import order_statistics
-from ..base import Check, Hidden, Log, Replays, Table, Text, first_answers, replays, was_hidden
-
-if TYPE_CHECKING:
-    from .plan import LearningPlan
+from ...wording import count
+from ..base import Check, Event, Hidden, Log, Replays, Table, Text, first_answers, replays, was_hidden
+from .drawn import DrawnBlock, LogStep
+from .events import was_skipped
+from .playthrough import Played, is_correct, offer_of, played_trials
 
 BlockNumber = Annotated[int, "The word-learning block's position for this participant, from 1."]
 ConditionName = Annotated[str, "The block's condition."]
@@ -21,9 +23,9 @@ class TrainingRow(NamedTuple):
     block: BlockNumber
     condition: ConditionName
     round: RoundNumber
-    trial: Annotated[int, "The trial's place in the order, from 1. A replayed trial has a row each time."]
-    words: Annotated[str, "Pair numbers of the words that began to play, in spoken order."]
-    objects: Annotated[str, "Pair numbers of the objects that appeared, in reading order on the screen."]
+    trial: Annotated[int, "The trial's place in its stage, from 1. A replayed trial has a row each time."]
+    words: Annotated[str, "The words that began to play, in spoken order, by name or pair number."]
+    objects: Annotated[str, "The objects that appeared, in reading order on the screen."]
     page_load: Annotated[int, "Which load of the page showed the trial. Each load has its own audio clock."]
     planned_onset_ms: Annotated[float, "When the objects were due, on the audio clock."]
     observed_onset_ms: Annotated[float | None, "When they appeared, on that clock as heard, if they did."]
@@ -31,7 +33,7 @@ class TrainingRow(NamedTuple):
     observed_word_onsets_ms: Annotated[str, "When each word left the device, after the objects appeared."]
     latency_ms: Annotated[float, "The browser's estimate of the delay in its sound output."]
     interrupted: Annotated[int, "1 if the trial was cut short, else 0."]
-    interruption: Annotated[str, "Why: the page was `hidden`, sound or pictures `stalled`, or they `left`."]
+    interruption: Annotated[str, "Why: the page was `hidden` or `paused`, it `stalled`, or they `left`."]
     exclusion: str
 
 
@@ -62,125 +64,200 @@ class ResponseRow(NamedTuple):
     exclusion: str
 
 
-TRAINING = Table("training", "A row per training trial, in the order seen.", TrainingRow)
-RESPONSES = Table("responses", "A row per test trial: the first response to it.", ResponseRow)
+TRAINING = Table(
+    "training", "A row per showing of a trial that asks nothing, in the order seen.", TrainingRow
+)
+RESPONSES = Table(
+    "responses",
+    "A row per test trial: the first response to it. It has the blocks in which numbered pairs are watched "
+    "and then tested by a plain choice; `trials.csv` has every block.",
+    ResponseRow,
+)
 
 
 def _spaced(numbers: Iterable[float]) -> str:
     return " ".join(map(str, numbers))
 
 
-class BlockRows:
-    def __init__(self, plan: "LearningPlan", log: Log) -> None:
+def has_only_pairs(plan: DrawnBlock) -> bool:
+    """Whether numbered pairs are watched and then tested by a plain choice, as `responses.csv` assumes."""
+    if plan.role_names or plan.listed_meanings or plan.adapts:
+        return False
+    if any(stage.practice or stage.dont_know or stage.time_limit_ms for stage in plan.stages):
+        return False
+    ways = {(each.phase, each.respond, each.over) for each in plan.presentations}
+    if ways != {("training", "none", "objects"), ("test", "choose", "objects")}:
+        return False
+    trained = {word for trial in plan.trials if not trial.cues for word in trial.words}
+    tests = [trial for trial in plan.trials if trial.cues]
+    return all(
+        trial.answer is None and len(trial.words) == 1 and trial.words[0] in trained for trial in tests
+    )
+
+
+class BlockRecord:
+    """One block's log, read against its plan."""
+
+    def __init__(self, plan: DrawnBlock, log: Log) -> None:
         self.plan, self.log = plan, log
         self.first, self.replays = first_answers(log), replays(log)
-        self.shown = [
-            (plan.steps[event.step], event)
+        self.played, self.playthrough = played_trials(plan, log)
+        self.showings = [
+            (plan.steps[event.step].trial, event)
             for event in log.events
-            if plan.steps[event.step].type == "training"
+            if plan.steps[event.step].type == "watch" and not was_skipped(event)
         ]
-        self.exclusion = self._exclusion()
+        """Each time that a trial without questions began, with the trial's index."""
+        self.exclusion = self._too_many_replays() or self._too_long_a_pause() or self._too_many_errors()
 
-    def _exclusion(self) -> str:
+    def _too_many_replays(self) -> str:
+        heard = [trial for trial, event in self.showings if event.data["words_ms"]]
+        repeated = len(heard) - len(set(heard))
+        return (
+            f"{repeated} training trials were repeated" if repeated > self.plan.most_repeated_trials else ""
+        )
+
+    def _too_long_a_pause(self) -> str:
         plan = self.plan
-        heard = [event.step for _, event in self.shown if event.data["words_ms"]]
-        if (repeated := len(heard) - len(set(heard))) > plan.most_repeated_trials:
-            return f"{repeated} training trials were repeated"
         # What a displaced tab sends after the block's last answer is no pause in the block.
         last = self.first.get(len(plan.steps) - 1)
-        times = sorted(event.at for event in self.log.events if last is None or event.at <= last.at)
-        longest_trial_ms = plan.timing.trial_ms(max(len(step.words) for step in plan.steps)) / self.log.speed
-        pause_ms = max((later - earlier for earlier, later in pairwise(times)), default=0)
-        if pause_ms > max(plan.longest_pause_minutes * 60_000, longest_trial_ms + 1000):
-            return f"a pause of {pause_ms / 60_000:.1f} minutes"
+        events = [event for event in self.log.events if last is None or event.at <= last.at]
+        events.sort(key=lambda event: event.at)
+        pauses = (later.at - earlier.at - self._wait_ms(later) for earlier, later in pairwise(events))
+        pause_ms = max(pauses, default=0)
+        if pause_ms <= plan.longest_pause_minutes * 60_000:
+            return ""
+        longest_trial_ms = max((plan.watched_ms(trial) for trial, _ in self.showings), default=0)
+        return (
+            f"a pause of {pause_ms / 60_000:.1f} minutes"
+            if pause_ms > longest_trial_ms / self.log.speed + 1000
+            else ""
+        )
+
+    def _wait_ms(self, event: Event) -> float:
+        """The part of the time before this event that the study itself asked for."""
+        step = self.plan.steps[event.step]
+        return (
+            1000 * self.plan.stage_of(step.trial).wait_seconds / self.log.speed if step.type == "wait" else 0
+        )
+
+    def _too_many_errors(self) -> str:
+        plan = self.plan
+        for index, played in groupby(self.played, lambda each: plan.presentation_of(each.plan_index).stage):
+            stage = plan.stages[index]
+            if stage.most_errors is not None:
+                asked = [(each.trial, question) for each in played for question in each.trial.questions]
+                offers = [(offer_of(plan, trial, question), question) for trial, question in asked]
+                errors = sum(not is_correct(offer, question) for offer, question in offers if offer.target)
+                if errors > stage.most_errors:
+                    return f"{count(errors, 'error')} in the stage {stage.name}"
         return ""
 
+    def confidence(self, step: int) -> int | None:
+        """The rating that followed the question of this step."""
+        has_scale = self.plan.stage_of(self.plan.steps[step].trial).confidence
+        return self.first[step + 1].data.get("confidence") if has_scale and step + 1 in self.first else None
+
+    def _places_in_stage(self) -> list[int]:
+        plan, places = self.plan, []
+        for _, members in groupby(range(len(plan.trials)), lambda trial: plan.presentation_of(trial).stage):
+            numbers = [plan.trial_numbers[trial] for trial in members]
+            places += [number - numbers[0] + 1 for number in numbers]
+        return places
+
     def training(self) -> list[TrainingRow]:
-        plan = self.plan
-        planned = {
-            words: _spaced(round(ms / self.log.speed, 1) for ms in plan.timing.word_onsets_ms(words))
-            for words in {len(step.words) for step, _ in self.shown}
-        }
-        return [
-            TrainingRow(
-                plan.number,
-                plan.condition,
-                step.round,
-                step.trial,
-                _spaced(step.words[: len(data["words_ms"])]),
-                "" if data["shown_ms"] is None else _spaced(step.objects),
-                load,
-                data["planned_ms"],
-                data["shown_ms"],
-                planned[len(step.words)],
-                _spaced(data["words_ms"]),
-                data["latency_ms"],
-                int(not done),
-                data["interruption"] or "",
-                self.exclusion,
+        plan, places = self.plan, self._places_in_stage()
+
+        @cache
+        def at_speed(*onsets_ms: int) -> str:
+            return _spaced(round(ms / self.log.speed, 1) for ms in onsets_ms)
+
+        rows = []
+        for trial, event in self.showings:
+            shown, data = self.playthrough.shown[trial], event.data
+            row = TrainingRow(
+                block=plan.number,
+                condition=plan.condition,
+                round=plan.stage_of(trial).round,
+                trial=places[trial],
+                words=plan.names.write(shown.words[: len(data["words_ms"])]),
+                objects="" if data["shown_ms"] is None else plan.names.write(shown.objects),
+                page_load=event.load,
+                planned_onset_ms=data["planned_ms"],
+                observed_onset_ms=data["shown_ms"],
+                planned_word_onsets_ms=at_speed(*plan.onsets_ms(LogStep("watch", trial))),
+                observed_word_onsets_ms=_spaced(data["words_ms"]),
+                latency_ms=data["latency_ms"],
+                interrupted=int(not event.done),
+                interruption=data["interruption"] or "",
+                exclusion=self.exclusion,
             )
-            for step, (_, done, data, load, _) in self.shown
-        ]
+            rows.append(row)
+        return rows
 
     def responses(self) -> list[ResponseRow]:
-        exposures: Counter[int] = Counter()
-        rows = []
-        for round_number in range(1, self.plan.steps[-1].round + 1):
-            shown = [(step, event) for step, event in self.shown if step.round == round_number]
-            exposures.update(
-                word for step, event in shown for word in step.words[: len(event.data["words_ms"])]
-            )
-            ends = [self.first[event.step].at for _, event in shown if event.step in self.first]
-            rows += self._round(round_number, exposures, max(ends, default=None))
-        return rows
-
-    def _round(self, round_number: int, exposures: Counter[int], trained_at: int | None) -> list[ResponseRow]:
         plan = self.plan
-        steps = [(index, step) for index, step in enumerate(plan.steps) if step.round == round_number]
-        statistics = order_statistics(
-            tuple(Trial(step.words, step.objects) for _, step in steps if step.type == "training")
+        if not has_only_pairs(plan):
+            return []
+        tests = (each for each in self.played if each.trial.questions)
+        by_stage = groupby(tests, lambda each: plan.presentation_of(each.plan_index).stage)
+        return [row for _, played in by_stage for row in self._test(list(played))]
+
+    def _test(self, tests: list[Played]) -> Iterator[ResponseRow]:
+        plan, places, start = self.plan, self._places_in_stage(), tests[0].plan_index
+        round_number = plan.stage_of(start).round
+        watched = [
+            trial
+            for trial, drawn in enumerate(plan.trials)
+            if not drawn.cues and plan.stage_of(trial).round == round_number
+        ]
+        shown = self.playthrough.shown
+        order = tuple(Trial(shown[trial].words, shown[trial].objects) for trial in watched)
+        statistics = order_statistics(order)
+        before = [(trial, event) for trial, event in self.showings if trial < start]
+        exposures = Counter(
+            word for trial, event in before for word in shown[trial].words[: len(event.data["words_ms"])]
         )
-        rows = []
-        for index, step in steps:
-            if step.type != "test" or index not in self.first:
-                continue
-            _, _, data, _, at = self.first[index]
-            word, response = step.words[0], step.objects[data["position"] - 1]
-            rating = self.first.get(index + 1) if plan.confidence else None
-            pair = statistics[word]
-            rows.append(
-                ResponseRow(
-                    plan.number,
-                    plan.condition,
-                    round_number,
-                    step.trial,
-                    word,
-                    response,
-                    int(word == response),
-                    data["rt_ms"],
-                    _spaced(step.objects),
-                    rating.data["confidence"] if rating else None,
-                    plan.words[word].name,
-                    plan.objects[word].name,
-                    plan.objects[response].name,
-                    pair.frequency,
-                    pair.group_size,
-                    pair.diversity,
-                    round(pair.companion_frequency, 4),
-                    round(pair.context_familiarity, 4),
-                    pair.age_of_exposure,
-                    exposures[word],
-                    None if trained_at is None else round(at - data["rt_ms"] - trained_at),
-                    self.replays.get(index),
-                    was_hidden(self.first[index]),
-                    self.exclusion,
-                )
+        ends = (self.first.get(plan.main_steps[trial][0]) for trial in watched if trial < start)
+        trained_at = max((event.at for event in ends if event), default=None)
+        for index, _, trial, [step] in tests:
+            [question], event = trial.questions, self.first[step]
+            [response] = question.format.chosen(question.response, trial.objects)
+            pair = statistics[question.cue]
+            yield ResponseRow(
+                block=plan.number,
+                condition=plan.condition,
+                round=round_number,
+                trial=places[index],
+                word=question.cue,
+                response=response,
+                correct=int(bool(is_correct(offer_of(plan, trial, question), question))),
+                rt_ms=event.data["rt_ms"],
+                choices=_spaced(trial.objects),
+                confidence=self.confidence(step),
+                word_name=plan.words[question.cue].name,
+                object_name=plan.objects[question.cue].name,
+                response_name=plan.objects[response].name,
+                frequency=pair.frequency,
+                group_size=pair.group_size,
+                diversity=pair.diversity,
+                companion_frequency=round(pair.companion_frequency, 4),
+                context_familiarity=round(pair.context_familiarity, 4),
+                age_of_exposure=pair.age_of_exposure,
+                exposures=exposures[question.cue],
+                delay_ms=None if trained_at is None else round(event.at - event.data["rt_ms"] - trained_at),
+                replays=self.replays.get(step),
+                hidden=was_hidden(event),
+                exclusion=self.exclusion,
             )
-        return rows
 
     def attention(self) -> list[Check]:
-        checks = [index for index, step in enumerate(self.plan.steps) if step.type == "attention"]
+        checks = [number for number, step in enumerate(self.plan.steps) if step.type == "attention"]
         answered = [
-            (n, self.first[index].data["rt_ms"]) for n, index in enumerate(checks, 1) if index in self.first
+            (place, self.first[number].data["rt_ms"])
+            for place, number in enumerate(checks, 1)
+            if number in self.first and not was_skipped(self.first[number])
         ]
-        return [Check("attention", self.plan.number, n, int(ms is not None), "", ms) for n, ms in answered]
+        return [
+            Check("attention", self.plan.number, place, int(ms is not None), "", ms) for place, ms in answered
+        ]
