@@ -29,6 +29,11 @@ class RunRecord:
     plans: Sequence[Plan]
     events: dict[int, list[Event]]
     devices: list[dict[str, Any]]
+    clock_lag_ms: int = 0
+    """Added to an event's `at`, this gives its time by the server's clock."""
+
+    def log(self, block: int) -> Log:
+        return Log(self.events.get(block, ()), self.run.speed, self.run.age_years)
 
     @property
     def cell(self) -> Cell:
@@ -43,8 +48,7 @@ class RunRecord:
     def blocks(self) -> list[tuple[Plan, Rows]]:
         blocks: list[tuple[Plan, Rows]] = []
         for index, plan in enumerate(self.plans):
-            log = Log(self.events.get(index, ()), self.run.speed, self.run.age_years)
-            blocks.append((plan, {table.name: rows for table, rows in plan.rows(log)}))
+            blocks.append((plan, {table.name: rows for table, rows in plan.rows(self.log(index))}))
         return blocks
 
     @cached_property
@@ -119,7 +123,9 @@ def _read_some(database: Database, session: Session, ids: Sequence[int]) -> Iter
 
     for run in runs:
         events = defaultdict(list)
-        for block, event, _ in in_order(logs[run.id], loads[run.id]):
+        ordered = list(in_order(logs[run.id], loads[run.id]))
+        for block, event, _ in ordered:
             events[block].append(event)
+        lag_ms = min((logged.lag for logged in ordered), default=0)
         study, devices = study_of(database, run.version_id), [load.device for load in loads[run.id].values()]
-        yield RunRecord(run, study, read_plans(plans.get(run.id, "[]")), events, devices)
+        yield RunRecord(run, study, read_plans(plans.get(run.id, "[]")), events, devices, lag_ms)

@@ -8,8 +8,8 @@ blueprint = Blueprint("headers", __name__)
 
 _OWN_FILES = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; base-uri 'none'"
 _PARTICIPANTS = (
-    f"{_OWN_FILES}; img-src 'self' blob:; form-action 'self' {' '.join(TURK_HOSTS)}; "
-    f"frame-ancestors {' '.join(TURK_FRAMES)}"
+    f"{_OWN_FILES}; img-src 'self' blob:; media-src blob:; frame-src 'self'; "
+    f"form-action 'self' {' '.join(TURK_HOSTS)}; frame-ancestors {' '.join(TURK_FRAMES)}"
 )
 _EVERYONE_ELSE = f"{_OWN_FILES}; img-src 'self'; form-action 'self'; frame-ancestors 'none'"
 

@@ -7,6 +7,7 @@ from flask import Blueprint, request
 
 from ..store import endings, recording
 from ..store.rehearsal import answer_ahead
+from ..store.resuming import progress_of
 from ..store.runs import plans_of
 from ..studies import write_plans
 from .context import database
@@ -23,6 +24,7 @@ def open_page(token: str) -> dict[str, Any]:
     plans = plans_of(database(), token)
     of_kind = Counter(plan.kind for plan in plans)
     tries_left = recording.tries_left(database(), run, plans)
+    progress = progress_of(database(), run, plans)
     blocks = [
         {
             "kind": plan.kind,
@@ -32,6 +34,7 @@ def open_page(token: str) -> dict[str, Any]:
             "seconds": plan.usual_seconds,
             "done": sorted(done[index]),
             "tries_left": tries_left[index],
+            "progress": progress[index],
             "view": plan.view(),
         }
         for index, plan in enumerate(plans)

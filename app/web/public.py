@@ -15,7 +15,9 @@ def home() -> str:
 
 @blueprint.get("/media/<file>")
 def stimulus(file: str) -> Response:
-    if not (found := find_stimulus(database(), file.partition(".")[0])):
+    found = find_stimulus(database(), file.partition(".")[0])
+    # A study's other files are stored beside its stimuli, and are not public.
+    if not found or not found[0].startswith(("audio/", "image/", "video/")):
         abort(404, "There is no such sound or picture.")
     media_type, content = found
     headers = {

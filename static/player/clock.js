@@ -11,7 +11,7 @@ const LARGEST_DISAGREEMENT = 0.5;
 // WebKit's output timestamps leave out the latency, and in some versions run at the wrong rate.
 const HAS_OUTPUT_TIMESTAMPS = !navigator.vendor.startsWith("Apple");
 
-/** @typedef {"hidden" | "stalled" | "left"} Interruption */
+/** @typedef {"hidden" | "stalled" | "left" | "paused"} Interruption */
 /**
  * A frame that is about to be drawn. `heard` is the audio clock's time, in seconds, of the sound that leaves
  * the device as it appears. `begunAt` and `appearsAt` are by the page's clock.
@@ -22,6 +22,11 @@ const HAS_OUTPUT_TIMESTAMPS = !navigator.vendor.startsWith("Apple");
  * @property {number} seconds
  * @property {Interruption} [interruption]
  */
+
+/** @param {Frame} frame It is the nearest frame for whatever is planned up to the time that this returns. */
+export function due(frame) {
+  return frame.heard + frame.seconds / 2;
+}
 
 /** @param {number[]} values */
 function median(values) {
@@ -110,14 +115,16 @@ export class Clock {
 
   /**
    * Every frame from now on. The last is one with an `interruption`.
+   * @param {AbortSignal} [pausing] Interrupts them when it is aborted.
    * @returns {AsyncGenerator<Frame>}
    */
-  async *frames() {
+  async *frames(pausing) {
     const { context } = this;
     let [audioTime, movedAt] = [context.currentTime, performance.now()];
     let previous = 0;
     for (;;) {
-      const outcome = await nextFrame();
+      const next = await nextFrame();
+      const outcome = pausing?.aborted ? "paused" : next;
       const now = performance.now();
       if (context.currentTime > audioTime) [audioTime, movedAt] = [context.currentTime, now];
       const stopped = context.state !== "running" || now - movedAt > FROZEN_MS;

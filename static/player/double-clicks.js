@@ -1,6 +1,7 @@
 // The second half of a double click would press whatever the first half brought under the pointer.
+// A key that is held down would likewise press on.
 
-const DOUBLE_CLICK_MS = 500;
+export const DOUBLE_CLICK_MS = 500;
 
 /** @type {{at: number, on: Element} | undefined} The last click that counted, if it was on this page. */
 let last;
@@ -23,3 +24,8 @@ addEventListener(
   },
   { capture: true },
 );
+
+addEventListener("keydown", (event) => {
+  const inText = event.target instanceof HTMLTextAreaElement;
+  if (event.repeat && event.key === "Enter" && !inText) event.preventDefault();
+});

@@ -7,14 +7,14 @@ import { element, say, show, tenths } from "./screen.js";
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
 
 // An answer is the participant's own, with nothing filled in, suggested or corrected by the browser.
-const UNAIDED = {
+export const UNAIDED = {
   autocomplete: "off",
   autocapitalize: "off",
   autocorrect: "off",
   spellcheck: "false",
   writingsuggestions: "false",
 };
-const BLANK = /^[\s\p{Cf}]*$/u;
+export const BLANK = /^[\s\p{Cc}\p{Cf}]*$/u;
 
 /**
  * @param {string} name
@@ -113,8 +113,7 @@ export class Form {
   /** @param {KeyboardEvent} event Enter sends the form only once it has been to every unanswered field. */
   #moveOnEnter(event) {
     const { key, target, isComposing, repeat } = event;
-    if (key !== "Enter" || isComposing || !(target instanceof HTMLInputElement)) return;
-    if (repeat) return event.preventDefault();
+    if (key !== "Enter" || isComposing || repeat || !(target instanceof HTMLInputElement)) return;
     this.#entered.add(target.name);
     const [fields, answers] = [this.#fields(), new FormData(this.form)];
     const place = fields.indexOf(target);

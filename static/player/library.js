@@ -5,6 +5,13 @@ import { backOff } from "./connection.js";
 const DOWNLOADS_AT_ONCE = 4;
 const ATTEMPTS = 4;
 const NO_PROGRESS_MS = 15_000;
+// What marks a GIF, APNG, WebP or SVG that may move.
+const ANIMATION = /^GIF8|acTL|ANIM|<animate|<set\b|@keyframes/;
+
+/**
+ * A file, ready for use. A video's `sound` is its soundtrack. `animation` is a picture that may move.
+ * @typedef {{sound?: AudioBuffer, picture?: HTMLImageElement, animation?: Blob, address?: string}} Decoded
+ */
 
 /**
  * A slow link is fine: only a download that stops moving is abandoned.
@@ -43,10 +50,46 @@ async function whole(file, blob) {
   return blob;
 }
 
+/**
+ * @param {Blob} blob
+ * @param {BaseAudioContext} context
+ * @returns {Promise<Decoded>}
+ */
+async function decode(blob, context) {
+  const sound = async () => context.decodeAudioData(await blob.arrayBuffer());
+  if (blob.type.startsWith("audio/")) return { sound: await sound() };
+  const address = URL.createObjectURL(blob);
+  if (blob.type.startsWith("video/")) {
+    const video = videoAt(address);
+    await new Promise((resolve, reject) => {
+      video.addEventListener("loadedmetadata", resolve);
+      video.addEventListener("error", () => reject(video.error));
+    });
+    release(video);
+    // A silent video has nothing to decode.
+    return { address, sound: await sound().catch(() => undefined) };
+  }
+  const picture = Object.assign(new Image(), { alt: "", decoding: "sync", draggable: false, src: address });
+  await picture.decode();
+  return { address, picture, animation: ANIMATION.test(await blob.text()) ? blob : undefined };
+}
+
+/** @param {string} address It is muted, because a soundtrack is played on the audio clock. */
+function videoAt(address) {
+  const settings = { muted: true, playsInline: true, disablePictureInPicture: true, preload: "auto" };
+  return Object.assign(document.createElement("video"), settings, { src: address });
+}
+
+/** @param {HTMLVideoElement} video A browser has only so many decoders. */
+export function release(video) {
+  video.removeAttribute("src");
+  video.load();
+}
+
 export class Library {
   /** @type {Map<string, Promise<Blob>>} */
   #downloads = new Map();
-  /** @type {Map<string, AudioBuffer | HTMLImageElement>} */
+  /** @type {Map<string, Decoded>} */
   #decoded = new Map();
 
   /** @param {BaseAudioContext} context */
@@ -62,7 +105,7 @@ export class Library {
   async load(files, onProgress) {
     for (const [file, decoded] of this.#decoded) {
       if (files.includes(file)) continue;
-      if (decoded instanceof HTMLImageElement) URL.revokeObjectURL(decoded.src);
+      if (decoded.address) URL.revokeObjectURL(decoded.address);
       this.#decoded.delete(file);
     }
     const queue = files.filter((file) => !this.#decoded.has(file));
@@ -82,13 +125,36 @@ export class Library {
 
   /** @param {string} file */
   sound(file) {
-    return /** @type {AudioBuffer} */ (this.#decoded.get(file));
+    return /** @type {AudioBuffer} */ (this.soundtrack(file));
+  }
+
+  /** @param {string} file A picture or a silent video has none. */
+  soundtrack(file) {
+    return this.#decoded.get(file)?.sound;
   }
 
   /** @param {string} file */
   picture(file) {
-    const decoded = /** @type {HTMLImageElement} */ (this.#decoded.get(file));
-    return /** @type {HTMLImageElement} */ (decoded.cloneNode());
+    return /** @type {HTMLImageElement} */ (this.#decoded.get(file)?.picture?.cloneNode());
+  }
+
+  /**
+   * A picture or video for one showing, which moves from its beginning if it moves at all.
+   * @param {string} file
+   * @returns {{element: HTMLImageElement | HTMLVideoElement, loaded?: Promise<unknown>}}
+   */
+  showing(file) {
+    const { picture, animation, address = "" } = /** @type {Decoded} */ (this.#decoded.get(file));
+    if (!picture) {
+      const video = videoAt(address);
+      return { element: video, loaded: new Promise((resolve) => video.addEventListener("canplay", resolve)) };
+    }
+    const element = this.picture(file);
+    if (!animation) return { element };
+    // Pictures that have one address share one animation.
+    element.src = URL.createObjectURL(animation);
+    const loaded = Promise.allSettled([element.decode()]).then(() => URL.revokeObjectURL(element.src));
+    return { element, loaded };
   }
 
   /**
@@ -106,17 +172,7 @@ export class Library {
   async #decodeOrRetry(file) {
     for (let attempt = 0; ; attempt++) {
       try {
-        const blob = await this.#download(file, attempt ? "reload" : "default");
-        if (blob.type.startsWith("audio/"))
-          return await this.context.decodeAudioData(await blob.arrayBuffer());
-        const picture = Object.assign(new Image(), {
-          alt: "",
-          decoding: "sync",
-          draggable: false,
-          src: URL.createObjectURL(blob),
-        });
-        await picture.decode();
-        return picture;
+        return await decode(await this.#download(file, attempt ? "reload" : "default"), this.context);
       } catch (error) {
         this.#downloads.delete(file);
         if (attempt + 1 >= ATTEMPTS) throw error;

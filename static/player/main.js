@@ -56,8 +56,10 @@ async function preload(files) {
 
 /** @param {PlannedBlock[]} blocks */
 async function playAll(blocks, /** @type {number} */ speed) {
+  const openedAt = performance.now();
   // Imported now, so that no block needs the network to start.
   const modules = await Promise.all(blocks.map(({ kind }) => import(`./blocks/${kind}.js`)));
+  await Promise.all(blocks.map(({ view }, index) => modules[index].prepare?.(view)));
   const done = blocks.map((block) => new Set(block.done));
   const showProgress = () => {
     const seconds = blocks.map((block, index) => (block.seconds * done[index].size) / block.steps);
@@ -65,7 +67,7 @@ async function playAll(blocks, /** @type {number} */ speed) {
     byId("progress").setAttribute("value", String(seconds.reduce((sum, part) => sum + part)));
   };
   showProgress();
-  for (const [index, { view, number, of, steps, tries_left }] of blocks.entries()) {
+  for (const [index, { view, number, of, steps, tries_left, progress }] of blocks.entries()) {
     if (done[index].size === steps) continue;
     if (view.files) await preload(view.files);
     // Later blocks' files wait for the first trial, which they must not delay.
@@ -78,7 +80,7 @@ async function playAll(blocks, /** @type {number} */ speed) {
     };
     /** @type {import("./block.js").Block<unknown>} */
     const block = {
-      ...{ view, number, of, speed, library, sound, leave },
+      ...{ view, progress, openedAt, number, of, speed, library, sound, leave },
       done: done[index],
       record(step, data, isComplete = true) {
         run.record(index, step, data);
@@ -86,6 +88,7 @@ async function playAll(blocks, /** @type {number} */ speed) {
         library.fetchAhead(ahead);
         ahead = [];
       },
+      sendNow: () => run.sendNow(),
       async check(step, data) {
         const passed = await run.check(index, step, data);
         if (passed) complete(step);

@@ -16,6 +16,7 @@ import { byId, halt, notice, say } from "./screen.js";
  * @property {number[]} done
  * @property {number[]} tries_left At each step, if the block is a check.
  * @property {any} view
+ * @property {any} progress
  */
 
 const SAVING_NOTICE_MS = 700;
@@ -68,6 +69,10 @@ export class Run {
   record(block, step, data) {
     const event = { load: this.#load, sequence: this.#sequence++, block, step, at: Date.now(), data };
     this.#outbox.add(event, !("begun" in data));
+  }
+
+  sendNow() {
+    this.#outbox.emptied();
   }
 
   /**

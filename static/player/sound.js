@@ -68,12 +68,12 @@ export class Sound {
    * @returns {Promise<boolean>} Whether it was heard to its end.
    */
   async speak(buffer, { speed = 1, delay = 0, signal, onOnset }) {
-    const onset = this.context.currentTime + Math.max(SCHEDULE_AHEAD, delay / speed);
+    const onset = this.context.currentTime + Math.max(SCHEDULE_AHEAD, delay) / speed;
     const seconds = buffer.duration / speed;
     this.schedule(buffer, onset, seconds);
     let begun = false;
-    for await (const { heard, interruption } of this.clock.frames()) {
-      if (interruption || signal?.aborted) break;
+    for await (const { heard, interruption } of this.clock.frames(signal)) {
+      if (interruption) break;
       if (!begun && heard >= onset) {
         begun = true;
         onOnset?.(this.clock.pageTimeOf(onset));

@@ -3,45 +3,34 @@
 import random
 from functools import cache
 from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
 
 from daxlab import materials
 
 TABLET = {"viewport": {"width": 820, "height": 1106}, "has_touch": True, "is_mobile": True}
 
-# Notes the hash of each sound as it is started, and of each picture's address.
-SENSES = """
-const hash = async (bytes) => [...new Uint8Array(await crypto.subtle.digest("SHA-256", bytes))]
-  .map((byte) => byte.toString(16).padStart(2, "0")).join("").slice(0, 32);
-const [sounds, decode] = [new WeakMap(), BaseAudioContext.prototype.decodeAudioData];
-BaseAudioContext.prototype.decodeAudioData = async function (bytes) {
-  const name = await hash(bytes);
-  const buffer = await decode.call(this, bytes);
-  sounds.set(buffer, name);
-  return buffer;
-};
-const [pictures, address] = [new Map(), URL.createObjectURL];
-URL.createObjectURL = (blob) => {
-  const url = address(blob);
-  pictures.set(url, blob.arrayBuffer().then(hash));
-  return url;
-};
-const start = AudioBufferSourceNode.prototype.start;
-window.played = [];
-AudioBufferSourceNode.prototype.start = function (...when) {
-  played.push(sounds.get(this.buffer));
-  start.apply(this, when);
-};
-window.seen = (selector) =>
-  Promise.all([...document.querySelectorAll(selector)].map((image) => pictures.get(image.src)));
-"""
-NEXT_SCREEN = """(wanted) => {
-  const screen = document.querySelector("[data-screen]:not([data-answered]), [data-outcome]");
-  const name = screen?.dataset.screen ?? (screen && "exit");
-  const passing = ["loading", "saving", "training", "naming", "hello", "goodbye"];
-  const silent = ["test", "pointing"].includes(name) && !screen.querySelector(":is(.tile, .drawing):enabled");
-  if (!name || silent || (passing.includes(name) && name !== wanted)) return false;
-  return name;
-}"""
+SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+
+class Showing(NamedTuple):
+    """A word-learning trial as it was put on the screen, once for each of its questions or replays."""
+
+    trial: int
+    objects: list[str]
+    above: list[str]
+    written: list[str]
+
+
+class Answered(NamedTuple):
+    """What was done on a question, or on picking objects. An option is a picture's hash or a word's text."""
+
+    screen: str
+    last_heard: str | None
+    options: list[str]
+    clicked: list[int]
+    typed: list[str]
+    unknown: bool
 
 
 def wait_until_saved(page):
@@ -65,14 +54,30 @@ def bundled_names():
 
 
 class Participant:
-    """`choices`, `bets`, `counts` and `sides` record what they did, in the stimuli's own names."""
+    """Answers at random. participant.js is their eyes and ears, and their hands in word learning.
 
-    def __init__(self, page, frame=None, names=None, on_screen=lambda name: None):
-        page.context.add_init_script(SENSES)
-        self.page, self.frame, self.on_screen = page, frame or page, on_screen
+    `shown`, `heard` and `answers` record word learning, with files known by their hashes. `choices`, `bets`,
+    `counts` and `sides` record what they did in the stimuli's own names. `on_screen` is called with the name
+    of every screen, which slows them down.
+    """
+
+    def __init__(self, page, frame=None, names=None, on_screen=None):
+        page.context.add_init_script(SCRIPT)
+        self.page, self.frame = page, frame or page
+        self.on_screen, self._is_watched = on_screen or (lambda name: None), bool(on_screen)
         self.names = bundled_names() | (names or {})
         self.random = random.Random(1)
-        self.choices, self.bets, self.counts, self.sides, self.pauses = [], [], [], [], 0
+        self.shown, self.heard, self.answers = [], [], []
+        self.bets, self.counts, self.sides, self.pauses = [], [], [], 0
+
+    @property
+    def choices(self):
+        """The word, the objects and the chosen one, of each plain choice."""
+        name = self.names.__getitem__
+        return [
+            (name(each.last_heard), list(map(name, each.options)), name(each.options[each.clicked[0] - 1]))
+            for each in self.answers
+        ]
 
     def consent(self, link=None, **fields):
         if link:
@@ -83,12 +88,14 @@ class Participant:
         self.frame.click("[value=agree]")
         return self
 
-    def screen(self, wanted=None, timeout=120_000):
+    def screen(self, wanted=None, timeout=120_000, *, by_itself=False):
         """Waits for the next screen that needs an answer, or for a `wanted` one that passes by itself."""
-        return self.frame.wait_for_function(NEXT_SCREEN, arg=wanted, timeout=timeout).json_value()
+        asked = {"wanted": wanted, "byItself": by_itself}
+        found = self.frame.wait_for_function("(asked) => participant.next(asked)", arg=asked, timeout=timeout)
+        return self._keep(**found.json_value())
 
-    def go_until(self, wanted="exit", timeout=120_000):
-        while (name := self.screen(wanted, timeout)) != wanted:
+    def go_until(self, wanted="exit", timeout=300_000):
+        while (name := self.screen(wanted, timeout, by_itself=not self._is_watched)) != wanted:
             assert name != "exit", f"The run ended before any {wanted} screen."
             self.answer(name)
         self.on_screen(name)
@@ -96,8 +103,17 @@ class Participant:
 
     def answer(self, name):
         self.on_screen(name)
-        self.frame.evaluate("document.querySelector('[data-screen]').dataset.answered = ''")
-        getattr(self, f"_answer_{name.replace('-', '_')}", self.press_on)()
+        if name in ("test", "pick", "attention", "confidence"):
+            self._keep(self.frame.evaluate("participant.answer()"))
+        else:
+            self.frame.evaluate("document.querySelector('[data-screen]').dataset.answered = ''")
+            getattr(self, f"_answer_{name.replace('-', '_')}", self.press_on)()
+
+    def _keep(self, notes, name=None):
+        self.shown += [Showing(**each) for each in notes["shown"]]
+        self.heard += notes["heard"]
+        self.answers += [Answered(**each) for each in notes["answers"]]
+        return name
 
     def press_on(self):
         assert self.frame.get_attribute("[data-screen]", "data-screen") not in ("failure", "not-loaded")
@@ -124,16 +140,6 @@ class Participant:
         # On a busy machine the word may be interrupted.
         if self.frame.get_attribute("[data-screen]", "data-screen") == "sound-check":
             self.frame.get_by_role("button", name=self.last_heard(), exact=True).click()
-
-    def _answer_test(self):
-        word, offered = self.last_heard(), self.pictures(".tile img")
-        self.choices.append((word, offered, offered[self._click_one(".tile")]))
-
-    def _answer_attention(self):
-        self.frame.click(".star")
-
-    def _answer_confidence(self):
-        self.frame.locator(".points button").last.click()
 
     def _answer_pointing(self):
         self.sides.append(self._click_one("button.drawing"))

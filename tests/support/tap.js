@@ -1,17 +1,23 @@
 // Injected ahead of a page's own scripts. Notes what the browser renders, whatever the page asked for.
 
 {
-  const [sounds, paints, stamps] = [[], [], []];
+  const [sounds, paints, stamps, clicks] = [[], [], [], []];
   const inputs = new WeakMap();
   const connect = AudioNode.prototype.connect;
-  window.tapped = { sounds, paints, stamps };
+  window.tapped = { sounds, paints, stamps, clicks };
+  addEventListener(
+    "click",
+    ({ target, timeStamp }) => target.closest(".tile") && clicks.push(timeStamp),
+    true,
+  );
 
   window.AudioContext = class extends AudioContext {
     constructor(...options) {
       super(...options);
       const input = new GainNode(this);
       inputs.set(this.destination, input);
-      window.tapReady = this.audioWorklet.addModule("/media/tap-worklet.js").then(() => {
+      const worklet = URL.createObjectURL(new Blob([tapWorklet], { type: "text/javascript" }));
+      window.tapReady = this.audioWorklet.addModule(worklet).then(() => {
         const tap = new AudioWorkletNode(this, "tap");
         tap.port.onmessage = ({ data }) => sounds.push(data);
         connect.call(input, tap);

@@ -1,24 +1,21 @@
 """What Chromium really played and showed, measured without the page's help. Times are in milliseconds."""
 
+import json
 from pathlib import Path
 
 import numpy as np
-
-from daxlab.store.database import open_database
-from daxlab.store.tables import StoredStimulus
 
 HERE = Path(__file__).parent
 NEAREST_STAMPS = 5
 
 
 def attach_tap(page):
-    """The worklet is served as a stimulus from the test's database, which the page's own policy allows."""
-    worklet = (HERE / "tap-worklet.js").read_bytes()
-    database = open_database()
-    with database.writing() as session:
-        session.merge(StoredStimulus(digest="tap-worklet", media_type="text/javascript", content=worklet))
-    database.close()
-    page.add_init_script(path=HERE / "tap.js")
+    """The page's policy is lifted, since it would refuse the worklet."""
+    browser = page.context.new_cdp_session(page)
+    browser.send("Page.enable")
+    browser.send("Page.setBypassCSP", {"enabled": True})
+    worklet = json.dumps((HERE / "tap-worklet.js").read_text())
+    page.add_init_script(f"window.tapWorklet = {worklet};\n{(HERE / 'tap.js').read_text()}")
 
 
 def clear_tap(page):
@@ -27,11 +24,15 @@ def clear_tap(page):
 
 
 class Rendered:
-    """`words` are first samples, on the audio clock. `pictures` are presented frames, on the page's clock."""
+    """`words` are first samples, on the audio clock.
+
+    `pictures` are presented frames, and `clicks` are those on objects. Both are on the page's clock.
+    """
 
     def __init__(self, page):
         tapped = page.evaluate("tapped")
         self.words = np.array(tapped["sounds"])
+        self.clicks = np.array(tapped["clicks"])
         # A trial's pictures have appeared once the last of them has.
         self.pictures = np.array(list(dict(sorted(tapped["paints"])).values()))
         self._audio, self._page = np.array(tapped["stamps"]).T

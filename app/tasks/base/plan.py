@@ -115,6 +115,15 @@ class Plan(BaseModel):
     def view(self) -> dict[str, Any]:
         """What the player is sent, which never says what is correct. Files under `files` are preloaded."""
 
+    @property
+    def needs_progress(self) -> bool:
+        """Whether a new page must know more of the earlier pages' events than which steps are done."""
+        return False
+
+    def progress(self, log: Log) -> dict[str, Any]:
+        """That knowledge, for the player. Under `waits`, it may give the time at which each wait began."""
+        return {}
+
     @abstractmethod
     def accept(self, step: int, data: dict[str, Any]) -> tuple[Answer, bool]:
         """The validated answer, and whether it completes the step. Raises ValueError for a bad one."""

@@ -1,56 +1,67 @@
-import { notice, say } from "../screen.js";
-import { catchStar, chooseObject, rateConfidence } from "./word-learning/responses.js";
-import { train } from "./word-learning/training.js";
+// Word learning: the steps of a plan in order, with an intro before each stage.
+//
+// A trial that asks nothing is played by watching.js, and one that asks by questions.js. Both show a `Scene`
+// and play a `Presentation`. A question's control comes from its response format, in ../formats/.
+// Whatever depends on earlier responses is looked up in `Branches`.
 
-/**
- * Words and objects are places in `files`.
- * @typedef {object} Step
- * @property {"training" | "attention" | "test" | "confidence"} type
- * @property {number} round
- * @property {number[]} words
- * @property {number[]} objects
- * @property {number[]} onsets_ms
- * @property {number} ms
- * @property {number} place
- */
-/** @typedef {{files: string[], steps: Step[], word_ms: number, blank_ms: number, confidence: number}} View */
-/** @typedef {import("../block.js").Block<View>} Block */
+import { loadFormat } from "../format.js";
+import { Branches } from "./word-learning/branches.js";
+import { introduce, needsIntro } from "./word-learning/intros.js";
+import { askTrial } from "./word-learning/questions.js";
+import { catchStar, pickObjects, rateConfidence } from "./word-learning/responses.js";
+import { speechFiles, tell } from "./word-learning/speech.js";
+import { wait } from "./word-learning/wait.js";
+import { watch } from "./word-learning/watching.js";
 
-const PLAYERS = { training: train, attention: catchStar, test: chooseObject, confidence: rateConfidence };
+/** @import {Block, View} from "./word-learning/view.js" */
 
-/** @param {Block} block */
-export async function play(block) {
-  let introduced = "";
-  for (const [index, step] of block.view.steps.entries()) {
-    if (block.done.has(index)) continue;
-    const testing = step.type === "test" || step.type === "confidence";
-    const phase = `${step.round} ${testing}`;
-    if (phase !== introduced) {
-      await introduce(block, step.round, testing, !introduced && block.done.size > 0);
-      await block.sound.started();
-      introduced = phase;
-    }
-    await PLAYERS[step.type](block, index);
-  }
+const PLAYERS = {
+  watch,
+  question: askTrial,
+  pick: pickObjects,
+  confidence: rateConfidence,
+  attention: catchStar,
+};
+
+/** @type {Block["formats"]} */
+const formats = {};
+
+/** @param {View} view */
+export async function prepare(view) {
+  const names = new Set(view.steps.flatMap((step) => (step.type === "question" ? [step.respond] : [])));
+  await Promise.all(
+    [...names].map(async (name) => Object.assign(formats, { [name]: await loadFormat(name) })),
+  );
 }
 
-/**
- * @param {Block} block
- * @param {number} round
- * @param {boolean} testing
- * @param {boolean} resuming
- */
-function introduce({ view, number, of }, round, testing, resuming) {
-  const rounds = view.steps[view.steps.length - 1].round;
-  const part = of > 1 && say("part_title", { part: number, parts: of });
-  const title = resuming ? say("welcome_back") : testing ? say("test_title") : part || say("training_title");
-  const paragraphs = testing
-    ? [say("test_intro")]
-    : [
-        !resuming && (round > 1 ? say("training_again") : number > 1 && say("training_break")),
-        say("training_prompt"),
-        view.steps.some((step) => step.type === "attention") && say("training_attention"),
-      ];
-  const place = [rounds > 1 && say("round_title", { round, rounds }), resuming && say("welcome_back_prompt")];
-  return notice(testing ? "test-intro" : "training-intro", title, [...place, ...paragraphs], [say("start")]);
+/** @param {import("../block.js").Block<View>} given */
+export async function play(given) {
+  const { view } = given;
+  const branches = new Branches(view, formats, given.progress);
+  const block = { ...given, formats, branches, answeredAt: Number.NEGATIVE_INFINITY };
+  /** @type {number | undefined} The last stage that was played on this page. */
+  let stage;
+  let hasWaited = false;
+  for (const [index, step] of view.steps.entries()) {
+    if (block.done.has(index)) continue;
+    if (branches.isNeedless(index)) {
+      branches.skipped.add(index);
+      block.record(index, { skipped: true });
+    } else if (step.type === "wait") {
+      await wait(block, index, stage !== undefined);
+      hasWaited = true;
+    } else {
+      const isFirst = stage === undefined;
+      // After a wait, the participant may not be looking.
+      if (isFirst || hasWaited || (step.stage !== stage && needsIntro(view.stages[step.stage]))) {
+        await introduce(block, step.stage, isFirst);
+      }
+      [stage, hasWaited] = [step.stage, false];
+      await PLAYERS[step.type](block, index);
+    }
+  }
+  if (view.children && stage !== undefined) {
+    const farewell = speechFiles(block, [block.number === block.of ? "goodbye" : "thanks-1"]);
+    await tell(block, "goodbye", farewell, { pose: "cheer" });
+  }
 }
