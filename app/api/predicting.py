@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
-from ..models import DEFAULT_LEARNER, Learner, find_learner, predict_accuracy
+from ..models import DEFAULT_LEARNER, ITEM_PREDICTOR, Learner, find_learner, predict_accuracy
 from ..models.predictions import Offers
 from ..orders import Order, read_order
 from . import Place
@@ -22,9 +22,18 @@ def predict(
     choices: Offers | None = None,
     seed: int = 0,
 ) -> list[float]:
-    """The chance of a right answer for each word in pair order, or for each (word, objects) of `choices`.
+    """The probability of a right answer for each word after training, in the order of the pair numbers.
 
-    A word whose object is never shown is not tested, and gets NaN.
+    Args:
+        order: The training trials, or the path of an order file.
+        model: A learner, its name or its file. By default `guess-weigh-watch`, the best at this.
+        params: Its parameters, with defaults for those not given.
+        choices: Test trials, each a word and the objects offered, in place of each word with all the objects.
+            Without it, a word whose object is never shown gets NaN.
+        seed: For a simulated learner.
+
+    Example:
+        `daxlab.predict("order.txt", "associative", {"chi": 0.3}, choices=[(1, [1, 2, 3, 4])])`
     """
     trials = read_order(Path(order)) if isinstance(order, str | PathLike) else order
-    return predict_accuracy(chosen_learner(model), params or {}, trials, choices, seed)
+    return predict_accuracy(chosen_learner(model or ITEM_PREDICTOR), params or {}, trials, choices, seed)

@@ -38,7 +38,24 @@ def simulate(
     at_once: int = 1,
     progress: Progress | None = None,
 ) -> Simulated:
-    """Add model participants to the database that the environment names, or through the server at `url`."""
+    """Add model participants to a study. Their runs are marked as simulated.
+
+    Args:
+        study: A study's name or file.
+        participants: How many.
+        seed: The same seed gives the same participants. By default a random one, which the result holds.
+        model: A learner, its name or its file. By default the default predictor.
+        params: Its parameters, with defaults for those not given.
+        differences: Whether people differ in ability as much as real ones do. In word learning, the default
+            predictor's people differ with or without this.
+        url: A running server to take part at, in place of the database that the environment names.
+        token: A simulation token for `url`, if that server has another database.
+        at_once: How many take part at a time, with `url`.
+        progress: Called with a label, the number done and the total.
+
+    Example:
+        `daxlab.simulate("study.toml", 40, seed=1, model="propose-but-verify", params={"recall": 0.3})`
+    """
     if min(participants, at_once) < 1:
         raise InputError("participants and at_once must be at least 1.")
     name, learner = study_name(fspath(study)), chosen_learner(model)

@@ -13,24 +13,36 @@ from ._options import json_option
 @json_option
 def command(as_json: bool) -> None:
     """List the learners, with their parameters and sources."""
-    from ..models import DEFAULT_LEARNER, find_learner, learner_names
-    from ..models import informative_speaker as speaker
+    from ..models import DEFAULT_LEARNER, find_learner, learner_names, reasoner_names
 
-    entries = [
-        (each.name, each.summary, each.source, each.rule.simulated, each.parameters)
-        for each in map(find_learner, learner_names())
-    ]
-    entries.append((speaker.NAME, speaker.SUMMARY, speaker.SOURCE, False, speaker.PARAMETERS))
+    learners = [find_learner(name) for name in learner_names() + reasoner_names()]
     if as_json:
-        keys = ("name", "summary", "source", "simulated", "parameters")
-        models = [dict(zip(keys, (*entry[:4], [*map(asdict, entry[4])]), strict=True)) for entry in entries]
+        models = [
+            {
+                "name": learner.name,
+                "summary": learner.summary,
+                "source": learner.source,
+                "simulated": learner.rule.simulated,
+                "parameters": [asdict(parameter) for parameter in learner.parameters],
+                "response_parameters": [asdict(each) for each in learner.response_parameters.values()],
+            }
+            for learner in learners
+        ]
         click.echo(json.dumps({"default": DEFAULT_LEARNER, "models": models}, indent=2))
         return
-    for name, summary, source, simulated, parameters in entries:
-        marks = " (default)" * (name == DEFAULT_LEARNER) + " (simulated)" * simulated
-        click.echo(f"{click.style(name, bold=True)}{marks}: {source}\n  {summary}")
+    for learner in learners:
+        title = click.style(learner.name, bold=True)
+        if learner.name == DEFAULT_LEARNER:
+            title += " (default)"
+        if learner.rule.simulated:
+            title += " (simulated)"
+        click.echo(f"{title}: {learner.source}\n  {learner.summary}")
+        shared = [
+            each for each in learner.response_parameters.values() if each.name == "lapse" or each.default
+        ]
         rows = [
-            [f"  {p.name}", f"{p.default:.4g}", f"{p.low:g} to {p.high:g}", p.meaning] for p in parameters
+            [f"  {each.name}", f"{each.default:.4g}", f"{each.low:g} to {each.high:g}", each.meaning]
+            for each in (*learner.parameters, *shared)
         ]
         print_columns(["  parameter", "default", "bounds", "meaning"], rows)
         click.echo()

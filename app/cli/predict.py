@@ -14,9 +14,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 @click.command()
 @click.argument("order", type=_FILE)
-@click.option(
-    "--model", help="A learner's name, or a .py file with your own. `daxlab models` marks the default."
-)
+@click.option("--model", help="A learner's name, or a .py file with your own. By default, guess-weigh-watch.")
 @param_option
 @click.option("--choices", type=_FILE, help="A table of test trials, with `word` and `choices` columns.")
 @click.option("--trajectory", "by_trial", is_flag=True, help="Also give the accuracy after every trial.")
@@ -34,11 +32,11 @@ def command(
     """Predict a learner's accuracy for each word after training on ORDER, a file with a trial a line."""
     from ..episodes import objects_in
     from ..errors import InputError
-    from ..models import DEFAULT_LEARNER, find_learner, predict_accuracy, trajectory
+    from ..models import ITEM_PREDICTOR, find_learner, predict_accuracy, trajectory
     from ..orders import read_order, tested_words, untested_words
     from ..wording import some_of
 
-    learner, trials = find_learner(model or DEFAULT_LEARNER), read_order(order)
+    learner, trials = find_learner(model or ITEM_PREDICTOR), read_order(order)
     if choices:
         from ..analysis.reading.training import read_questions
 
@@ -58,11 +56,11 @@ def command(
         result = {"model": learner.name, "words": words, "accuracy": accuracy}
         click.echo(json.dumps(result if course is None else {**result, "trajectory": course.tolist()}))
         return
-    rows = [[str(word), f"{chance:.3f}"] for word, chance in zip(words, accuracy, strict=True)]
+    rows = [[str(word), f"{right:.3f}"] for word, right in zip(words, accuracy, strict=True)]
     print_columns(
         ["word", "accuracy"], [*rows, ["mean", f"{sum(accuracy) / len(accuracy):.3f}"]], numeric=(0, 1)
     )
     if course is not None:
         click.echo()
-        rows = [[str(trial), f"{chance:.3f}"] for trial, chance in enumerate(course.mean(axis=1), 1)]
+        rows = [[str(trial), f"{right:.3f}"] for trial, right in enumerate(course.mean(axis=1), 1)]
         print_columns(["trial", "mean accuracy"], rows, numeric=(0, 1))

@@ -16,10 +16,14 @@ from ._options import check_seed, param_option
     help="The same seed gives the same participants. Without it, a random one, which is printed.",
 )
 @click.option(
-    "--model", metavar="LEARNER", help="A learner's name or a .py file. Without it, the best predictor."
+    "--model", metavar="LEARNER", help="A learner's name or a .py file. Without it, the default predictor."
 )
 @param_option
-@click.option("--differences", is_flag=True, help="Let them differ in ability as much as real people do.")
+@click.option(
+    "--differences",
+    is_flag=True,
+    help="Let them differ in ability as much as real people do. The default learner's always do.",
+)
 @click.option("--url", metavar="BASE", help="Take part over HTTP, at this running server.")
 @click.option("--token", help="A simulation token for --url, if the server's database is not this one.")
 @click.option(

@@ -1,6 +1,30 @@
-"""Learners: what each predicts for a trial order, and how to write another."""
+"""Learners: theories of word learning, and what each predicts that a person will choose.
 
-from .catalogue import DEFAULT_LEARNER, PAPER_LEARNERS, find_learner, learner_names
+A `Learner` is named parameters and a rule: a `CompiledRule` (`driver`), as each module of `learners/` and
+`reasoners/` has, or a `PlainRule` in NumPy. A rule meets an episode a trial at a time (`trial_loop`). It
+answers each question, may observe what the person chose and was told (`scene`), and then learns.
+
+From a response to its likelihood:
+
+1. `pack` turns episodes into arrays (`packing`, `schedule`), leaving out every right answer that feedback did
+   not show.
+2. `choice_probabilities` runs a learner through them (`choices`). A simulated learner has a hidden state,
+   which an exact filter or `particle_filter` infers from the person's earlier responses.
+3. The question's response format, in `episodes.formats`, turns those into the probability of the response.
+
+`Simulation` is the same loop with the learner's own responses, and `predictions` has the short cuts for a
+trial order with a test. `differences` says how people's accuracies differ. Compiled rules compute with
+`lanes`.
+"""
+
+from .catalogue import (
+    DEFAULT_LEARNER,
+    ITEM_PREDICTOR,
+    PAPER_LEARNERS,
+    find_learner,
+    learner_names,
+    reasoner_names,
+)
 from .choices import choice_probabilities, is_exact
 from .learner import Learner, Parameter, Responding
 from .packing import pack
@@ -11,6 +35,7 @@ from .simulation import Simulation
 
 __all__ = [
     "DEFAULT_LEARNER",
+    "ITEM_PREDICTOR",
     "PAPER_LEARNERS",
     "Learner",
     "PackedEpisodes",
@@ -24,6 +49,7 @@ __all__ = [
     "learner_names",
     "pack",
     "predict_accuracy",
+    "reasoner_names",
     "simulate_responses",
     "trajectory",
 ]

@@ -10,29 +10,49 @@ from types import ModuleType
 from ..errors import InputError
 from ..files import read_text
 from ..wording import suggestion
-from . import learners
+from . import learners, reasoners
 from .learner import Learner
 from .plain_rule import own_code_error
 
-DEFAULT_LEARNER = "guess-weigh-watch"
+DEFAULT_LEARNER = "attend-and-choose"
+"""The best predictor of each choice, which also stands for people in simulations."""
+ITEM_PREDICTOR = "guess-weigh-watch"
+"""The best predictor of each word's mean accuracy after a trial order."""
 PAPER_LEARNERS = ("associative", "incremental", "propose-but-verify")
 
 
 def learner_names() -> list[str]:
-    modules = pkgutil.iter_modules(learners.__path__)
-    return sorted(module.name.replace("_", "-") for module in modules if module.name[0] != "_")
+    """The cross-situational learners."""
+    return _names_in(learners)
+
+
+def reasoner_names() -> list[str]:
+    """The learners that reason from what people know already."""
+    return _names_in(reasoners)
 
 
 def find_learner(name_or_path: str) -> Learner:
+    """The learner of this name, the default one for `default`, or the `LEARNER` of a `.py` file.
+
+    >>> [parameter.name for parameter in find_learner("propose-but-verify").parameters]
+    ['recall', 'boost']
+    """
     if name_or_path.lower().endswith(".py"):
         return _own_learner(Path(name_or_path))
     name = name_or_path.strip().lower().replace("_", "-")
-    if name not in learner_names():
-        raise InputError(
-            f"There is no cross-situational learner '{name_or_path}'. {suggestion(name, learner_names())}"
-        )
-    learner: Learner = import_module(f".{name.replace('-', '_')}", learners.__name__).LEARNER
-    return learner
+    if name == "default":
+        name = DEFAULT_LEARNER
+    for package in (learners, reasoners):
+        if name in _names_in(package):
+            learner: Learner = import_module(f".{name.replace('-', '_')}", package.__name__).LEARNER
+            return learner
+    hint = suggestion(name, learner_names() + reasoner_names())
+    raise InputError(f"There is no learner '{name_or_path}'. {hint}")
+
+
+def _names_in(package: ModuleType) -> list[str]:
+    modules = pkgutil.iter_modules(package.__path__)
+    return sorted(module.name.replace("_", "-") for module in modules if not module.name.startswith("_"))
 
 
 def _own_learner(path: Path) -> Learner:

@@ -65,8 +65,8 @@ def _no_observation(memory: Any, params: Any, scene: Scene, outcome: Outcome, ra
 
 
 @compiled
-def _no_name(memory: Any, params: Any, shown: int, words: Indices, weights: LaneArray, scene: Scene) -> None:
-    pass
+def _no_name(memory: Any, params: Any, word: int, shown: int, scene: Scene) -> float:
+    return 0.0
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,9 @@ class CompiledRule:
     simulated: bool = False
     observe: Callable[..., None] | None = None
     """`observe(memory, params, scene, outcome, random)` takes in a response and feedback, in tests too."""
-    name: Callable[..., None] | None = None
-    """`name(memory, params, shown, words, weights, scene)` weighs words for an object, in place of Bayes'
-    rule on `answer`."""
+    name: Callable[..., Any] | None = None
+    """`name(memory, params, word, shown, scene)` returns a word's weight as the name of an object, in place
+    of Bayes' rule on `answer`."""
     learns_in_tests: bool = False
     """Whether `learn` also follows each test trial whose responses are given."""
     uses_known: bool = False
@@ -176,7 +176,7 @@ def _kernel(rule: CompiledRule, count: int) -> Callable[..., int]:
             space = Workspace(
                 probabilities=vector(max(words, objects)),
                 weights=vector(max(words, objects)),
-                chosen=np.empty(words + 1, np.int64),
+                chosen=np.empty(words, np.int64),
                 random=np.empty(1, np.uint64),
             )
             for position in range(len(space.chosen)):

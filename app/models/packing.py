@@ -1,9 +1,8 @@
 """Turning episodes into the arrays of `schedule`."""
 
-from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,8 +10,11 @@ from ..episodes import Episode, Question, Trial
 from ..errors import InputError
 from .schedule import (
     ANSWER,
+    CHOSEN,
     END_TRIAL,
+    KEPT,
     OBSERVE,
+    REVEALED,
     Arrays,
     EpisodeRow,
     EventRow,
@@ -135,22 +137,36 @@ def chosen_in(trial: Trial, question: Question) -> tuple[int, ...] | None:
     return question.format.chosen(question.response, trial.options(question))
 
 
-def mark_response(arrays: Arrays, index: int, episode: Episode, trial: Trial, question: Question) -> None:
-    """Write what the person did and was told. Only through feedback does a right answer get in."""
+class Marked(NamedTuple):
+    """An `Outcome`, in the episode's own numbers."""
+
+    chosen: tuple[int, ...]
+    revealed: tuple[int, ...]
+    kept: tuple[int, ...]
+    feedback: int
+
+
+def outcome_of(episode: Episode, trial: Trial, question: Question) -> Marked | None:
+    """What the person did and was told, if anything. Only here, as feedback, does a right answer get in."""
     chosen = chosen_in(trial, question)
     revealed = episode.offer(trial, question).right_options if question.feedback == "answer" else ()
     if chosen is None and not revealed:
-        return
+        return None
     correct = episode.is_correct(trial, question) if question.feedback != "none" else None
-    kept = revealed or (() if correct is False else chosen)
+    kept = revealed or (() if correct is False else chosen or ())
+    return Marked(chosen or (), revealed, kept, feedback={True: 1, False: -1, None: 0}[correct])
+
+
+def mark_response(arrays: Arrays, index: int, episode: Episode, trial: Trial, question: Question) -> None:
+    """Write the outcome of the question in row `index`."""
+    if not (outcome := outcome_of(episode, trial, question)):
+        return
     row = arrays.questions[index]
-    row["is_observed"] = 1
-    if correct is not None:
-        row["feedback"] = 1 if correct else -1
+    row["is_observed"], row["feedback"] = 1, outcome.feedback
     first, options = int(row["first_mark"]), list(dict.fromkeys(trial.options(question)))
-    for marks, marked in ((arrays.chosen, chosen), (arrays.revealed, revealed), (arrays.kept, kept)):
-        for option in marked or ():
-            marks[first + options.index(option)] = 1
+    for kind, marked in ((CHOSEN, outcome.chosen), (REVEALED, outcome.revealed), (KEPT, outcome.kept)):
+        for option in marked:
+            arrays.marks[kind, first + options.index(option)] = 1
 
 
 class Numbering:
@@ -160,8 +176,10 @@ class Numbering:
         self.size = self._lowest_untrained = size
         self._trained = 0
         self.of: dict[int, int] = {}
-        self.met = 0
-        """How many the trials packed so far have trained."""
+
+    def numbers_of(self, items: Sequence[int]) -> list[int]:
+        """In order, each once."""
+        return list(map(self.of.__getitem__, dict.fromkeys(items)))
 
     def add(self, trained: Iterable[int], others: Iterable[int]) -> bool:
         """False if they do not fit, or if training meets one that was numbered with the rest."""
@@ -193,6 +211,8 @@ class Progress:
         self.words.add(*words)
         self.objects.add(*objects)
         self.trial_number = 0
+        self.met = 0, 0
+        """How many words, and how many objects, training has met."""
 
     def make_room_for(self, trials: Sequence[Trial]) -> bool:
         """Number what is new in further trials. False if the episode must be packed afresh."""
@@ -225,23 +245,25 @@ def _vocabulary(
 
 
 class Packer:
-    """Collects the rows of episodes, or of the next part of one."""
+    """Collects the rows of episodes, or of the next part of one.
+
+    Trials, questions and events are many, so their rows are plain tuples, in the order of the fields.
+    """
 
     def __init__(self, given_responses: bool) -> None:
         self._given_responses = given_responses
         self._episodes: list[EpisodeRow] = []
-        self._events: list[tuple[int, int, int]] = []
-        self._trials: list[TrialRow] = []
-        self._questions: list[QuestionRow] = []
+        self._events: list[tuple[int, ...]] = []
+        self._trials: list[tuple[int, ...]] = []
+        self._questions: list[tuple[int, ...]] = []
         self._members: list[int] = []
         self._column_options: list[int] = []
-        self._known_starts: list[int] = []
-        self._known_objects: list[int] = []
+        self._known: list[int] = []
         self._marks = 0
 
     def add(self, episode: Episode, trials: Iterable[Asked], progress: Progress) -> None:
         first_event, first_question = len(self._events), len(self._questions)
-        first_column, first_known = len(self._column_options), len(self._known_starts)
+        first_column, first_known = len(self._column_options), len(self._known)
         for trial, questions in trials:
             self._add_trial(trial, questions, progress)
         if episode.known:
@@ -258,13 +280,14 @@ class Packer:
                 first_column=first_column,
                 end_column=len(self._column_options),
                 first_known=first_known,
-                end_known=len(self._known_starts),
+                end_known=len(self._known),
             )
         )
 
     def arrays(self) -> Arrays:
-        def records(rows: Iterable[Iterable[int]], kind: Any) -> Any:
-            return np.frombuffer(array("i", list(chain.from_iterable(rows))), _DTYPES[kind])
+        def records(rows: Sequence[Iterable[int]], kind: Any) -> Any:
+            numbers = np.fromiter(chain.from_iterable(rows), np.int32, len(rows) * len(kind._fields))
+            return numbers.view(_DTYPES[kind])
 
         return Arrays(
             episodes=records(self._episodes, EpisodeRow),
@@ -273,11 +296,8 @@ class Packer:
             questions=records(self._questions, QuestionRow),
             members=np.array(self._members, np.uint32),
             column_options=np.array(self._column_options, np.uint32),
-            chosen=np.zeros(self._marks, np.uint32),
-            revealed=np.zeros(self._marks, np.uint32),
-            kept=np.zeros(self._marks, np.uint32),
-            known_starts=np.array(self._known_starts, np.uint32),
-            known_objects=np.array(self._known_objects, np.uint32),
+            marks=np.zeros((3, self._marks), np.uint32),
+            known=np.array(self._known, np.uint32),
         )
 
     def _add_members(self, numbers: Iterable[int]) -> tuple[int, int]:
@@ -286,87 +306,56 @@ class Packer:
         return first, len(self._members)
 
     def _add_trial(self, trial: Trial, asked: Sequence[tuple[Question, Columns]], progress: Progress) -> None:
-        words = dict.fromkeys(map(progress.words.of.__getitem__, trial.words))
-        objects = dict.fromkeys(map(progress.objects.of.__getitem__, trial.objects))
-        word_span, object_span = self._add_members(words), self._add_members(objects)
-        words_before, objects_before = progress.words.met, progress.objects.met
+        words, objects = progress.words.numbers_of(trial.words), progress.objects.numbers_of(trial.objects)
         is_test, teaches = trial.phase == "test", _teaches(trial)
+        word_span, object_span = self._add_members(words), self._add_members(objects)
+        spans = word_span + object_span if teaches or is_test else (0, 0, 0, 0)
+        met_before = progress.met
         if teaches:
-            progress.words.met = max(words_before, max(words) + 1)
-            progress.objects.met = max(objects_before, max(objects) + 1)
+            progress.met = max(met_before[0], max(words) + 1), max(met_before[1], max(objects) + 1)
         index = len(self._trials)
-        self._trials.append(
-            TrialRow(
-                first_word=word_span[0],
-                end_word=word_span[1] if teaches or is_test else word_span[0],
-                first_object=object_span[0],
-                end_object=object_span[1] if teaches or is_test else object_span[0],
-                words_before=words_before,
-                objects_before=objects_before,
-                words_met=progress.words.met,
-                objects_met=progress.objects.met,
-                number=progress.trial_number,
-                is_test=is_test,
-            )
-        )
-        if asked:
-            self._add_questions(asked, list(words), word_span, list(objects), object_span, progress)
+        self._trials.append((*spans, *met_before, *progress.met, progress.trial_number, is_test))
+        for question, columns in asked:
+            self._add_question(question, columns, words, objects, object_span, progress)
         if self._given_responses or not is_test:
-            self._events.append((END_TRIAL, index, 0))
+            self._events.append((END_TRIAL, index, 0, 0, 0))
             progress.trial_number += 1
 
-    def _add_questions(
+    def _add_question(
         self,
-        asked: Sequence[tuple[Question, Columns]],
+        question: Question,
+        columns: Columns,
         words: list[int],
-        word_span: tuple[int, int],
         objects: list[int],
         object_span: tuple[int, int],
         progress: Progress,
     ) -> None:
-        trial = len(self._trials) - 1
-        for question, columns in asked:
-            over_words = question.over == "words"
-            if over_words:
-                cue, place = progress.objects.of[question.cue], 0
-                options, option_span, number = words, word_span, progress.words.of
-                candidates = self._add_members(dict.fromkeys([cue, *objects, *range(progress.objects.met)]))
-            else:
-                cue = progress.words.of[question.cue]
-                place = words.index(cue) if cue in words else len(words)
-                options, option_span, number = objects, object_span, progress.objects.of
-                candidates = object_span
-            if not options:
-                raise InputError(f"No {question.over} are offered in the question about {question.cue}.")
-            first_column = len(self._column_options)
-            for option in columns:
-                columns[option] = len(self._column_options)
-                self._column_options.append(options.index(number[option]))
-            self._events.append((ANSWER, trial, len(self._questions)))
-            if self._given_responses:
-                self._events.append((OBSERVE, trial, len(self._questions)))
-            self._questions.append(
-                QuestionRow(
-                    cue=cue,
-                    over_words=over_words,
-                    place=place,
-                    first_option=option_span[0],
-                    end_option=option_span[1],
-                    first_object=candidates[0],
-                    end_object=candidates[1],
-                    first_column=first_column,
-                    end_column=len(self._column_options),
-                    first_mark=self._marks,
-                )
-            )
-            if self._given_responses:
-                self._marks += len(options)
+        over_words = question.over == "words"
+        if over_words:
+            cue, options, number = progress.objects.of[question.cue], words, progress.words.of
+            object_span = self._add_members(dict.fromkeys([cue, *objects, *range(progress.met[1])]))
+            words_and_places = [(word, place) for place, word in enumerate(words)]
+        else:
+            cue, options, number = progress.words.of[question.cue], objects, progress.objects.of
+            words_and_places = [(cue, words.index(cue) if cue in words else len(words))]
+        if not options:
+            raise InputError(f"No {question.over} are offered in the question about {question.cue}.")
+        first_column = len(self._column_options)
+        for option in columns:
+            columns[option] = len(self._column_options)
+            self._column_options.append(options.index(number[option]))
+        trial, index = len(self._trials) - 1, len(self._questions)
+        for kind in (ANSWER, OBSERVE) if self._given_responses else (ANSWER,):
+            for word, place in words_and_places:
+                self._events.append((kind, trial, index, word, place))
+        column_span = first_column, len(self._column_options)
+        self._questions.append((cue, over_words, len(options), *object_span, *column_span, self._marks, 0, 0))
+        if self._given_responses:
+            self._marks += len(options)
 
     def _add_known(self, known: Mapping[int, tuple[int, ...]], progress: Progress) -> None:
         objects_of: list[list[int]] = [[] for _ in range(progress.words.size)]
         for word, objects in known.items():
-            objects_of[progress.words.of[word]] = [
-                progress.objects.of[each] for each in dict.fromkeys(objects)
-            ]
-        self._known_starts += accumulate(map(len, objects_of), initial=len(self._known_objects))
-        self._known_objects += chain(*objects_of)
+            objects_of[progress.words.of[word]] = progress.objects.numbers_of(objects)
+        self._known += accumulate(map(len, objects_of), initial=len(objects_of) + 1)
+        self._known += chain(*objects_of)

@@ -18,7 +18,7 @@ from numba.extending import register_jitable
 
 from .compiling import cached
 from .rule import Floats, Job, Rule
-from .schedule import Indices, PackedEpisodes, Records
+from .schedule import CHOSEN, Indices, PackedEpisodes, Records
 
 ENOUGH_PARTICLES = 1000
 """With fewer effective particles, other words' responses add more noise to a prediction than information."""
@@ -64,7 +64,7 @@ def filter_particles(
                 _weigh(
                     arrays.questions[episode["first_question"] : episode["end_question"]],
                     arrays.column_options,
-                    arrays.chosen,
+                    arrays.marks[CHOSEN],
                     job.sums,
                     job.first_column,
                     lapses[row],
@@ -132,7 +132,7 @@ def _weigh(
     for question in questions:
         own = local[_cue_of(question)]
         weights = own if is_localised else joint
-        guess = lapse / (question.end_option - question.first_option)
+        guess = lapse / question.options
         likelihoods[:] = 0
         for column in range(question.first_column, question.end_column):
             was_chosen, mean = chosen[question.first_mark + column_options[column]], 0.0

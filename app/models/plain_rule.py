@@ -1,7 +1,7 @@
 """A rule in ordinary NumPy: the easy way to write a learner of one's own."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import InputError
 from .rule import NORMAL_NODES, NORMAL_WEIGHTS, Floats, Job, Saved
 from .scene import NO_OBJECT, Outcome
-from .schedule import ANSWER, END_TRIAL, Arrays, EpisodeRow, QuestionRow, TrialRow
+from .schedule import ANSWER, END_TRIAL, Arrays, EpisodeRow, EventRow, Indices, QuestionRow, TrialRow
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,8 @@ class PlainRule:
         for place, index in enumerate(job.episodes):
             episode = EpisodeRow(*arrays.episodes[index].item())
             first, end = max(episode.first_event, job.first_event), min(episode.end_event, job.end_event)
-            events = [
-                (kind, _row_of(arrays, kind, trial, question))
-                for kind, trial, question in arrays.events[first:end].tolist()
-            ]
+            events = [EventRow(*event) for event in arrays.events[first:end].tolist()]
+            details = [_details_of(event, arrays) for event in events]
             for batch, repeat in product(range(len(job.values)), range(job.repeats)):
                 run = saved.state.get(batch) if saved else None
                 if run is None:
@@ -65,13 +63,19 @@ class PlainRule:
                     run = _Run(self, episode, job.values[batch, :, 0].tolist(), seed)
                 if saved:
                     saved.state[batch] = run
-                run.meet(arrays, episode, events, job, batch)
+                run.meet(arrays, episode, zip(events, details, strict=True), job, batch)
 
 
-def _row_of(arrays: Arrays, kind: int, trial: int, question: int) -> Any:
-    if kind == END_TRIAL:
-        return TrialRow(*arrays.trials[trial].item())
-    return QuestionRow(*arrays.questions[question].item())
+def _details_of(event: EventRow, arrays: Arrays) -> Any:
+    """The event's question. At the end of a trial, the words and objects to learn from, if any."""
+    if event.kind != END_TRIAL:
+        return QuestionRow(*arrays.questions[event.question].item())
+    trial = TrialRow(*arrays.trials[event.trial].item())
+    if trial.is_test or trial.first_word == trial.end_word:
+        return None
+    return arrays.members[trial.first_word : trial.end_word], arrays.members[
+        trial.first_object : trial.end_object
+    ]
 
 
 class _Run:
@@ -84,39 +88,52 @@ class _Run:
         self.probabilities: Floats = np.zeros(0)
 
     def meet(
-        self, arrays: Arrays, episode: EpisodeRow, events: list[tuple[int, Any]], job: Job, batch: int
+        self,
+        arrays: Arrays,
+        episode: EpisodeRow,
+        events: Iterable[tuple[EventRow, Any]],
+        job: Job,
+        batch: int,
     ) -> None:
-        lapse, exponent_sd = job.lapse[batch, 0], job.exponent_sd[batch, 0]
-        for kind, row in events:
-            if kind == END_TRIAL:
-                if not row.is_test and row.first_word < row.end_word:
-                    words = arrays.members[row.first_word : row.end_word].astype(np.intp)
-                    objects = arrays.members[row.first_object : row.end_object].astype(np.intp)
-                    self._call(self.rule.learn, words, objects)
-            elif kind == ANSWER:
-                self.probabilities = mean = self._answer(arrays, episode, row)
-                if exponent_sd:
-                    raised = (mean / mean.max()) ** np.exp(exponent_sd * NORMAL_NODES)[:, None]
-                    mean = NORMAL_WEIGHTS @ (raised / raised.sum(axis=1, keepdims=True))
-                wanted = mean[arrays.column_options[row.first_column : row.end_column]]
-                columns = slice(row.first_column - job.first_column, row.end_column - job.first_column)
-                job.sums[batch, columns, 0] += wanted
-            elif row.is_observed and self.rule.observe:
-                for outcome in self._outcomes(arrays, row, lapse):
-                    if not len(_known_objects(arrays, episode, outcome.word)):
-                        self._call(self.rule.observe, outcome)
+        known = arrays.known[episode.first_known : episode.end_known]
+        for event, details in events:
+            if event.kind == END_TRIAL:
+                if details:
+                    self._call(self.rule.learn, *(members.astype(np.intp) for members in details))
+                continue
+            question = details
+            objects = arrays.members[question.first_object : question.end_object]
+            known_objects = known[known[event.word] : known[event.word + 1]] if len(known) else known
+            if event.kind == ANSWER:
+                if len(known_objects):
+                    shares = np.isin(objects, known_objects) / len(known_objects)
+                else:
+                    shares = self._shares(self.strength[event.word, objects])
+                if self._is_answered(question, event.place, shares):
+                    self._score(question, arrays.column_options, job, batch)
+            elif question.is_observed and self.rule.observe and not len(known_objects):
+                self._observe(self.rule.observe, question, event, objects, arrays.marks, job.lapse[batch, 0])
 
-    def _answer(self, arrays: Arrays, episode: EpisodeRow, question: QuestionRow) -> Floats:
-        objects = arrays.members[question.first_object : question.end_object]
-
-        def choice_among_objects(word: int) -> Floats:
-            known = _known_objects(arrays, episode, word)
-            return self._shares(np.isin(objects, known) * 1.0 if len(known) else self.strength[word, objects])
-
+    def _is_answered(self, question: QuestionRow, place: int, of_objects: Floats) -> bool:
+        """Over words, it takes one event for each, and Bayes' rule."""
         if not question.over_words:
-            return choice_among_objects(question.cue)
-        words = arrays.members[question.first_option : question.end_option].tolist()
-        return self._shares(np.array([choice_among_objects(word)[0] for word in words]))
+            self.probabilities = self._shares(of_objects)
+            return True
+        self.probabilities = np.append(self.probabilities[:place], of_objects[0])
+        if place < question.options - 1:
+            return False
+        self.probabilities = self._shares(self.probabilities)
+        return True
+
+    def _score(self, question: QuestionRow, column_options: Indices, job: Job, batch: int) -> None:
+        mean = self.probabilities
+        if exponent_sd := job.exponent_sd[batch, 0]:
+            raised = (mean / mean.max()) ** np.exp(exponent_sd * NORMAL_NODES)[:, None]
+            mean = NORMAL_WEIGHTS @ (raised / raised.sum(axis=1, keepdims=True))
+        first, end = question.first_column, question.end_column
+        job.sums[batch, first - job.first_column : end - job.first_column, 0] += mean[
+            column_options[first:end]
+        ]
 
     def _shares(self, weights: Floats) -> Floats:
         total = weights.sum()
@@ -127,43 +144,38 @@ class _Run:
             )
         return np.asarray(weights / total) if total else np.full(len(weights), 1 / len(weights))
 
-    def _outcomes(self, arrays: Arrays, question: QuestionRow, lapse: float) -> list[Outcome]:
-        options = arrays.members[question.first_option : question.end_option]
-        count = 1 if question.over_words else len(options)
-        offered = arrays.members[question.first_object : question.first_object + count]
-        outcomes = []
-        for position, word in enumerate(options.tolist() if question.over_words else [question.cue]):
-            marks = slice(question.first_mark + position, question.first_mark + position + count)
-            chosen, revealed = arrays.chosen[marks], arrays.revealed[marks]
-            if question.over_words and not (chosen[0] or revealed[0]):
-                continue
-            outcome = Outcome(
-                word=word,
-                offered=offered.copy(),
-                choice=int(offered[chosen.argmax()]) if chosen.sum() == 1 else NO_OBJECT,
-                # Signed, so that `kept - chosen` is what it seems.
-                chosen=chosen.astype(int),
-                revealed=revealed.astype(int),
-                kept=arrays.kept[marks].astype(int),
-                feedback=question.feedback,
-                probabilities=self.probabilities[position : position + count],
-                lapse=lapse,
-            )
-            outcomes.append(outcome)
-        return outcomes
+    def _observe(
+        self,
+        observe: Callable[..., None],
+        question: QuestionRow,
+        event: EventRow,
+        objects: Indices,
+        marks: Indices,
+        lapse: float,
+    ) -> None:
+        option, count = (event.place, 1) if question.over_words else (0, question.options)
+        # As signed numbers, so that `kept - chosen` is what it seems.
+        chosen, revealed, kept = marks[:, question.first_mark + option :][:, :count].astype(int)
+        if question.over_words and not (chosen[0] or revealed[0]):
+            return
+        outcome = Outcome(
+            word=event.word,
+            offered=objects[:count].copy(),
+            choice=int(objects[chosen.argmax()]) if chosen.sum() == 1 else NO_OBJECT,
+            chosen=chosen,
+            revealed=revealed,
+            kept=kept,
+            feedback=question.feedback,
+            probabilities=self.probabilities[option : option + count],
+            lapse=lapse,
+        )
+        self._call(observe, outcome)
 
     def _call(self, step: Callable[..., None], *arguments: object) -> None:
         try:
             step(self.strength, *arguments, *self.params, **self.keywords)
         except Exception as error:
             raise own_code_error(step.__code__.co_filename, error) from error
-
-
-def _known_objects(arrays: Arrays, episode: EpisodeRow, word: int) -> Any:
-    if episode.first_known == episode.end_known:
-        return ()
-    first, end = arrays.known_starts[episode.first_known + word : episode.first_known + word + 2]
-    return arrays.known_objects[first:end]
 
 
 def own_code_error(file: str, error: Exception) -> InputError:

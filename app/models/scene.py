@@ -37,9 +37,8 @@ class Scene(NamedTuple):
     """Whether that question offers words for an object."""
     chosen: NDArray[np.int64]
     """For each of `words`, the object chosen for it so far on this trial, `NO_OBJECT` or `UNANSWERED`."""
-    known_starts: Indices
-    """Read these two through the functions below."""
-    known_members: Indices
+    known: Indices
+    """What the person knew beforehand. Read it through the functions below."""
 
 
 class Outcome(NamedTuple):
@@ -68,31 +67,25 @@ class Outcome(NamedTuple):
 @compiled
 def known_word_count(scene: Scene) -> int:
     """Every word that the person knew beforehand has a number below this."""
-    return max(len(scene.known_starts) - 1, 0)
+    return int(np.int64(scene.known[0])) - 1 if len(scene.known) else 0
 
 
 @compiled
 def known_size(scene: Scene, word: int) -> int:
     """To how many objects the person already knew that this word applies: 0 for a new word."""
-    if word >= known_word_count(scene):
-        return 0
-    return len(scene.known_members[scene.known_starts[word] : scene.known_starts[word + 1]])
+    return len(scene.known[scene.known[word] : scene.known[word + 1]]) if len(scene.known) else 0
 
 
 @compiled
 def is_known(scene: Scene, word: int, shown: int) -> bool:
     """Whether the person already knew that this word applies to this object."""
-    if word >= known_word_count(scene):
-        return False
-    return is_among(shown, scene.known_members[scene.known_starts[word] : scene.known_starts[word + 1]])
+    return len(scene.known) > 0 and is_among(shown, scene.known[scene.known[word] : scene.known[word + 1]])
 
 
 @compiled
 def has_known_name(scene: Scene, shown: int) -> bool:
     """Whether the person already knew any word for this object."""
-    if known_word_count(scene) == 0:
-        return False
-    return is_among(shown, scene.known_members[scene.known_starts[0] : scene.known_starts[-1]])
+    return len(scene.known) > 0 and is_among(shown, scene.known[scene.known[0] :])
 
 
 @compiled

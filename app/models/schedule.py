@@ -19,7 +19,11 @@ Records = NDArray[Any]
 """A NumPy structured array, with the fields of one of the rows below."""
 
 ANSWER, OBSERVE, END_TRIAL = range(3)
-"""The kinds of event. A trial is an ANSWER and an OBSERVE for each of its questions, and an END_TRIAL."""
+"""The kinds of event. A trial is an ANSWER and an OBSERVE for each of its questions, and an END_TRIAL.
+A question over words has an ANSWER for each of those words, and then an OBSERVE for each."""
+
+
+CHOSEN, REVEALED, KEPT = range(3)
 
 
 class EpisodeRow(NamedTuple):
@@ -33,7 +37,7 @@ class EpisodeRow(NamedTuple):
     first_column: int
     end_column: int
     first_known: int
-    """In `known_starts`."""
+    """In `known`."""
     end_known: int
 
 
@@ -41,6 +45,9 @@ class EventRow(NamedTuple):
     kind: int
     trial: int
     question: int
+    word: int
+    place: int
+    """Of that word among the trial's words."""
 
 
 class TrialRow(NamedTuple):
@@ -60,18 +67,16 @@ class TrialRow(NamedTuple):
 class QuestionRow(NamedTuple):
     cue: int
     over_words: int
-    place: int
-    """Of the cue among the trial's words."""
-    first_option: int
-    """In `members`."""
-    end_option: int
+    options: int
+    """How many."""
     first_object: int
-    """In `members`: the objects among which a word's meaning is sought. Over objects, the options."""
+    """In `members`: the objects among which a word's meaning is sought. Over objects they are the options,
+    and over words the cue is the first."""
     end_object: int
     first_column: int
     end_column: int
     first_mark: int
-    """In `chosen`, `revealed` and `kept`, which have a 0 or 1 for each option."""
+    """In `marks`."""
     is_observed: int = 0
     """Whether there was a response or feedback to learn from."""
     feedback: int = 0
@@ -86,12 +91,11 @@ class Arrays(NamedTuple):
     """The words and objects of every trial and question, end to end."""
     column_options: Indices
     """For each column of probabilities, the position of its option in its question."""
-    chosen: Indices
-    revealed: Indices
-    kept: Indices
-    known_starts: Indices
-    """For each word of an episode that has known words, where its objects start in `known_objects`."""
-    known_objects: Indices
+    marks: Indices
+    """Three rows, `CHOSEN`, `REVEALED` and `KEPT`, with a 0 or 1 for each option of each question."""
+    known: Indices
+    """For an episode with known words: where each word's objects start, where the last's end, and then those
+    objects. The places count from the episode's `first_known`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +115,7 @@ class PackedEpisodes:
     def option_counts(self) -> NDArray[np.int32]:
         """For each column, how many options its question has."""
         questions = self.arrays.questions
-        counts: NDArray[np.int32] = questions["end_option"] - questions["first_option"]
+        counts: NDArray[np.int32] = questions["options"]
         return counts.repeat(questions["end_column"] - questions["first_column"])
 
     @property

@@ -31,6 +31,7 @@ class Simulation:
         personal: Moves their accuracy away from the learner's, as their ability would.
         ability: Their own part of the log choice exponent, in standard deviations. Pass the same number for
             each of a person's episodes. By default it is drawn.
+        ability_in_block: The part that is new in this episode, likewise.
 
     >>> from daxlab.models import find_learner
     >>> trials = (Trial((1,), (1,)), Trial((1,), (1, 2), "test", (Question(1),)))
@@ -47,13 +48,17 @@ class Simulation:
         personal: Personal | None = None,
         *,
         ability: float | None = None,
+        ability_in_block: float | None = None,
     ) -> None:
         self.random = Random(seed)
         """Draws their responses."""
+        self.accuracies: list[float] = []
+        """For each response that they have made, the probability of picking a right option."""
         self._rule, self._values, self._personal = learner.rule, learner.values(params), personal
         responding = learner.responding_with(params)
         drawn, in_block = self.random.gauss(), self.random.gauss()
         kept = drawn if ability is None else ability
+        in_block = in_block if ability_in_block is None else ability_in_block
         self._lapse = responding.lapse
         self._exponent = math.exp(kept * responding.exponent_sd + in_block * responding.exponent_block_sd)
         # The person is the first simulation. The others show what the learner does on average.
@@ -98,7 +103,8 @@ class Simulation:
             seeds=self._seeds,
             columns=range(len(arrays.column_options)),
         )
-        answered_at = (arrays.events["kind"] == ANSWER).nonzero()[0].tolist()
+        answers = (arrays.events["kind"] == ANSWER).nonzero()[0]
+        answered_at = dict(zip(arrays.events["question"][answers].tolist(), answers.tolist(), strict=True))
         next_event = 0
 
         def run_until(end: int) -> None:
@@ -141,6 +147,8 @@ class Simulation:
                 _coupled(own, mean, personal, self._luck_with(question)) if self._rule.simulated else personal
             )
         with_lapse = [(1 - self._lapse) * each + self._lapse / len(own) for each in own]
+        by_option = zip(offer.options, with_lapse, strict=True)
+        self.accuracies.append(sum(each for option, each in by_option if option in offer.target))
         return question._replace(response=question.format.draw(with_lapse, offer, self.random))
 
     def _with_exponent(self, probabilities: list[float]) -> list[float]:

@@ -1,7 +1,7 @@
 """The compiled loop in which a learner meets an episode: it answers, sees the outcome, and learns."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,11 @@ from .lane_math import Random, compiled, exp, log
 from .lanes import LaneArray, Lanes, in_any_lane, maximum, where
 from .rule import NORMAL_NODES, NORMAL_WEIGHTS
 from .scene import NO_OBJECT, UNANSWERED, Outcome, Scene, is_known, known_size
-from .schedule import ANSWER, END_TRIAL, Arrays, Indices
+from .schedule import ANSWER, CHOSEN, END_TRIAL, KEPT, REVEALED, Arrays, Indices
 
-Step = Callable[..., None]
+Step = Callable[..., Any]
 _FAINTEST = 1e-300
+_signed: Callable[[Any], int] = cast(Any, np.int64)
 
 
 class Steps(NamedTuple):
@@ -35,7 +36,7 @@ class Workspace(NamedTuple):
     """What the loop keeps beside the rule's memory."""
 
     probabilities: LaneArray
-    """Of the options of the latest question."""
+    """Of the options of the latest question, up to a factor."""
     weights: LaneArray
     chosen: NDArray[np.int64]
     random: Random
@@ -51,7 +52,7 @@ class Scoring(NamedTuple):
 
 
 @compiled
-def meet_episode(
+def meet_episode(  # noqa: C901
     steps: Steps,
     memory: Any,
     params: Any,
@@ -61,85 +62,80 @@ def meet_episode(
     space: Workspace,
     scoring: Scoring,
 ) -> None:
+    """All calls of the rule are in this one function, since each that holds any is compiled for each rule."""
     trained_since_answering = True
     for index in events:
         event = arrays.events[index]
-        trial = arrays.trials[event.trial]
+        scene = _scene(arrays, episode, event, space.chosen)
         if event.kind == END_TRIAL:
-            scene = _scene(arrays, episode, trial, space, 0, False)
             if steps.learns_in_tests or not scene.is_test:
                 steps.learn(memory, params, scene, space.random)
                 trained_since_answering = True
-            for place in range(len(scene.words) + 1):
+            for place in range(len(scene.words)):
                 space.chosen[place] = UNANSWERED
             continue
-        question = arrays.questions[event.question]
+        question, word = arrays.questions[event.question], np.uint32(event.word)
+        objects = arrays.members[question.first_object : question.end_object]
+        is_familiar = known_size(scene, word) > 0 and not steps.uses_known
         if event.kind == ANSWER:
             if trained_since_answering:
                 steps.before_test(memory, params)
                 trained_since_answering = False
-            _answer(steps, memory, params, arrays, episode, trial, question, space)
-            _score(arrays, question, space, scoring)
-        elif question.is_observed:
-            _observe(steps, memory, params, arrays, episode, trial, question, space, scoring.lapse)
-            trained_since_answering |= not trial.is_test
+            weights = space.weights if scene.over_words else space.probabilities
+            is_named = scene.over_words and steps.has_name
+            if is_familiar:
+                _weigh_by_knowledge(scene, word, objects, weights)
+            elif is_named:
+                weights[0] = steps.name(memory, params, word, question.cue, scene)
+            else:
+                steps.call_answer(steps.answer, memory, params, word, objects, weights, scene)
+            if not scene.over_words or _is_last_word_weighed(
+                question, scene.place, is_named or is_familiar, space
+            ):
+                _score(question, arrays.column_options, space, scoring)
+        elif _has_outcome(question, scene.place, arrays.marks):
+            outcome = _outcome(question, event, objects, arrays.marks, space.probabilities, scoring.lapse)
+            if not is_familiar:
+                steps.observe(memory, params, scene, outcome, space.random)
+                trained_since_answering |= not scene.is_test
+            if scene.place < len(scene.words):
+                space.chosen[scene.place] = outcome.choice
 
 
 @compiled
-def _scene(arrays: Arrays, episode: Any, trial: Any, space: Workspace, place: int, over_words: bool) -> Scene:
+def _scene(arrays: Arrays, episode: Any, event: Any, chosen: NDArray[np.int64]) -> Scene:
+    trial = arrays.trials[event.trial]
     return Scene(
-        words=arrays.members[trial.first_word : trial.end_word],
-        objects=arrays.members[trial.first_object : trial.end_object],
-        words_before=np.int64(trial.words_before),  # type: ignore[arg-type]
-        objects_before=np.int64(trial.objects_before),  # type: ignore[arg-type]
-        words_met=np.int64(trial.words_met),  # type: ignore[arg-type]
-        objects_met=np.int64(trial.objects_met),  # type: ignore[arg-type]
-        number=np.int64(trial.number),  # type: ignore[arg-type]
+        words=arrays.members[np.uint32(trial.first_word) : np.uint32(trial.end_word)],
+        objects=arrays.members[np.uint32(trial.first_object) : np.uint32(trial.end_object)],
+        words_before=_signed(trial.words_before),
+        objects_before=_signed(trial.objects_before),
+        words_met=_signed(trial.words_met),
+        objects_met=_signed(trial.objects_met),
+        number=_signed(trial.number),
         is_test=trial.is_test == 1,
         is_child=episode.is_child == 1,
-        place=np.int64(place),  # type: ignore[arg-type]
-        over_words=bool(over_words),
-        chosen=space.chosen[: trial.end_word - trial.first_word],
-        known_starts=arrays.known_starts[episode.first_known : episode.end_known],
-        known_members=arrays.known_objects,
+        place=_signed(event.place),
+        over_words=event.kind != END_TRIAL and arrays.questions[event.question].over_words == 1,
+        chosen=chosen[: trial.end_word - trial.first_word],
+        known=arrays.known[episode.first_known : episode.end_known],
     )
 
 
 @compiled
-def _answer(
-    steps: Steps,
-    memory: Any,
-    params: Any,
-    arrays: Arrays,
-    episode: Any,
-    trial: Any,
-    question: Any,
-    space: Workspace,
-) -> None:
-    """Leaves the choice probability of each option in `space.probabilities`."""
-    options = arrays.members[question.first_option : question.end_option]
-    objects = arrays.members[question.first_object : question.end_object]
-    over_words = question.over_words == 1
-    if over_words and steps.has_name:
-        scene = _scene(arrays, episode, trial, space, 0, True)
-        steps.name(memory, params, question.cue, options, space.probabilities, scene)
-    else:
-        # By Bayes' rule, a word is offered for an object as often as it would lead to that object.
-        weights = space.weights if over_words else space.probabilities
-        for position in range(len(options) if over_words else 1):
-            word = options[position] if over_words else np.uint32(question.cue)
-            scene = _scene(
-                arrays, episode, trial, space, position if over_words else question.place, over_words
-            )
-            if known_size(scene, word) and not steps.uses_known:
-                for j in range(len(objects)):
-                    weights[j] = 1.0 if is_known(scene, word, objects[j]) else 0.0
-            else:
-                steps.call_answer(steps.answer, memory, params, word, objects, weights, scene)
-            if over_words:
-                normalise(weights, len(objects))
-                space.probabilities[position] = weights[0]  # The cue is the first of these objects.
-    normalise(space.probabilities, len(options))
+def _weigh_by_knowledge(scene: Scene, word: int, objects: Indices, weights: LaneArray) -> None:
+    share = 1.0 / known_size(scene, word)
+    for position in range(len(objects)):
+        weights[position] = share if is_known(scene, word, objects[position]) else 0.0
+
+
+@compiled
+def _is_last_word_weighed(question: Any, place: int, is_share: bool, space: Workspace) -> bool:
+    """By Bayes' rule, a word is given for an object as often as it would lead to that object."""
+    if not is_share:
+        normalise(space.weights, question.end_object - question.first_object)
+    space.probabilities[place] = space.weights[0]
+    return bool(place == question.options - 1)
 
 
 @compiled
@@ -169,68 +165,69 @@ def normalise(weights: LaneArray, count: int) -> None:
 
 
 @compiled
-def _score(arrays: Arrays, question: Any, space: Workspace, scoring: Scoring) -> None:
-    count = question.end_option - question.first_option
-    differ = in_any_lane(scoring.exponent_sd > 0.0)
-    probabilities = space.weights if differ else space.probabilities
-    for node in range(len(NORMAL_NODES) if differ else 1):
-        if differ:
-            _raise_to(
-                exp(scoring.exponent_sd * NORMAL_NODES[node]), space.probabilities, count, probabilities
-            )
-        share = NORMAL_WEIGHTS[node] if differ else 1.0
-        for column in range(question.first_column, question.end_column):
-            probability = probabilities[arrays.column_options[column]]
-            scoring.sums[column - scoring.first_column] += share * probability
+def _score(question: Any, column_options: Indices, space: Workspace, scoring: Scoring) -> None:
+    weights = space.probabilities[: question.options]
+    wanted = column_options[question.first_column : question.end_column]
+    sums = scoring.sums[question.first_column - scoring.first_column :]
+    if in_any_lane(scoring.exponent_sd > 0.0):
+        normalise(weights, len(weights))
+        _add_mean_over_exponents(weights, wanted, scoring.exponent_sd, space.weights, sums)
+        return
+    total: Lanes = 0.0
+    for position in range(len(weights)):
+        total += weights[position]
+    for column in range(len(wanted)):
+        sums[column] += where(total > _FAINTEST, weights[wanted[column]] / total, 1.0 / len(weights))
 
 
 @compiled
-def _raise_to(exponent: Lanes, probabilities: LaneArray, count: int, raised: LaneArray) -> None:
-    highest: Lanes = 0.0
-    for position in range(count):
-        highest = maximum(highest, probabilities[position])
-    for position in range(count):
-        relative = probabilities[position] / highest
-        raised[position] = where(relative > _FAINTEST, exp(exponent * log(relative)), 0.0)
-    normalise(raised, count)
-
-
-@compiled
-def _observe(
-    steps: Steps,
-    memory: Any,
-    params: Any,
-    arrays: Arrays,
-    episode: Any,
-    trial: Any,
-    question: Any,
-    space: Workspace,
-    lapse: Lanes,
+def _add_mean_over_exponents(
+    probabilities: LaneArray, wanted: Indices, exponent_sd: Lanes, logs: LaneArray, sums: LaneArray
 ) -> None:
-    options = arrays.members[question.first_option : question.end_option]
-    over_words = question.over_words == 1
-    count = 1 if over_words else len(options)
-    offered = arrays.members[question.first_object : question.first_object + count]
-    for position in range(len(options) if over_words else 1):
-        first = question.first_mark + position
-        if over_words and not (arrays.chosen[first] or arrays.revealed[first]):
-            continue
-        choice, chosen = NO_OBJECT, 0
-        for j in range(count):
-            if arrays.chosen[first + j]:
-                choice, chosen = np.int64(offered[j]), chosen + 1  # type: ignore[assignment]
-        outcome = Outcome(
-            word=np.int64(options[position] if over_words else question.cue),  # type: ignore[arg-type]
-            offered=offered,
-            choice=choice if chosen == 1 else NO_OBJECT,
-            chosen=arrays.chosen[first : first + count],
-            revealed=arrays.revealed[first : first + count],
-            kept=arrays.kept[first : first + count],
-            feedback=np.int64(question.feedback),  # type: ignore[arg-type]
-            probabilities=space.probabilities[position : position + count],
-            lapse=lapse,
-        )
-        scene = _scene(arrays, episode, trial, space, position if over_words else question.place, over_words)
-        if steps.uses_known or not known_size(scene, outcome.word):
-            steps.observe(memory, params, scene, outcome, space.random)
-        space.chosen[scene.place] = outcome.choice
+    highest: Lanes = 0.0
+    for probability in probabilities:
+        highest = maximum(highest, probability)
+    for position in range(len(probabilities)):
+        relative = probabilities[position] / highest
+        logs[position] = where(relative > _FAINTEST, log(relative), -np.inf)
+    for node in range(len(NORMAL_NODES)):
+        exponent = exp(exponent_sd * NORMAL_NODES[node])
+        total: Lanes = 0.0
+        for position in range(len(probabilities)):
+            total += exp(exponent * logs[position])
+        for column in range(len(wanted)):
+            sums[column] += exp(exponent * logs[wanted[column]]) * (NORMAL_WEIGHTS[node] / total)
+
+
+@compiled
+def _has_outcome(question: Any, place: int, marks: Indices) -> bool:
+    """Over words, only the words that were chosen or revealed have one."""
+    mark = question.first_mark + place
+    if question.is_observed and question.over_words:
+        return bool(marks[CHOSEN, mark] or marks[REVEALED, mark])
+    return bool(question.is_observed)
+
+
+@compiled
+def _outcome(
+    question: Any, event: Any, objects: Indices, marks: Indices, probabilities: LaneArray, lapse: Lanes
+) -> Outcome:
+    normalise(probabilities, question.options)
+    option, count = (event.place, 1) if question.over_words else (0, question.options)
+    first = question.first_mark + option
+    chosen = marks[CHOSEN][first : first + count]
+    choice, choices = NO_OBJECT, 0
+    for position in range(count):
+        if chosen[position]:
+            choice, choices = _signed(objects[position]), choices + 1
+    return Outcome(
+        word=_signed(event.word),
+        offered=objects[:count],
+        choice=choice if choices == 1 else NO_OBJECT,
+        chosen=chosen,
+        revealed=marks[REVEALED][first : first + count],
+        kept=marks[KEPT][first : first + count],
+        feedback=_signed(question.feedback),
+        probabilities=probabilities[option : option + count],
+        lapse=lapse,
+    )

@@ -24,15 +24,23 @@ class ModelParticipant(Mind):
         params: The learner's parameters, with defaults for the rest.
         differences: How much people's abilities differ. A learner whose choice exponent varies between
             people differs by that instead, with or without this.
+        abilities: Standard normal numbers: one for the ability that lasts, then one for each block. By
+            default they are drawn.
     """
 
     def __init__(
-        self, seed: int, learner: Learner, params: Mapping[str, float], differences: Differences | None = None
+        self,
+        seed: int,
+        learner: Learner,
+        params: Mapping[str, float],
+        differences: Differences | None = None,
+        abilities: Iterator[float] | None = None,
     ) -> None:
         super().__init__(seed)
         self.learner, self.params, self.differences = learner, params, differences
         self.plan_seed = self.random.getrandbits(48)
-        self._ability, self._ability_in_block = self.random.gauss(), self.random.gauss()
+        self._abilities = abilities or iter(self.random.gauss, None)
+        self._ability, self._ability_in_block = next(self._abilities), next(self._abilities)
         self._simulation: Simulation | None = None
 
     @classmethod
@@ -53,7 +61,7 @@ class ModelParticipant(Mind):
 
     def complete(self, episode: Episode) -> Episode:
         if self._simulation is None:
-            self._ability_in_block = self.random.gauss()
+            self._ability_in_block = next(self._abilities)
             differs_already = self.learner.responding_with(self.params).total_exponent_sd > 0
             self._simulation = Simulation(
                 self.learner,
@@ -61,8 +69,14 @@ class ModelParticipant(Mind):
                 seed=self.random.getrandbits(48),
                 personal=self._own_accuracy if self.differences and not differs_already else None,
                 ability=self._ability,
+                ability_in_block=self._ability_in_block,
             )
         return self._simulation.complete(episode)
+
+    @property
+    def accuracies(self) -> list[float]:
+        """For each response in the latest episode, their probability of picking a right option."""
+        return self._simulation.accuracies if self._simulation else []
 
     def belief(self, extension: int, other_extension: int) -> float:
         return self._own_accuracy(meaning_probabilities([extension, other_extension])[0], 0.5)

@@ -3,7 +3,11 @@
 A function trains one learner and returns its word-by-object weights for a test that offers every object.
 """
 
+from itertools import accumulate
+
 import numpy as np
+
+from tests.models.brute_force import MemoryBound
 
 
 def _indexed(order):
@@ -130,6 +134,31 @@ def pursuit(order, gamma, random):
                 best = objects[random.integers(len(objects))]
             m[word, best] += gamma * (1 - m[word, best])
     return m
+
+
+def integrated(order, sigma, gamma, lambda_):
+    attention, trials = _indexed(order)
+    lag = np.ones(attention.shape)
+    for number, (words, objects) in enumerate(trials):
+        attention[words[:, None], objects] += 1 / len(objects)
+        lag[words[:, None], objects] = len(trials) - number
+    traces = gamma * attention * lag**-lambda_
+    return traces + (1 - traces.sum(axis=1, keepdims=True)).clip(min=0) / traces.shape[1]
+
+
+def memory_bound(order, size, size_sd, random):
+    m, trials = _indexed(order)
+
+    def pick(weights):
+        point = random.random() * sum(weights.values())
+        return next(
+            each for each, end in zip(weights, accumulate(weights.values()), strict=True) if point < end
+        )
+
+    person = MemoryBound(pick, size + size_sd * random.normal(), 0)
+    for words, objects in trials:
+        person.watch(words.tolist(), objects.tolist())
+    return np.array([person.test(word, range(m.shape[1])) for word in range(len(m))], float)
 
 
 def _unheld_by_others(held):

@@ -7,7 +7,7 @@ from daxlab.analysis.old_fitting.estimate import doubts, estimate
 from daxlab.analysis.old_fitting.units import independent_units
 from daxlab.analysis.reading.data import load_data
 from daxlab.episodes import Trial
-from daxlab.models import DEFAULT_LEARNER, find_learner, predict_accuracy
+from daxlab.models import ITEM_PREDICTOR, find_learner, predict_accuracy
 from tests.analysis.exports import write_export
 from tests.models.samples import RAGGED, random_order
 from tests.models.test_learners import all_choices
@@ -78,7 +78,7 @@ def test_many_own_orders_are_fitted_as_well_through_a_sample(tmp_path, monkeypat
 @needs_reference_data
 def test_the_default_learner_is_the_best_fit_to_the_benchmark():
     data = load_data(DATA / "benchmark" / "items.csv", DATA / "benchmark" / "orders")
-    objective = likelihoods.of_items(find_learner(DEFAULT_LEARNER), data.items, data.orders)
+    objective = likelihoods.of_items(find_learner(ITEM_PREDICTOR), data.items, data.orders)
     assert objective.terms(objective.predict(DEFAULTS, 1, 0), DEFAULTS).sum() == pytest.approx(
         10.105, abs=0.005
     )

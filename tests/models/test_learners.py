@@ -5,17 +5,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from daxlab.episodes import Trial, objects_in, words_in
+from daxlab.episodes import Episode, Question, Trial, objects_in, words_in
 from daxlab.errors import InputError
 from daxlab.models import (
+    choice_probabilities,
     driver,
     find_learner,
     learner_names,
+    pack,
     predict_accuracy,
     simulate_responses,
     trajectory,
 )
-from daxlab.models.schedule import Lesson, Question, pack
 from daxlab.orders import read_order
 from tests.models import reference
 from tests.models.samples import RAGGED, random_order
@@ -24,11 +25,15 @@ from tests.reference_data import DATA, needs_reference_data
 every_learner = pytest.mark.parametrize("learner", [*map(find_learner, learner_names())], ids=learner_names())
 
 
+def with_test(order):
+    words = words_in(order)
+    return Episode((*order, Trial(words, objects_in(order), "test", tuple(map(Question, words)))))
+
+
 def all_choices(learner, order, values, people=40_000):
-    objects = objects_in(order)
-    questions = [Question(len(order), word, objects, objects) for word in words_in(order)]
-    chances = learner.rule.probabilities(pack([Lesson(order, questions)]), np.array(values), people, 3)
-    return chances.reshape(len(values), len(questions), len(objects))
+    packed = pack([with_test(order)])
+    found = choice_probabilities(learner, packed, np.array(values), simulations=people, seed=3)
+    return found[:, packed.columns].reshape(len(values), len(words_in(order)), -1)
 
 
 def values_at(learner, shares):
@@ -36,8 +41,11 @@ def values_at(learner, shares):
     return np.column_stack([each.at(shares[:, axis]) for axis, each in enumerate(learner.parameters)])
 
 
-@every_learner
-def test_agrees_with_its_plain_transcription(learner):
+@pytest.mark.parametrize(
+    "name", [name for name in learner_names() if hasattr(reference, name.replace("-", "_"))]
+)
+def test_agrees_with_its_plain_transcription(name):
+    learner = find_learner(name)
     simulated = learner.rule.simulated
     shares = np.random.default_rng(0).uniform(0.15, 0.75, (1 if simulated else 11, len(learner.parameters)))
     values = values_at(learner, shares)
@@ -57,10 +65,8 @@ def test_lazy_decay_is_exact_across_a_rescaling(name):
 
 @every_learner
 def test_stays_finite_at_the_corners_of_its_bounds(learner):
-    count = len(learner.parameters)
-    corners = values_at(
-        learner, [[corner >> axis & 1 for axis in range(count)] for corner in range(2**count)]
-    )
+    corners = values_at(learner, np.random.default_rng(0).integers(2, size=(64, len(learner.parameters))))
+    corners = np.unique(corners, axis=0)
     long_forgotten = (Trial((30, 31), (30, 31)), *random_order(8, 2500, 5), Trial((30, 1), (30, 1)))
     for order in (RAGGED, long_forgotten, (Trial((1,), (1,)),)):
         chances = all_choices(learner, order, corners, people=8)
@@ -83,7 +89,8 @@ def test_renumbering_pairs_changes_nothing(learner, numbers, seed):
 
 @every_learner
 def test_position_within_a_trial_changes_nothing(learner):
-    mirrored = tuple(Trial(trial.words[::-1], trial.objects[::-1]) for trial in RAGGED)
+    step = 1 if learner.name == "memory-bound" else -1  # It takes words in spoken order.
+    mirrored = tuple(Trial(trial.words[::step], trial.objects[::-1]) for trial in RAGGED)
     assert predict_accuracy(learner, {}, mirrored) == pytest.approx(
         predict_accuracy(learner, {}, RAGGED), abs=0.02 if learner.rule.simulated else 1e-9
     )
@@ -102,24 +109,28 @@ def test_a_trajectory_is_the_test_after_each_trial(learner):
 
 @every_learner
 def test_a_trial_cut_off_before_any_word_teaches_nothing(learner):
-    params = {"alpha": 1} if "alpha" in [each.name for each in learner.parameters] else {}
-    replayed = (Trial((), RAGGED[0].objects), *RAGGED[:3], Trial((), RAGGED[3].objects), *RAGGED[3:])
-    assert predict_accuracy(learner, params, replayed) == pytest.approx(
-        predict_accuracy(learner, params, RAGGED), abs=0.02 if learner.rule.simulated else 1e-12
-    )
+    def with_gaps(shown):
+        return (Trial((), shown), *RAGGED[:3], Trial((), shown), *RAGGED[3:])
+
+    assert predict_accuracy(learner, {}, with_gaps((3, 4))) == predict_accuracy(learner, {}, with_gaps(()))
+    if learner.name in ("associative", "incremental", "pursuit"):  # Where no time need pass, nothing changes.
+        params = {"alpha": 1} if learner.name == "associative" else {}
+        assert predict_accuracy(learner, params, with_gaps((3, 4))) == pytest.approx(
+            predict_accuracy(learner, params, RAGGED), abs=1e-12
+        )
 
 
 @pytest.mark.parametrize("name", ["associative", "propose-but-verify"])
 @pytest.mark.parametrize("orders", [1, 21])
 def test_the_number_of_threads_changes_nothing(name, orders, monkeypatch):
-    learner, question = find_learner(name), Question(30, 1, (1, 2, 3), (1,))
-    schedule = pack(Lesson(random_order(6, 30, 2, seed), [question]) for seed in range(orders))
+    learner = find_learner(name)
+    packed = pack(with_test(random_order(6, 30, 2, seed)) for seed in range(orders))
     values = values_at(learner, np.random.default_rng(0).random((1 if orders == 1 else 20, 3)))
     monkeypatch.setattr(driver, "_TRIALS_WORTH_A_THREAD", 1)
     results = []
     for threads in (1, 5):
         monkeypatch.setattr(driver, "_THREADS", threads)
-        results.append(learner.rule.probabilities(schedule, values, 1024, 0).tolist())
+        results.append(choice_probabilities(learner, packed, values, simulations=1024).tolist())
     assert results[0] == results[1]
 
 

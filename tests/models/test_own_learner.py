@@ -8,10 +8,11 @@ import numba
 import pytest
 
 import daxlab
-from daxlab.episodes import Trial
+from daxlab.episodes import Episode, Question, Trial
 from daxlab.errors import InputError
 from daxlab.models import Learner, Parameter, PlainRule, find_learner, predict_accuracy, simulate_responses
-from daxlab.models.driver import cached
+from daxlab.models.compiling import cached
+from tests.models.samples import RAGGED, given_responses
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "own_learner.py"
 ORDER = (Trial((1, 2), (1, 2)), Trial((1, 3), (1, 3)))
@@ -97,3 +98,14 @@ def test_compiled_code_is_reused_until_any_of_its_source_changes(tmp_path):
         shared.read_text().replace("return maximum(memory.growth[0], 1.0)", "return 0 * memory.growth[0]")
     )
     assert predict() == (True, "0.333")
+
+
+def test_a_learner_copied_from_the_first_release_still_runs():
+    copy, ours = (
+        find_learner(str(Path(__file__).with_name("copied_learner.py"))),
+        find_learner("propose-but-verify"),
+    )
+    assert predict_accuracy(copy, {}, RAGGED) == predict_accuracy(ours, {}, RAGGED)
+    tests = tuple(Trial((1,), (1, 2, 3), "test", (Question(1, response=(3,)),)) for _ in range(2))
+    first, again = given_responses(copy, Episode(ORDER + tests)).reshape(2, 3)
+    assert again[2] > first[2] + 0.1

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from ..driver import CompiledRule, Scene, makes_memory
+from ..driver import CompiledRule, Outcome, Scene, makes_memory
 from ..lane_math import Random, compiled, uniform
 from ..lanes import LaneArray, Lanes, vector, where
 from ..learner import Learner, Parameter
 from ..schedule import Indices
-from ._guesses import any_of, if_among
+from . import _guesses as guesses
+from ._guess_and_test_filter import FILTER
 
 
 class Memory(NamedTuple):
@@ -22,18 +23,39 @@ def start(words: int, objects: int) -> Memory:
 @compiled
 def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     forget, replace = params
-    for word in scene.words:
-        kept = where(uniform(random) < forget, 0.0, if_among(memory.guess[word], scene.objects))
-        fresh = where(uniform(random) < replace, any_of(scene.objects, random), 0.0)
+    for place in range(len(scene.words)):
+        if guesses.was_answered(scene, place):
+            continue
+        word = scene.words[place]
+        kept = where(uniform(random) < forget, 0.0, guesses.if_among(memory.guess[word], scene.objects))
+        fresh = where(uniform(random) < replace, guesses.any_of(scene.objects, random), 0.0)
         memory.guess[word] = where(kept > 0.0, kept, fresh)
 
 
 @compiled
 def answer(
-    memory: Memory, params: tuple[Lanes, ...], word: int, offered: Indices, weights: LaneArray
+    memory: Memory, params: tuple[Lanes, ...], word: int, offered: Indices, weights: LaneArray, scene: Scene
 ) -> None:
+    forget = params[0] if guesses.asks_for_proposal(scene) else 0.0
     for position in range(len(offered)):
-        weights[position] = where(memory.guess[word] == offered[position] + 1.0, 1.0, 0.0)
+        is_guess = memory.guess[word] == offered[position] + 1.0
+        weights[position] = where(is_guess, 1.0 - forget, 0.0) + forget / len(offered)
+
+
+@compiled
+def observe(
+    memory: Memory, params: tuple[Lanes, ...], scene: Scene, outcome: Outcome, random: Random
+) -> None:
+    if scene.is_test:
+        return
+    forget, replace = params
+    guess = guesses.if_marked(memory.guess[outcome.word], outcome.offered, outcome.kept)
+    remembered = guesses.posterior(
+        1.0 - forget, guesses.likelihood_of_guess(outcome, guess), guesses.likelihood_of_any(outcome)
+    )
+    kept = where(uniform(random) < remembered, guess, 0.0)
+    fresh = where(uniform(random) < replace, guesses.any_kept(outcome, random), 0.0)
+    memory.guess[outcome.word] = where(kept > 0.0, kept, fresh)
 
 
 LEARNER = Learner(
@@ -44,5 +66,5 @@ LEARNER = Learner(
         Parameter("forget", 0, 1, 0.008, "probability of forgetting a guess when its word is heard"),
         Parameter("replace", 0, 1, 0.32, "probability that a word without a guess takes one"),
     ),
-    rule=CompiledRule(start, learn, answer, simulated=True),
+    rule=CompiledRule(start, learn, answer, simulated=True, observe=observe, exact=FILTER),
 )

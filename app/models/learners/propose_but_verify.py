@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from ..driver import CompiledRule, Scene, makes_memory
+from ..driver import CompiledRule, Outcome, Scene, makes_memory
 from ..lane_math import Random, compiled, position_at, uniform
-from ..lanes import LaneArray, Lanes, maximum, vector, where
+from ..lanes import LaneArray, Lanes, maximum, minimum, vector, where
 from ..learner import Learner, Parameter
 from ..schedule import Indices
-from ._guesses import if_among
+from . import _guesses as guesses
+from ._propose_but_verify_filter import FILTER, share_among_unchosen
 
 
 class Memory(NamedTuple):
@@ -25,11 +26,19 @@ def start(words: int, objects: int) -> Memory:
 def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Random) -> None:
     recall, boost = params
     wanting: Lanes = 0.0
-    for word in scene.words:
-        kept = where(uniform(random) < memory.recall[word], if_among(memory.guess[word], scene.objects), 0.0)
+    answered = 0
+    for place in range(len(scene.words)):
+        if guesses.was_answered(scene, place):
+            answered += 1
+            continue
+        word = scene.words[place]
+        present = guesses.if_among(memory.guess[word], scene.objects)
+        kept = where(uniform(random) < memory.recall[word], present, 0.0)
         memory.guess[word] = kept
         memory.recall[word] = where(kept > 0.0, memory.recall[word] + boost, recall)  # Past 1 acts as 1.
         wanting += where(kept > 0.0, 0.0, 1.0)
+    if answered == len(scene.words):
+        return
     free: Lanes = 0.0
     for j in range(len(scene.objects)):
         unheld: Lanes = 1.0
@@ -39,7 +48,10 @@ def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Rando
         free += unheld
     # Drawing in turn among the free objects, and a blank for each word too many, is drawing in random order.
     tickets = maximum(free, wanting)
-    for word in scene.words:
+    for place in range(len(scene.words)):
+        if guesses.was_answered(scene, place):
+            continue
+        word = scene.words[place]
         guess = memory.guess[word]
         drawn = position_at(memory.free, len(scene.objects), uniform(random) * tickets)
         drawn = where(guess > 0.0, -1.0, drawn)
@@ -61,12 +73,40 @@ def before_test(memory: Memory, params: tuple[Lanes, ...]) -> None:
 
 @compiled
 def answer(
-    memory: Memory, params: tuple[Lanes, ...], word: int, offered: Indices, weights: LaneArray
+    memory: Memory, params: tuple[Lanes, ...], word: int, offered: Indices, weights: LaneArray, scene: Scene
 ) -> None:
-    guess = if_among(memory.guess[word], offered)
-    for position in range(len(offered)):
-        otherwise = where(guess > 0.0, 0.0, memory.free[offered[position]])
-        weights[position] = where(guess == offered[position] + 1.0, 1.0, otherwise)
+    guess = guesses.if_among(memory.guess[word], offered)
+    if guesses.asks_for_proposal(scene):
+        recalled = where(guess > 0.0, minimum(memory.recall[word], 1.0), 0.0)
+        share_among_unchosen(scene, offered, weights)
+        for position in range(len(offered)):
+            weights[position] *= 1.0 - recalled
+            weights[position] += where(guess == offered[position] + 1.0, recalled, 0.0)
+    else:
+        for position in range(len(offered)):
+            otherwise = where(guess > 0.0, 0.0, memory.free[offered[position]])
+            weights[position] = where(guess == offered[position] + 1.0, 1.0, otherwise)
+
+
+@compiled
+def observe(
+    memory: Memory, params: tuple[Lanes, ...], scene: Scene, outcome: Outcome, random: Random
+) -> None:
+    """A choice of the guess confirms it, unless it was forgotten and drawn again. Any other replaces it."""
+    if scene.is_test:
+        return
+    recall, boost = params
+    word = outcome.word
+    guess = guesses.if_marked(memory.guess[word], outcome.offered, outcome.kept)
+    share_among_unchosen(scene, outcome.offered, memory.free)
+    recalled = guesses.posterior(
+        minimum(memory.recall[word], 1.0),
+        guesses.likelihood_of_guess(outcome, guess),
+        guesses.likelihood_of_shares(outcome, memory.free),
+    )
+    confirmed = (guess > 0.0) & (uniform(random) < recalled)
+    memory.guess[word] = where(confirmed, guess, guesses.any_kept(outcome, random))
+    memory.recall[word] = where(confirmed, memory.recall[word] + boost, recall)
 
 
 LEARNER = Learner(
@@ -77,5 +117,5 @@ LEARNER = Learner(
         Parameter("recall", 0, 1, 0.146, "probability of recalling a new guess"),
         Parameter("boost", 0, 1, 0.9, "rise in that probability with each confirmation"),
     ),
-    rule=CompiledRule(start, learn, answer, before_test, simulated=True),
+    rule=CompiledRule(start, learn, answer, before_test, simulated=True, observe=observe, exact=FILTER),
 )
