@@ -5,6 +5,8 @@ from pathlib import Path
 from unicodedata import normalize
 
 from ..errors import InputError
+from ..files import read_bytes
+from ..tables import MOST_MEGABYTES, parse_records
 from ..wording import suggestion
 from .folders import has_objects, has_sounds, load_object, load_objects, load_words, subfolders
 from .formats import stimulus_name
@@ -99,18 +101,17 @@ def _with_tags(items: list[LoadedItem], folder: Path) -> list[LoadedItem]:
 
 def _read_tags(path: Path, names: list[str]) -> dict[str, dict[str, str]]:
     """Each listed item's tags. An empty cell leaves the item without that tag."""
-    from ..tables import read_table
-
-    table = read_table(path, ["name"])
     known = {name.casefold(): name for name in names}
     tags: dict[str, dict[str, str]] = {}
-    for row, (typed, cells) in enumerate(zip(table.texts("name"), table.frame.to_dicts(), strict=True)):
+    for line, cells in parse_records(str(path), read_bytes(path, MOST_MEGABYTES), ["name"]):
+        if not (typed := cells.pop("name", "")):
+            raise InputError(f"{path}, line {line}: name is empty.")
         # People copy a file's name with its ending.
         spellings = (normalize("NFC", typed), stimulus_name(Path(typed)))
         name = next((known[each.casefold()] for each in spellings if each.casefold() in known), None)
         if name is None:
-            table.fail(row, f"the folder has no '{typed}'. {suggestion(typed, names)}")
+            raise InputError(f"{path}, line {line}: the folder has no '{typed}'. {suggestion(typed, names)}")
         if name in tags:
-            table.fail(row, f"'{typed}' already has a row. Remove one.")
-        tags[name] = {tag: normalize("NFC", value) for tag, value in cells.items() if value and tag != "name"}
+            raise InputError(f"{path}, line {line}: '{typed}' already has a row. Remove one.")
+        tags[name] = {tag: normalize("NFC", value) for tag, value in cells.items()}
     return tags

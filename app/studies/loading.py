@@ -24,7 +24,7 @@ BUNDLED_FOLDER = Path(str(files(__package__) / "bundled"))
 
 @dataclass(frozen=True)
 class LoadedStudy:
-    """`texts` has the study file first, then the Markdown and order files that it names.
+    """`texts` has the study file first, then the Markdown, order files and CSV tables that it names.
 
     Both it and `paths` are keyed by what the study file calls them.
     """

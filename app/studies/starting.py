@@ -30,8 +30,9 @@ def start_study(target: Path, model: LoadedStudy) -> list[Path]:
         if typed != own_file and not typed.startswith(BUNDLED)
     }
     for typed, text in texts:
-        # A text with pictures stays beside them.
-        if "![" not in text and (copy := target.with_name(f"{name}-{Path(typed).name}")) not in copies:
+        # A text with pictures, or a table with recordings, stays beside them.
+        names_files = "![" in text or re.search(r"(?i)spoken.prompt", text)
+        if not names_files and (copy := target.with_name(f"{name}-{Path(typed).name}")) not in copies:
             copies[copy], renamed[typed] = text, copy.name
     source = re.sub(r"""(["'])(.*?)\1""", lambda quoted: _renamed(quoted, renamed), source)
     # The new study is named by its file.

@@ -1,8 +1,20 @@
-"""The one reader of users' tables: CSV or xlsx as people save them, alone or inside an export."""
+"""The one reader of users' tables: CSV or xlsx as people save them, alone or inside an export.
+
+`formats` turns a file or a sheet into rows of text, and `header` finds the table among them. A small table
+is then read as plain records. A large one becomes a `cells.Table`, which has typed readers for its columns.
+"""
 
 from ..wording import column_name
 from .cells import Table
-from .formats import MOST_MEGABYTES, check_unpacked_size, parse_table, read_table, tables_in
+from .formats import (
+    MOST_MEGABYTES,
+    check_unpacked_size,
+    is_workbook,
+    parse_records,
+    parse_table,
+    read_table,
+    tables_in,
+)
 from .header import MissingColumnsError
 
 __all__ = [
@@ -11,6 +23,8 @@ __all__ = [
     "Table",
     "check_unpacked_size",
     "column_name",
+    "is_workbook",
+    "parse_records",
     "parse_table",
     "read_table",
     "tables_in",

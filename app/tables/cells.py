@@ -1,12 +1,20 @@
 """A table's cells as numbers, lists and flags, however they were typed."""
 
-from dataclasses import dataclass
-from typing import NoReturn
+from __future__ import annotations
 
-import polars as pl
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, NoReturn
 
 from ..errors import InputError
+from .header import Found
 
+# Polars is imported where it is used, so that a server can read a study's tables without it.
+if TYPE_CHECKING:
+    import polars as pl
+
+# Few enough that they are gone before the garbage collector looks at them twice.
+_ROWS_AT_ONCE = 1000
 _YES, _NO = ["1", "1.0", "true", "yes", "y"], ["0", "0.0", "false", "no", "n"]
 _MISSING = ["na", "n/a", "#n/a", "nan", "null"]
 
@@ -23,16 +31,34 @@ class Table:
     frame: pl.DataFrame
     lines: pl.Series
 
+    @classmethod
+    def of(cls, found: Found) -> Table:
+        import polars as pl
+
+        named = {column: position for position, column in enumerate(found.header) if column}
+        parts, lines = [pl.DataFrame(schema=dict.fromkeys(named, pl.String))], []
+        while block := list(islice(found.rows, _ROWS_AT_ONCE)):
+            lines += [line for line, _ in block]
+            columns = list(zip(*(cells for _, cells in block), strict=True))
+            parts.append(
+                pl.DataFrame([pl.Series(name, columns[at], pl.String) for name, at in named.items()])
+            )
+        frame = pl.concat(parts, rechunk=True).select(pl.all().str.strip_chars().replace("", None))
+        table = cls(found.name, frame, pl.Series("line", lines, pl.Int64))
+        return table.where(frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series())
+
     def has(self, *columns: str) -> bool:
         return set(columns) <= set(self.frame.columns)
 
-    def where(self, keep: pl.Series) -> "Table":
+    def where(self, keep: pl.Series) -> Table:
         return Table(self.name, self.frame.filter(keep), self.lines.filter(keep))
 
     def fail(self, row: int, problem: str) -> NoReturn:
         raise InputError(f"{self.name}, line {self.lines[row]}: {problem}")
 
     def texts(self, column: str, required: bool = True) -> pl.Series:
+        import polars as pl
+
         if not self.has(column):
             if required:
                 raise InputError(f"{self.name} has no column '{column}'.")
@@ -50,7 +76,7 @@ class Table:
         grouped = cells.str.contains(r"^-?[1-9]\d{0,2},\d{3}$")
         if high >= 1000 and grouped.sum() == cells.str.contains(",").sum():
             self._refuse(column, grouped, "written so that the comma cannot be read as thousands")
-        values = cells.str.replace(",", ".").str.strip_chars_end("% ").cast(pl.Float64, strict=False)
+        values = cells.str.replace(",", ".").str.strip_chars_end("% ").cast(float, strict=False)
         if high == 1:
             values = (values / 100).zip_with(cells.str.ends_with("%").fill_null(False), values)
         limits = "" if high >= 1e15 else f" from {low:g} to {high:g}"
@@ -60,13 +86,15 @@ class Table:
 
     def integers(self, column: str, low: int = 1, high: int = 10**9, required: bool = True) -> pl.Series:
         cells = self.values(column, required)
-        values = cells.str.replace(r",0{1,2}$", "").cast(pl.Float64, strict=False)
+        values = cells.str.replace(r",0{1,2}$", "").cast(float, strict=False)
         usable = (values.is_between(low, high) & (values == values.floor())).fill_null(False)
         limit = "" if high >= 10**9 else f" to {high}"
         self._refuse(column, cells.is_not_null() & ~usable, f"a whole number from {low}{limit}")
-        return values.cast(pl.Int64)
+        return values.cast(int)
 
     def integer_lists(self, column: str, required: bool = True) -> pl.Series:
+        import polars as pl
+
         cells = self.values(column, required)
         usable = cells.str.contains(r"^[\[(]?0*[1-9][0-9]{0,8}([\s,;]+0*[1-9][0-9]{0,8})*[\])]?$")
         self._refuse(column, ~usable, "pair numbers separated by spaces")

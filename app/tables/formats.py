@@ -5,16 +5,17 @@ import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from ..files import as_text, read_bytes
+from ..wording import suggestion
 from ..zips import BROKEN_ZIP, packed_files
 from .cells import Table
-from .header import Layouts, MissingColumnsError, Rows, Unreadable, find_table
+from .header import Found, Layouts, MissingColumnsError, Record, Rows, Unreadable, find_table
 
 Reader = Callable[..., Table]
 
@@ -27,7 +28,35 @@ def read_table(path: Path, *layouts: Collection[str]) -> Table:
 
 
 def parse_table(name: str, content: bytes, *layouts: Collection[str]) -> Table:
-    if zipfile.is_zipfile(io.BytesIO(content)):
+    return Table.of(_find(name, content, layouts))
+
+
+def parse_records(
+    name: str, content: bytes, *layouts: Collection[str], sheet: str | None = None
+) -> Iterator[Record]:
+    """The same table a row at a time, as plain text. It suits a small one, and needs no Polars.
+
+    `sheet` names one of a workbook's, in any letter case.
+
+    >>> list(parse_records("a.csv", b"Title\\nName;Size\\n ball ;", ["name"]))
+    [Record(line=3, cells={'name': 'ball'})]
+    """
+    if sheet is None:
+        return _find(name, content, layouts).records()
+    if not is_workbook(content):
+        raise InputError(f"{name} is not a workbook, so it has no sheet '{sheet}'.")
+    sheets = {title.lower(): rows for title, rows in _sheets(name, content).items()}
+    if sheet.lower() not in sheets:
+        raise InputError(f"{name} has no sheet '{sheet}'. {suggestion(sheet, sheets)}")
+    return find_table(f"{name}, sheet {sheet}", [sheets[sheet.lower()]], layouts).records()
+
+
+def is_workbook(content: bytes) -> bool:
+    return zipfile.is_zipfile(io.BytesIO(content))
+
+
+def _find(name: str, content: bytes, layouts: Layouts) -> Found:
+    if is_workbook(content):
         return _only_sheet(name, content, layouts)
     as_text(name, content, "Save it as CSV UTF-8 or xlsx.")
     return find_table(name, (_csv_rows(name, content, separator) for separator in ",;\t"), layouts)
@@ -90,14 +119,14 @@ def _read_the_only(
     return read(*layouts)
 
 
-def _only_sheet(name: str, content: bytes, layouts: Layouts) -> Table:
+def _only_sheet(name: str, content: bytes, layouts: Layouts) -> Found:
     """The first sheet with a layout's columns. A second just like it may hold the rest of the data."""
     first = find_table(name, _sheets(name, content).values(), layouts)
-    alike = []
+    columns, alike = [column for column in first.header if column], []
     if len(sheets := _sheets(name, content)) > 1:
         for title, rows in sheets.items():
             with suppress(MissingColumnsError):
-                if find_table(f"{name}, sheet {title}", [rows], [first.frame.columns]).frame.height:
+                if next(find_table(f"{name}, sheet {title}", [rows], [columns]).records(), None):
                     alike.append(title)
     if len(alike) > 1:
         raise InputError(
@@ -108,7 +137,7 @@ def _only_sheet(name: str, content: bytes, layouts: Layouts) -> Table:
 
 
 def _read_sheet(name: str, rows: Rows, *layouts: Collection[str]) -> Table:
-    return find_table(name, [rows], layouts)
+    return Table.of(find_table(name, [rows], layouts))
 
 
 def _read_member(

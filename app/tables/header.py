@@ -3,18 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
-
-import polars as pl
 
 from ..errors import InputError
 from ..wording import column_name, some_of
-from .cells import Table
 
 _MOST_TITLE_LINES = 50
-# Few enough that they are gone before the garbage collector looks at them twice.
-_ROWS_AT_ONCE = 1000
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
 Rows = Iterator[tuple[int, Sequence[str]]]
@@ -29,6 +24,28 @@ class MissingColumnsError(InputError):
     pass
 
 
+class Record(NamedTuple):
+    """A row's filled cells as trimmed text, by their columns."""
+
+    line: int
+    cells: dict[str, str]
+
+
+class Found(NamedTuple):
+    """A table's header in snake case, and its rows, which are as wide as that and can be read once."""
+
+    name: str
+    header: list[str]
+    rows: Rows
+
+    def records(self) -> Iterator[Record]:
+        """The rows that are not empty."""
+        for line, cells in self.rows:
+            trimmed = zip(self.header, map(str.strip, cells), strict=True)
+            if filled := {column: cell for column, cell in trimmed if column and cell}:
+                yield Record(line, filled)
+
+
 class _Candidate(NamedTuple):
     """A row that may have been meant as the header. The likeliest has most of a layout, then most cells."""
 
@@ -39,7 +56,7 @@ class _Candidate(NamedTuple):
     headings: Sequence[str] = ()
 
 
-def find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Table:
+def find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Found:
     """Each reading is the file under one separator, or one sheet."""
     nearest = _Candidate()
     for rows in readings:
@@ -50,9 +67,7 @@ def find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Table:
             for layout in layouts:
                 missing = [column for column in layout if column not in header]
                 if not missing:
-                    table = _table_under(name, line, header, rows)
-                    _check_titles(table, header, above)
-                    return table
+                    return _with_titles_checked(_under(name, line, header, rows), above)
                 candidate = _Candidate(1 - len(missing) / len(layout), len(headings), line, missing, headings)
                 if candidate[:2] > nearest[:2]:
                     nearest = candidate
@@ -66,42 +81,35 @@ def find_table(name: str, readings: Iterable[Rows], layouts: Layouts) -> Table:
     raise MissingColumnsError(f"{problem}: {some_of(nearest.headings, 40) or 'nothing'}.")
 
 
-def _check_titles(table: Table, header: list[str], above: list[tuple[int, Sequence[str]]]) -> None:
+def _with_titles_checked(found: Found, above: list[tuple[int, Sequence[str]]]) -> Found:
     """Sorting a sheet together with its header leaves rows above it, with numbers in the same columns."""
-    for line, cells in above if table.frame.height else ():
-        if len(cells) == len(header):
-            first = table.frame.row(0, named=True)
-            own = [bool(_NUMBER.fullmatch(cell.strip())) for cell in cells]
-            if any(own) and own == [bool(_NUMBER.fullmatch(first.get(column) or "")) for column in header]:
-                raise InputError(
-                    f"{table.name}, line {line}: this row is above the header. Move the header up."
-                )
+    if not above or not (first := next(found.records(), None)):
+        return found
+    in_order = [first.cells.get(column, "") for column in found.header]
+    numbers = [bool(_NUMBER.fullmatch(cell)) for cell in in_order]
+    for line, cells in above:
+        if any(numbers) and numbers == [bool(_NUMBER.fullmatch(cell.strip())) for cell in cells]:
+            raise InputError(f"{found.name}, line {line}: this row is above the header. Move the header up.")
+    return found._replace(rows=chain([(first.line, in_order)], found.rows))
 
 
-def _table_under(name: str, header_line: int, header: list[str], rows: Rows) -> Table:
+def _under(name: str, header_line: int, header: list[str], rows: Rows) -> Found:
     named = [column for column in header if column]
     if repeated := next((column for column, times in Counter(named).items() if times > 1), None):
         raise InputError(f"{name}, line {header_line}: there are two columns called '{repeated}'.")
-    positions = [position for position, column in enumerate(header) if column]
-    width, lines = len(header), []
+    return Found(name, header, _of_width(name, len(header), rows))
 
-    def cells_of(line: int, cells: Sequence[str]) -> Sequence[str]:
+
+def _of_width(name: str, width: int, rows: Rows) -> Rows:
+    for line, cells in rows:
         if isinstance(cells, Unreadable):
             raise InputError(cells[0])
-        lines.append(line)
         if len(cells) == width:
-            return cells
-        if any(cell.strip() for cell in cells[width:]):
+            yield line, cells
+        elif any(cell.strip() for cell in cells[width:]):
             raise InputError(
                 f"{name}, line {line}: there are {len(cells)} cells under {width} headings. "
                 "Put quotation marks around a cell that holds the separator."
             )
-        return [*cells[:width], *[""] * (width - len(cells))]
-
-    parts = [pl.DataFrame(schema=dict.fromkeys(named, pl.String))]
-    while block := [cells_of(*row) for row in islice(rows, _ROWS_AT_ONCE)]:
-        columns = list(zip(*block, strict=True))
-        parts.append(pl.DataFrame([pl.Series(header[at], columns[at], pl.String) for at in positions]))
-    frame = pl.concat(parts, rechunk=True).select(pl.all().str.strip_chars().replace("", None))
-    table = Table(name, frame, pl.Series("line", lines, pl.Int64))
-    return table.where(frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series())
+        else:
+            yield line, [*cells[:width], *[""] * (width - len(cells))]

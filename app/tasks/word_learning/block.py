@@ -258,6 +258,7 @@ class WordLearning(Block):
         for condition in designed["conditions"].values():
             for part in (condition, *condition.get("stage", {}).values()):
                 part.pop("most_errors", None)
+                part.pop("sheet", None)
                 if not self.same_order:
                     # Nobody is given this order, and another release may find another.
                     part.pop("known_order", None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any, NoReturn, get_args
+from typing import Any, NoReturn, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,13 +10,11 @@ from ...episodes import FORMATS, Feedback, Over, Phase
 from ...errors import InputError
 from ...files import read_bytes
 from ...orders.limits import MOST_MEGABYTES, MOST_TRIALS
+from ...tables import is_workbook, parse_records
 from ...wording import column_name, suggestion
 from ..base import Levels
 from ..base.study_files import BUNDLED, Media, StudyFiles
 from .cells import NONE, Entry, read_entries
-
-if TYPE_CHECKING:
-    from ...tables import Table
 
 MOST_CHOICES = 40
 MOST_TAGS = 50
@@ -101,36 +99,21 @@ class TrialTable(BaseModel):
 
 def read_trial_table(files: StudyFiles, typed: str, sheet: str | None) -> TrialTable:
     """The CSV file or workbook that the study file calls `typed`."""
-    table = _open(files, typed, sheet)
-    name = f"{typed}, sheet {sheet}" if sheet else typed
-    if not 0 < table.frame.height <= MOST_TRIALS:
-        raise InputError(f"{name} has {table.frame.height:,} trials. Give it from 1 to {MOST_TRIALS:,}.")
-    if table.frame.width > len(COLUMNS) + MOST_TAGS:
-        raise InputError(f"{name} has more than the limit of {MOST_TAGS} tags.")
-    rows = []
-    for line, cells in zip(table.lines, table.frame.iter_rows(named=True), strict=True):
-        filled = {column: cell for column, cell in cells.items() if cell}
+    content = read_bytes(files.path(typed), MOST_MEGABYTES)
+    name, rows = f"{typed}, sheet {sheet}" if sheet else typed, []
+    for line, cells in parse_records(typed, content, ("words", "objects"), sheet=sheet):
+        if len(rows) == MOST_TRIALS:
+            raise InputError(f"{name} has more than the limit of {MOST_TRIALS:,} trials.")
         try:
-            rows.append(_row(line, filled, files, PurePosixPath(typed).parent))
+            rows.append(_row(line, cells, files, PurePosixPath(typed).parent))
         except (ValueError, InputError) as error:
             raise InputError(f"{name}, row {line}: {error}") from None
-    return TrialTable(file=name, rows=tuple(rows))
-
-
-def _open(files: StudyFiles, typed: str, sheet: str | None) -> "Table":
-    from ...tables import parse_table, tables_in  # Polars, which serving does not need.
-
-    path, layout = files.path(typed), ("words", "objects")
-    content = read_bytes(path, MOST_MEGABYTES)
-    sheets = tables_in(path)
-    if sheet is not None:
-        if not sheets:
-            raise InputError(f"'{typed}' is not a workbook. Remove `sheet`.")
-        if sheet.lower() not in sheets:
-            raise InputError(f"'{typed}' has no sheet '{sheet}'. {suggestion(sheet, sheets)}")
-        return sheets[sheet.lower()](layout)
-    table = parse_table(typed, content, layout)
-    if not sheets:
+    table = TrialTable(file=name, rows=tuple(rows))
+    if not rows:
+        raise InputError(f"{name} has no trials. Add a row for each under the header.")
+    if len(table.tag_names) > MOST_TAGS:
+        raise InputError(f"{name} has more than the limit of {MOST_TAGS} tags.")
+    if not is_workbook(content):
         # Exports, and studies that start from this one, get a copy.
         files.texts[typed] = content.decode("utf-8-sig").replace("\r\n", "\n")
     return table
