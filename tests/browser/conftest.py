@@ -41,3 +41,18 @@ def offer(_shared_server, _own_data_folder, monkeypatch, tmp_path):
 
     yield add
     database.close()
+
+
+@pytest.fixture
+def stage(tmp_path_factory):
+    """A stage with this trial table, whose objects stay in their places."""
+
+    def write(table, *keys):
+        path = tmp_path_factory.mktemp("tables") / "trials.csv"
+        path.write_text(table, encoding="utf-8")
+        usual = (
+            f"name = '{path.parent.name}'\ntrials = '{path}'\nshuffle_objects = false\nshuffle_words = false"
+        )
+        return "\n".join(["[[block.stage]]", usual, *keys, ""])
+
+    return write

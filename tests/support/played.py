@@ -34,7 +34,7 @@ def _digest(media):
 
 
 class ExportedTrial:
-    """One trial's rows. Its plan serves only to say which file a name, with a talker or exemplar, stands for."""
+    """One trial's rows. Its plan only says which file a name, with a talker or exemplar, stands for."""
 
     def __init__(self, plan, rows):
         self.plan, self.rows, self.first = plan, rows, rows[0]
