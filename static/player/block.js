@@ -47,7 +47,7 @@ export function objectGrid(tiles, { centre, beneath } = {}) {
   const halves = centre && tiles.length > 3 ? 2 : 1;
   const count = Math.ceil(tiles.length / halves) || 1;
   const short = count <= 4 ? 1 : Math.round(Math.sqrt(count / 2) / halves);
-  const tallAcross = count <= 3 ? count : Math.floor(Math.sqrt(tiles.length * 0.8 + 2));
+  const tallAcross = count <= 3 ? count : Math.floor(Math.sqrt(tiles.length * 0.8 + 2)) + halves - 1;
   const cells = withBeneath(tiles, beneath);
   if (centre) cells.splice(count, 0, element("div", { class: "centre" }, centre));
   const grid = element("div", { dir: "ltr" }, ...cells);

@@ -16,7 +16,8 @@ const SVG = "http://www.w3.org/2000/svg";
 export function icon(name) {
   const [picture, path] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "path")];
   path.setAttribute("d", PATHS[name]);
-  picture.setAttribute("class", `icon ${name}`);
+  picture.setAttribute("class", "icon");
+  picture.dataset.icon = name;
   picture.setAttribute("viewBox", "0 0 24 24");
   picture.setAttribute("aria-hidden", "true");
   picture.append(path);

@@ -140,9 +140,9 @@ def test_feedback_comes_after_the_rating_and_never_by_colour_alone(offer, new_pa
     assert page.locator(".verdict:not(:empty), .right").count() == 0
     participant.go_until("confidence").answer("confidence")
     page.get_by_text("Not right").wait_for()
-    marks = "(tiles) => tiles.map((tile) => [!!tile.querySelector('.badge'), tile.matches('.chosen')])"
-    assert page.locator(".tile").evaluate_all(marks) == [[True, False], [False, False], [False, True]]
-    assert page.locator(".verdict .cross").is_visible()
+    marks = "(tiles) => tiles.map((tile) => tile.querySelector('.icon')?.dataset.icon)"
+    assert page.locator(".tile").evaluate_all(marks) == ["tick", None, "cross"]
+    assert page.locator(".verdict [data-icon=cross]").is_visible()
 
 
 def test_a_question_that_runs_out_of_time_has_no_response_and_no_rating(offer, new_page, stage):
@@ -196,7 +196,7 @@ def test_the_player_and_the_server_judge_responses_alike(offer, new_page):
             )
             response = each.draw([0.4, 0.3, 0.3], offered, random)
             if isinstance(response, str):
-                response = random.choice([response, "STRASSE", "οδος", " Ice Cream!", "ｉｃｅcream", "क"])
+                response = random.choice([response, "STRASSE", "οδος", " Ice Cream!", "\uff49cecream", "क"])
             right = {"positions": offered.right_options, "names": list(map(names.of, offered.target))}
             cases.append([name, each.as_player_sends(response, offered.options), right])
             expected.append(

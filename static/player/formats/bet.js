@@ -12,7 +12,7 @@ const POINTS = 100;
 const POINTS_PER_PRESS = 10;
 
 export const style = `
-  .option input.bet { width: min(100%, 6rem); padding-inline: 0; font-size: 1.125rem; text-align: center; }
+  .option input.bet { width: 5.5rem; max-width: 100%; padding-inline: 0; font-size: 1.125rem; text-align: center; }
   .option input.bet[aria-invalid="true"] { border: 2px dashed var(--danger); }
   .points-left { font-weight: 600; font-variant-numeric: tabular-nums; }
 `;

@@ -96,12 +96,17 @@ export class QuestionScreen {
     this.#verdict.replaceChildren(icon(sign), element("span", { class: this.children && "unseen" }, text));
   }
 
-  /** @param {number[]} right Positions of the options to show as the right answer. */
-  reveal(right) {
+  /**
+   * Tick the right options, and cross any others that were chosen.
+   * @param {number[]} right
+   * @param {number[]} chosen
+   */
+  reveal(right, chosen) {
     for (const [place, option] of this.options.entries()) {
       const isRight = right.includes(place + 1);
       option.classList.add(isRight ? "right" : "wrong");
-      badge(option, isRight && icon("tick"), isRight ? say("feedback_option") : "");
+      if (isRight) badge(option, icon("tick"), say("feedback_option"));
+      else badge(option, chosen.includes(place + 1) && icon("cross"));
     }
   }
 }

@@ -268,7 +268,7 @@ class Question {
     const named = answer && !isCorrect && screen.options.length === 0 && answer.names.join(", ");
     const texts = [say(verdict.text), named && say("feedback_answer", { answer: `\u2068${named}\u2069` })];
     screen.announce(verdict.sign, texts.filter(Boolean).join(". "));
-    if (answer) screen.reveal(answer.positions);
+    if (answer) screen.reveal(answer.positions, block.branches.chosen(index));
     return speechFiles(block, [verdict.speech, answer && !isCorrect && "answer"]);
   }
 
