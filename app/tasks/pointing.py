@@ -208,7 +208,7 @@ class Pointing(Block):
 
     @model_validator(mode="after")
     def _load_layers(self, info: ValidationInfo) -> Self:
-        if shelf := info.context:
+        if study_files := info.context:
             for item in WORDS:
                 folder = materials.BUNDLED / ("fillers" if item in FILLERS else "items") / item
                 names = (
@@ -216,7 +216,7 @@ class Pointing(Block):
                     *(("first", "second") if item in FILLERS else PAPERS_ITEMS[item]["features"]),
                 )
                 pictures = (materials.load_picture(folder / f"{name}.svg") for name in names)
-                self.layers[item] = {each.name: each.file for each in shelf.keep_all(pictures)}
+                self.layers[item] = {each.name: each.file for each in study_files.keep_all(pictures)}
         return self
 
     def prepared(self) -> Self:

@@ -7,7 +7,7 @@ from pydantic import ValidationInfo, model_validator
 from ... import materials
 from ...settings import SettingError, Settings, under
 from ...wording import suggestion
-from ..base import Computed, Media, Shelf
+from ..base import Computed, Media, StudyFiles
 
 
 class Item(Settings):
@@ -26,27 +26,28 @@ class Item(Settings):
 
     @model_validator(mode="after")
     def _load_layers(self, info: ValidationInfo) -> Self:
-        shelf: Shelf | None = info.context
-        if shelf is None:
+        study_files: StudyFiles | None = info.context
+        if study_files is None:
             return self
         names = ("base", *self.features, *self.foils)
         if len(set(names)) < len(names):
             raise SettingError("The features and foils need four different names.", "foils")
         with under("pictures"):
             found = {
-                each.name.casefold(): each for each in materials.load_pictures(shelf.path(self.pictures))
+                each.name.casefold(): each
+                for each in materials.load_pictures(study_files.path(self.pictures))
             }
             for name in names:
                 if name.casefold() not in found:
                     raise SettingError(
                         f"The folder has no picture called '{name}'. {suggestion(name, found)}"
                     )
-                self.layers[name] = shelf.keep(found[name.casefold()])
+                self.layers[name] = study_files.keep(found[name.casefold()])
             for name in self.features:
                 icon = found.get(f"{name}-icon".casefold()) or materials.crop_to_content(
                     found[name.casefold()]
                 )
-                self.layers[f"{name}-icon"] = shelf.keep(icon)
+                self.layers[f"{name}-icon"] = study_files.keep(icon)
         return self
 
     def drawing(self, has: tuple[bool, bool]) -> list[str]:
