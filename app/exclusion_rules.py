@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from functools import reduce
+from operator import and_
+from typing import Any
 
 AT_CHANCE = "at or below chance in every block"
 ROUNDING_ERROR = 1e-9
@@ -49,9 +51,17 @@ def bet_exclusion(
     return ""
 
 
-def is_at_chance(responses: Iterable[tuple[Hashable, float, float]]) -> bool:
-    """Whether a person is at or below chance in every block, from each response's block, score and chance."""
-    above_chance: dict[Hashable, float] = defaultdict(float)
+def is_at_chance(responses: Iterable[tuple[Hashable, Any, Any]]) -> Any:
+    """Whether someone is at or below chance in every block, from each response's block, score and chance.
+
+    Scores and chance levels may be NumPy arrays over many participants, and then so is the result.
+
+    >>> is_at_chance([(1, 1, 0.5), (1, 0, 0.5), (2, 0, 0.25)])
+    True
+    """
+    above_chance: dict[Hashable, Any] = {}
     for block, score, chance in responses:
-        above_chance[block] += score - chance
-    return bool(above_chance) and max(above_chance.values()) < ROUNDING_ERROR
+        above_chance[block] = above_chance.get(block, 0) + (score - chance)
+    if not above_chance:
+        return False
+    return reduce(and_, (margin < ROUNDING_ERROR for margin in above_chance.values()))

@@ -13,6 +13,12 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(names)}." if names else "There are none yet."
 
 
+def listed(items: Iterable[object]) -> str:
+    """As in "a, b and c"."""
+    words = [str(item) for item in items]
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..store.csv_lines import ESCAPING
 from ..tasks.base import Column, Table
-from ..tasks.questionnaire import Question, Questionnaire
 from .tidy import TidyStudy
 
 CONVENTIONS = (
@@ -37,19 +36,12 @@ def questions(tidy: TidyStudy) -> Iterator[tuple[str, str]]:
     asked: dict[tuple[str, str], dict[int, None]] = {}
     for version, study in tidy.versions.items():
         for block in study.block:
-            for name, question in block.questions.items() if isinstance(block, Questionnaire) else ():
-                wording = tidy.secrets.hide(_wording(question))
+            for name, question in block.questions_asked().items():
+                wording = tidy.secrets.hide(question.wording)
                 asked.setdefault((name, wording), {})[version.number] = None
     for (name, wording), numbers in asked.items():
         in_all = len(numbers) == len(tidy.versions)
         yield name, wording if in_all else f"{wording} In version {', '.join(map(str, numbers))}."
-
-
-def _wording(question: Question) -> str:
-    options = question.options
-    if question.type == "scale":
-        options = [f"{point} {label}".strip() for point, label in enumerate(options, 1)]
-    return " ".join(f"{question.prompt} ({'; '.join(options) or question.type})".split())
 
 
 def codebook(tidy: TidyStudy) -> str:

@@ -17,8 +17,6 @@ from .tables import PageLoad, Run, RunStatus, StoredEvent, now
 
 MOST_PAGE_LOADS = 500
 MOST_EVENTS_AT_ONCE = 500
-# A run may log each of its steps this many times over, and a thousand events besides.
-MOST_EVENTS_PER_STEP = 5
 
 
 class Strict(BaseModel):
@@ -106,7 +104,7 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
     """Store all of the events or, if one is refused, none. One that is already stored stays as it is."""
     plans = plans_of(database, token)
     rows = [_checked(plans, event, place) for place, event in enumerate(events)]
-    limit = 1000 + MOST_EVENTS_PER_STEP * sum(plan.step_count for plan in plans)
+    limit = 1000 + sum(plan.most_events for plan in plans)
 
     def write(connection: Connection) -> Receipt:
         if not (state := connection.execute(_RUN_STATE, {"token": token}).first()):

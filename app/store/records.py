@@ -55,7 +55,7 @@ class RunRecord:
     def summary(self) -> Summary:
         rules = self.study.exclude
         if self.run.mode == "simulated":
-            # A model picks each question's first option, which says nothing about it.
+            # A model answers a questionnaire at random, which says nothing about it.
             rules = rules.model_copy(update={"answers": {}})
         summary = summarise(self.blocks, rules, self.run.language_exposure, self._flags())
         scores = Splits(self.study).scores(self.study.levels_in(self.cell), self.blocks)

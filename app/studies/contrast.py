@@ -33,6 +33,8 @@ class _Trials(NamedTuple):
 def completed_analysis(study: Study, plan: PlannedAnalysis) -> PlannedAnalysis:
     """The plan with its measure, test and sample size filled in."""
     measure = _measure(study, plan.measure)
+    if plan.compare is None:
+        return plan.model_copy(update={"measure": measure})
     every = list(_trials(study, BLOCK_KINDS[measure]))
     with under("compare"):
         first = _selected(plan.compare, every)

@@ -7,7 +7,6 @@ from random import Random
 from ..settings import SettingError, under
 from ..tasks import TABLES
 from ..tasks.base import Levels
-from ..tasks.questionnaire import Question, Questionnaire
 from ..wording import count, suggestion
 from .assignment import assign
 from .contrast import completed_analysis
@@ -32,6 +31,7 @@ def prepare(study: Study) -> Study:
         with under("block", index):
             blocks.append(block.with_factors(study.between).prepared())
     study = study.model_copy(update={"block": blocks})
+    _check_tags(study)
     for levels in study.arms():
         _check_arm(study, levels)
     with under("analysis"):
@@ -60,17 +60,23 @@ def _check_factors(study: Study) -> None:
 
 
 def _check_column_name(name: str, *keys: str | int) -> None:
-    if name.lower() in column_names(PARTICIPANTS, IDENTITIES, *TABLES.values()):
+    # A table with tags has many columns, and renames a factor that clashes with one.
+    plain_tables = (table for table in TABLES.values() if not table.has_tags)
+    if name.lower() in column_names(PARTICIPANTS, IDENTITIES, *plain_tables):
         raise SettingError("The export already has a column of this name. Rename the factor.", *keys)
+
+
+def _check_tags(study: Study) -> None:
+    for index, block in enumerate(study.block):
+        for name in column_names().intersection(block.tag_names()):
+            problem = f"The export already has a column called '{name}', so that cannot be a tag."
+            raise SettingError(f"{problem} Rename it.", "block", index)
 
 
 def _check_exclusions(study: Study) -> None:
     if study.exclude.least_language_exposure is not None and not study.children:
         raise SettingError("This needs a [children] table.", "exclude", "least_language_exposure")
-    questions: dict[str, Question] = {}
-    for block in study.block:
-        if isinstance(block, Questionnaire):
-            questions |= block.questions
+    questions = study.questions
     for name, answers in study.exclude.answers.items():
         with under("exclude", "answers", name):
             if name not in questions:
@@ -88,7 +94,7 @@ def _check_arm(study: Study, levels: Levels) -> None:
     for index, block in blocks:
         with under("block", index):
             needs += [(index, need, {each.file for each in need.stimuli}) for need in block.needs(levels)]
-            for name in block.questions if isinstance(block, Questionnaire) else ():
+            for name in block.questions_asked():
                 if name in asked:
                     raise SettingError("An earlier question has this name. Rename one.", "questions", name)
                 asked.add(name)

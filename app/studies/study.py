@@ -15,7 +15,7 @@ from ..published import Replicated
 from ..recruiters import Recruiters
 from ..settings import Settings
 from ..tasks import AnyBlock
-from ..tasks.base import Block, Computed, Levels, Markdown, Name, Strings
+from ..tasks.base import AskedQuestion, Block, Computed, Levels, Markdown, Measure, Name, Strings
 from ..upgrade import FORMAT
 from .strings import DEFAULT_STRINGS
 
@@ -36,7 +36,7 @@ class Device(Settings):
 
 class Exclusions(Settings):
     at_chance: bool = False
-    """Exclude people who are at or below chance in every word-learning block."""
+    """Exclude people who are at or below chance in every block that has right answers."""
     most_missed_attention_checks: int | None = Field(default=None, ge=0)
     """Exclude people who miss more attention checks than this."""
     least_language_exposure: int | None = Field(default=None, ge=0, le=100)
@@ -44,12 +44,22 @@ class Exclusions(Settings):
     answers: dict[Name, list[str | float]] = {}  # noqa: RUF012
     """Exclude people who give one of these answers, as in `{ took-notes = ["Yes"] }`."""
 
+    def in_words(self) -> Iterator[str]:
+        if self.at_chance:
+            yield "people at or below chance in every block"
+        if self.most_missed_attention_checks is not None:
+            yield f"people who missed more than {self.most_missed_attention_checks} of the attention checks"
+        if self.least_language_exposure:
+            yield f"children who hear the language less than {self.least_language_exposure}% of the time"
+        for question, answers in sorted(self.answers.items()):
+            yield f"people who answered {' or '.join(sorted(map(repr, answers)))} to {question}"
+
 
 class Bonus(Settings):
     finishing: float = Field(default=0, ge=0)
     """An amount for everyone who finishes, in pounds or dollars."""
     per_correct: float = Field(default=0, ge=0)
-    """An amount for each correct test trial."""
+    """An amount for each correct test trial or, in a block without a test, each correct response."""
     most: float | None = Field(default=None, ge=0)
     """The largest bonus that one person can earn."""
 
@@ -139,6 +149,29 @@ class Study(Settings):
         """Between- and within-participant factors, which become columns of the export."""
         within = (name for block in self.block for _, levels in block.level_tables() for name in levels)
         return list(dict.fromkeys([*self.between, *within]))
+
+    @property
+    def tag_names(self) -> list[str]:
+        return list(dict.fromkeys(name for block in self.block for name in block.tag_names()))
+
+    @property
+    def questions(self) -> dict[str, AskedQuestion]:
+        return {name: question for block in self.block for name, question in block.questions_asked().items()}
+
+    @property
+    def question_names(self) -> list[str]:
+        """The questions whose answers can serve as factors."""
+        return [name for name, question in self.questions.items() if question.is_factor]
+
+    @property
+    def measures(self) -> dict[str, Measure]:
+        return {measure.name: measure for block in self.block if (measure := block.measure)}
+
+    @property
+    def exclusion_rules(self) -> list[str]:
+        """Whom and what it excludes, in words. Two versions have the same rules if these are the same."""
+        of_blocks = (rule for block in self.block for rule in block.exclusion_rules())
+        return list(dict.fromkeys([*self.exclude.in_words(), *of_blocks]))
 
     def keys_unlike(self, other: "Study") -> list[str]:
         """The top-level keys in which two versions differ, with blocks named by their kinds."""

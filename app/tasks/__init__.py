@@ -8,13 +8,17 @@ from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo
 
 from ..settings import SettingError
 from ..wording import suggestion
-from .base import Block, Plan, Table
+from .base import Block, Measure, Plan, Table
 
 for _module in pkgutil.iter_modules(__path__):
     import_module(f".{_module.name}", __name__)
 
 KINDS: dict[str, type[Block]] = {kind.model_fields["kind"].default: kind for kind in Block.__subclasses__()}
 TABLES: dict[str, Table] = {table.name: table for kind in KINDS.values() for table in kind.plan_type.tables}
+SCORED_TABLES = [table for kind in KINDS.values() if (table := kind.plan_type.scored_table())]
+MEASURES: dict[str, Measure] = {
+    table.scoring.measure.name: table.scoring.measure for table in SCORED_TABLES if table.scoring
+}
 
 
 def _block_of_its_kind(table: Any, info: ValidationInfo) -> Any:

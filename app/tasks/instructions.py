@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from .base import Answer, Block, Draw, Levels, Markdown, Milliseconds, Mind, Plan
+from .base import Answer, Block, Draw, Levels, Markdown, Milliseconds, Plan, SimulatedParticipant
 
 WORDS_READ_PER_SECOND = 4
 
@@ -35,8 +35,8 @@ class InstructionsPlan(Plan):
     def accept(self, step: int, data: dict[str, Any]) -> tuple[Answer, bool]:
         return Read.model_validate(data), True
 
-    def act(self, mind: Mind) -> Iterator[Answer]:
-        yield Read(rt_ms=mind.response_ms())
+    def act(self, participant: SimulatedParticipant) -> Iterator[Answer]:
+        yield Read(rt_ms=participant.response_ms())
 
 
 class Instructions(Block):

@@ -1,13 +1,14 @@
 """Preschoolers point at what a new word means (Frank & Goodman, 2014, Experiments 2 to 4)."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from statistics import fmean
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field, ValidationInfo, model_validator
 
-from .. import materials
+from .. import materials, published
+from ..scenes import choice_extensions
 from ..settings import SettingError
+from ..wording import listed
 from .base import (
     Answer,
     Begun,
@@ -18,14 +19,18 @@ from .base import (
     Hidden,
     Levels,
     Log,
+    Measure,
     Media,
     Milliseconds,
-    Mind,
     Pictures,
     Plan,
     Replays,
+    Replication,
     Row,
-    Score,
+    Rows,
+    ScoredTrial,
+    Scoring,
+    SimulatedParticipant,
     Speech,
     Table,
     Text,
@@ -43,6 +48,7 @@ WORDS = {"dinosaur": "dax", "rocket": "fid", "bear": "keet", "robot": "toma"}
 WORDS |= {"monkey": "tupe", "dog": "sep", "phone": "zef", "cat": "gabo"}
 POSES = ("rest", "talk", "point", "cheer", "hand")
 GREETINGS = ("hello", "thanks-1", "thanks-2", "thanks-3", "goodbye")
+_PAPERS = ("frank2014-exp2", "frank2014-exp3", "frank2014-exp4")
 
 
 def sentences(condition: str, item: str) -> tuple[str, str]:
@@ -98,7 +104,15 @@ class ChoiceRow(NamedTuple):
     hidden: Hidden
 
 
-CHOICES = Table("choices", "A row per trial of the children's task.", ChoiceRow)
+CHOICE = Measure(
+    "choice",
+    "choices of the unique feature",
+    title="Children's choices",
+    label="Chose the unique feature",
+    level="age_years",
+)
+_SCORING = Scoring(CHOICE, "chose_target", chance=0.5, only={"trial_type": "inference"})
+CHOICES = Table("choices", "A row per trial of the children's task.", ChoiceRow, _SCORING)
 
 
 class PointingPlan(Plan):
@@ -142,13 +156,12 @@ class PointingPlan(Plan):
             return Begun.model_validate(data), False
         return Pointed.model_validate(data), True
 
-    def act(self, mind: Mind) -> Iterator[Answer]:
-        inferred = mind.belief(1, 2)
-        on_inference = {"salience": 0.5, "disambiguation": 1 - inferred}.get(self.condition, inferred)
+    def act(self, participant: SimulatedParticipant) -> Iterator[Answer]:
+        on_inference = participant.belief(*choice_extensions(self.condition))
         for each in self.trials:
-            chose_target = mind.random.random() < (0.9 if each.item in FILLERS else on_inference)
+            chose_target = participant.random.random() < (0.9 if each.item in FILLERS else on_inference)
             yield Pointed(
-                side=each.test_side if chose_target else 1 - each.test_side, rt_ms=mind.response_ms()
+                side=each.test_side if chose_target else 1 - each.test_side, rt_ms=participant.response_ms()
             )
 
     def rows(self, log: Log) -> Iterable[tuple[Table, Sequence[Row]]]:
@@ -176,10 +189,9 @@ class PointingPlan(Plan):
         ]
         return [(CHOICES, rows)]
 
-    def scores(self, rows: dict[str, Sequence[Any]]) -> Iterable[Score]:
-        if inference := [row for row in rows[CHOICES.name] if row.trial_type == "inference"]:
-            share = fmean(row.chose_target for row in inference)
-            yield Score("choice", self.condition, inference[0].age_years, share)
+    def scored_trials(self, rows: Rows) -> list[ScoredTrial]:
+        extensions = choice_extensions(self.condition)
+        return [trial._replace(extensions=extensions) for trial in super().scored_trials(rows)]
 
 
 class Pointing(Block):
@@ -269,3 +281,51 @@ class Pointing(Block):
             test_side=test_side,
             test_sound=self.speech[test_sound],
         )
+
+    def condition_names(self) -> list[str]:
+        return list(dict.fromkeys(self.conditions))
+
+    def gives_one_condition(self, levels: Levels) -> bool:
+        return True
+
+    def possible_trials(self, levels: Levels) -> list[ScoredTrial]:
+        return [_trial(name, None, item=tuple(PAPERS_ITEMS)) for name in self.condition_names()]
+
+    def published_trials(self, paper: published.Replicated) -> list[ScoredTrial]:
+        return [
+            _trial(name, counted.share, age_years=age)
+            for name in self.condition_names()
+            if paper in _PAPERS and name in published.PAPERS[paper].conditions
+            for age, counted in published.CHOICES[name].items()
+        ]
+
+    def methods(self) -> str:
+        names = self.condition_names()
+        which = f"condition {names[0]}"
+        if len(names) > 1:
+            which = f"one of the conditions {listed(names)}, balanced within age,"
+        return (
+            f"Each child did {which} in one of four counterbalanced orders of eight trials, which alternated "
+            "fillers and inference trials. On an inference trial a toy character pointed to a drawing with "
+            "two features, beside one that had only one of them, and the child then chose between two "
+            "drawings with one feature each."
+        )
+
+    def departures(self, replication: Replication) -> Iterable[str] | None:
+        if replication.paper not in _PAPERS:
+            return None
+        departures = [
+            "The toy character was on a screen, its sentences were recorded, and the drawings were new."
+        ]
+        if replication.paper == "frank2014-exp4" and replication.least_language_exposure != 75:
+            departures.append(
+                "The paper's rule of hearing English at least 75% of the time was not the one used."
+            )
+        if replication.ages and sorted(replication.ages) != [3, 4]:
+            departures.append(f"Children were aged {listed(sorted(replication.ages))}, not 3 and 4.")
+        return departures
+
+
+def _trial(condition: str, score: float | None, **columns: Any) -> ScoredTrial:
+    columns |= {"condition": condition, "phase": "test"}
+    return ScoredTrial(CHOICE.name, score, 0.5, columns, extensions=choice_extensions(condition))

@@ -1,6 +1,7 @@
 """A page of questions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from random import Random
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -14,10 +15,11 @@ from .base import (
     Log,
     Markdown,
     Milliseconds,
-    Mind,
     Name,
     Plan,
     Row,
+    Rows,
+    SimulatedParticipant,
     Table,
     Text,
     first_answers,
@@ -67,10 +69,29 @@ class Question(Settings):
     def _offers(self, value: str) -> bool:
         return self.type == "choice" and value in self.options
 
-    def first_answer(self) -> Value:
-        number = next((limit for limit in (self.least, self.most) if limit is not None), 1)
-        answers: dict[str, Value] = {"scale": 1, "number": number, "text": "simulated"}
-        return self.options[0] if self.type == "choice" else answers[self.type]
+    @property
+    def is_factor(self) -> bool:
+        return self.type != "text"
+
+    @property
+    def levels(self) -> Sequence[str | int]:
+        return range(1, len(self.options) + 1) if self.type == "scale" else self.options
+
+    @property
+    def wording(self) -> str:
+        options = self.options
+        if self.type == "scale":
+            options = [f"{point} {label}".strip() for point, label in enumerate(options, 1)]
+        return " ".join(f"{self.prompt} ({'; '.join(options) or self.type})".split())
+
+    def simulated_answer(self, random: Random) -> Value:
+        if self.levels:
+            return random.choice(self.levels)
+        if self.type == "text":
+            return "simulated"
+        if self.least is None or self.most is None:
+            return next((limit for limit in (self.least, self.most) if limit is not None), 1)
+        return min(max(round(random.uniform(self.least, self.most)), self.least), self.most)
 
 
 class Filled(Answer):
@@ -116,13 +137,19 @@ class QuestionnairePlan(Plan):
                 raise ValueError(f"answers.{name}: this needs a valid {question.type}{limit}")
         return filled, True
 
-    def act(self, mind: Mind) -> Iterator[Answer]:
-        answers = {name: question.first_answer() for name, question in self.questions.items()}
-        yield Filled(answers=answers, rt_ms=mind.response_ms())
+    def act(self, participant: SimulatedParticipant) -> Iterator[Answer]:
+        rt_ms = participant.response_ms()
+        # A generator of its own, so that adding a question changes no simulated answer in a later block.
+        random = Random(rt_ms)
+        answers = {name: question.simulated_answer(random) for name, question in self.questions.items()}
+        yield Filled(answers=answers, rt_ms=rt_ms)
 
     def rows(self, log: Log) -> Iterable[tuple[Table, Sequence[Row]]]:
         for event in first_answers(log).values():
             yield ANSWERS, [AnswerRow(name, event.data["answers"].get(name)) for name in self.questions]
+
+    def answers_given(self, rows: Rows) -> dict[str, Any]:
+        return dict(rows.get(ANSWERS.name, ()))
 
 
 class Questionnaire(Block):
@@ -141,3 +168,6 @@ class Questionnaire(Block):
 
     def plan(self, draw: Draw, assigned: Levels) -> None:
         draw.add(QuestionnairePlan(html=self.text, questions=self.questions))
+
+    def questions_asked(self) -> Mapping[str, Question]:
+        return self.questions

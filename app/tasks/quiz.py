@@ -7,7 +7,21 @@ from pydantic import Field, model_validator
 
 from ..settings import SettingError, Settings
 from ..wording import suggestion
-from .base import CHECKS, Answer, Block, Check, Draw, Gate, Levels, Log, Milliseconds, Mind, Plan, Row, Table
+from .base import (
+    CHECKS,
+    Answer,
+    Block,
+    Check,
+    Draw,
+    Gate,
+    Levels,
+    Log,
+    Milliseconds,
+    Plan,
+    Row,
+    SimulatedParticipant,
+    Table,
+)
 from .instructions import InstructionsPlan
 
 
@@ -65,8 +79,10 @@ class QuizPlan(Plan):
             raise ValueError("answers: one of these was not an option")
         return attempt, all(answer == question.answer for answer, question in asked)
 
-    def act(self, mind: Mind) -> Iterator[Answer]:
-        yield Attempt(answers=[question.answer for question in self.questions], rt_ms=mind.response_ms())
+    def act(self, participant: SimulatedParticipant) -> Iterator[Answer]:
+        yield Attempt(
+            answers=[question.answer for question in self.questions], rt_ms=participant.response_ms()
+        )
 
     def rows(self, log: Log) -> Iterable[tuple[Table, Sequence[Row]]]:
         attempts = [

@@ -18,9 +18,9 @@ from .base import (
     Log,
     Media,
     Milliseconds,
-    Mind,
     Plan,
     Row,
+    SimulatedParticipant,
     Table,
     Words,
     bundled,
@@ -64,8 +64,8 @@ class SoundCheckPlan(Plan):
             raise ValueError("word: this was not one of the options")
         return heard, heard.word == self.spoken[step].name
 
-    def act(self, mind: Mind) -> Iterator[Answer]:
-        return (Heard(word=word.name, rt_ms=mind.response_ms()) for word in self.spoken)
+    def act(self, participant: SimulatedParticipant) -> Iterator[Answer]:
+        return (Heard(word=word.name, rt_ms=participant.response_ms()) for word in self.spoken)
 
     def rows(self, log: Log) -> Iterable[tuple[Table, Sequence[Row]]]:
         attempts = [

@@ -1,7 +1,13 @@
-"""What every kind of block is made of."""
+"""What every kind of block is made of.
 
-from .block import Block, Draw, Factor, Levels, Name, Need
+A `Block` is a table of the study file. For each participant it draws a `Plan`: numbered steps, for which the
+player logs events. The plan turns that `Log` into the rows of its `Table`s, and those into `ScoredTrial`s.
+Whatever the rest of daxlab needs of a kind, it asks through these two classes, which have defaults.
+"""
+
+from .block import AskedQuestion, Block, Draw, Factor, Levels, Name, Need, Replication
 from .mind import Mind
+from .participant import SimulatedParticipant
 from .plan import (
     Answer,
     Begun,
@@ -9,12 +15,13 @@ from .plan import (
     Gate,
     Log,
     Milliseconds,
+    Onset,
     Plan,
-    Score,
     first_answers,
     replays,
     was_hidden,
 )
+from .scoring import ACCURACY, Measure, Score, ScoredTrial, Scoring, Split
 from .study_files import (
     Computed,
     Item,
@@ -34,11 +41,13 @@ from .study_files import (
     Words,
     bundled,
 )
-from .tables import CHECKS, Check, Column, Hidden, Replays, Row, Table, Text
+from .tables import CHECKS, Check, Column, Hidden, Replays, Row, Rows, Table, Text
 
 __all__ = [
+    "ACCURACY",
     "CHECKS",
     "Answer",
+    "AskedQuestion",
     "Begun",
     "Block",
     "Check",
@@ -53,21 +62,29 @@ __all__ = [
     "Levels",
     "Log",
     "Markdown",
+    "Measure",
     "Media",
     "Milliseconds",
     "Mind",
     "Name",
     "Need",
     "ObjectItems",
+    "Onset",
     "OrderFile",
     "Picture",
     "Pictures",
     "Plan",
     "Replays",
+    "Replication",
     "Row",
+    "Rows",
     "Score",
+    "ScoredTrial",
+    "Scoring",
+    "SimulatedParticipant",
     "Sound",
     "Speech",
+    "Split",
     "Spoken",
     "StoredOrder",
     "Strings",

@@ -2,16 +2,22 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Annotated, ClassVar, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from pydantic import AfterValidator
 
+from ...published import Replicated
 from ...settings import Settings
+from .participant import SimulatedParticipant
 from .plan import Plan
+from .scoring import Measure, ScoredTrial, Split
 from .study_files import Item, Media
+
+if TYPE_CHECKING:
+    from ..word_learning.settings import Condition
 
 
 def _safe_name(name: str) -> str:
@@ -42,6 +48,32 @@ class Need(NamedTuple):
     most: int
 
 
+class AskedQuestion(Protocol):
+    """A question about the participant, whose answer can exclude them or serve as a factor."""
+
+    @property
+    def wording(self) -> str:
+        """Its entry in the codebook."""
+
+    @property
+    def is_factor(self) -> bool: ...
+
+    @property
+    def levels(self) -> Sequence[str | int]:
+        """Every possible answer, in order. Empty if they cannot be listed."""
+
+    def admits(self, value: Any) -> bool: ...
+
+
+class Replication(NamedTuple):
+    """What a block must know of its study, to say how it departs from the paper."""
+
+    paper: Replicated
+    excludes_at_chance: bool
+    least_language_exposure: int | None
+    ages: Sequence[int]
+
+
 @dataclass
 class Draw:
     """The state of one participant's plan while it is drawn, block by block."""
@@ -66,6 +98,8 @@ class Draw:
 
 
 class Block(Settings):
+    # A kind must give `plan_type` and `plan`. The rest has defaults. This is no docstring, because a kind's
+    # own is its entry in the reference.
     plan_type: ClassVar[type[Plan]]
     strings: ClassVar[Mapping[str, str]] = {}
     # Changing a task changes the study's design. So does changing any block that only some arms get.
@@ -105,3 +139,72 @@ class Block(Settings):
     @abstractmethod
     def plan(self, draw: Draw, assigned: Levels) -> None:
         """Add this block's plans to `draw`. `assigned` has a level for each of its own factors."""
+
+    # What it scores.
+
+    @property
+    def measure(self) -> Measure | None:
+        table = self.plan_type.scored_table()
+        return table.scoring.measure if table and table.scoring else None
+
+    def condition_names(self) -> list[str]:
+        """In the order in which results list them."""
+        return [self.kind] if self.measure else []
+
+    def gives_one_condition(self, levels: Levels) -> bool:
+        """Whether each participant at these levels gets only one of the conditions."""
+        return False
+
+    def possible_trials(self, levels: Levels) -> list[ScoredTrial]:
+        """Every sort of scored trial that a participant at these levels could get. Scores mean nothing here.
+
+        A column that is left to chance may hold a tuple or range of the values that it can have.
+        """
+        factors = self.factors(levels)
+        firsts = {factor.name: factor.levels[0] for factor in factors}
+        varied = [firsts | {factor.name: level} for factor in factors for level in factor.levels[1:]]
+        trials = []
+        for assigned in (firsts, *varied) if self.measure else ():
+            draw = Draw(Random(0), levels)
+            self.plan(draw, assigned)
+            for plan in draw.plans:
+                trials += plan.scored_trials(plan.rows_by_table(plan.simulate(SimulatedParticipant(0))))
+        return trials
+
+    def split_of(self, columns: Mapping[str, Any]) -> Split:
+        """The part of its condition that a scored trial is in, where parts must not be averaged together."""
+        return ()
+
+    def tag_names(self) -> list[str]:
+        """The researcher's own columns, which the block's rows hold as `tags`."""
+        return []
+
+    def questions_asked(self) -> Mapping[str, AskedQuestion]:
+        return {}
+
+    def designs(self) -> Mapping[str, "Condition"]:
+        """The conditions that teach words, which learners can be run on."""
+        return {}
+
+    # What it says of itself.
+
+    def notes(self) -> Iterable[str]:
+        """What `daxlab check` asks the researcher to confirm."""
+        return ()
+
+    def methods(self) -> str:
+        """Its paragraph of a report's Methods. For a task, the default is its docstring's first paragraph."""
+        summary = (type(self).__doc__ or "").split("\n\n")[0]
+        return " ".join(summary.split()) if self.is_task else ""
+
+    def exclusion_rules(self) -> list[str]:
+        """What its rows' `exclusion` leaves out, in phrases that can follow "The analysis leaves out"."""
+        return []
+
+    def published_trials(self, paper: Replicated) -> list[ScoredTrial]:
+        """Those of its possible trials that the paper had too, each with the paper's mean as its score."""
+        return []
+
+    def departures(self, replication: Replication) -> Iterable[str] | None:
+        """How it differs from the paper's procedure, in sentences. None if the paper had no such task."""
+        return None

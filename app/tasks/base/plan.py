@@ -3,14 +3,20 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from .mind import Mind
-from .tables import Row, Table
+from ...episodes import Episode
+from .participant import SimulatedParticipant
+from .scoring import Score, ScoredTrial, Scoring
+from .scoring import Split as Split
+from .tables import Row, Rows, Table
 
 Milliseconds = Annotated[float, Field(ge=0, le=1e11)]
+_MOST_EVENTS_PER_STEP = 5
 
 
 class Answer(BaseModel):
@@ -50,18 +56,12 @@ class Gate(NamedTuple):
     outcome: Literal["failed-checks", "incompatible-device"]
 
 
-# Which share of a condition a mean is over, as in (("round", "2"),). It is empty for the whole.
-Split = tuple[tuple[str, str], ...]
+class Onset(NamedTuple):
+    """How well one showing of a timed trial kept to its schedule."""
 
-
-class Score(NamedTuple):
-    """One participant's mean in one cell of the console's plots."""
-
-    measure: str
-    condition: str
-    level: int | None
-    value: float
-    split: Split = ()
+    error_ms: float | None
+    """None if the showing was cut short."""
+    latency_ms: float
 
 
 def first_answers(log: Log) -> dict[int, Event]:
@@ -87,6 +87,8 @@ def was_hidden(answer: Event) -> int | None:
 
 
 class Plan(BaseModel):
+    """A kind must give the abstract methods. The defaults of the others suit a block with simple trials."""
+
     model_config = ConfigDict(frozen=True)
     tables: ClassVar[tuple[Table, ...]] = ()
 
@@ -97,6 +99,20 @@ class Plan(BaseModel):
     @property
     @abstractmethod
     def step_count(self) -> int: ...
+
+    @property
+    def most_events(self) -> int:
+        """How many events the block may log, with every replay."""
+        return _MOST_EVENTS_PER_STEP * self.step_count
+
+    @property
+    def condition_name(self) -> str:
+        """The kind's `condition` field, if it has one."""
+        return getattr(self, "condition", "")
+
+    def step_stages(self) -> list[str]:
+        """The stage of each step, by which drop-outs are counted. "" is the block as a whole."""
+        return [""] * self.step_count
 
     @property
     def gate(self) -> Gate | None:
@@ -129,12 +145,70 @@ class Plan(BaseModel):
         """The validated answer, and whether it completes the step. Raises ValueError for a bad one."""
 
     @abstractmethod
-    def act(self, mind: Mind) -> Iterator[Answer]:
+    def act(self, participant: SimulatedParticipant) -> Iterator[Answer]:
         """A simulated participant's answer to each step in turn."""
 
+    def simulate(self, participant: SimulatedParticipant) -> Log:
+        """The log that a simulated participant would leave."""
+        answers = enumerate(self.act(participant))
+        return Log([Event(step, True, answer.model_dump(), load=1, at=0) for step, answer in answers])
+
     def rows(self, log: Log) -> Iterable[tuple[Table, Sequence[Row]]]:
+        """The rows that the log adds to each of the kind's `tables`."""
         return ()
 
-    def scores(self, rows: dict[str, Sequence[Any]]) -> Iterable[Score]:
-        """Means over this block's `rows`, leaving out those that are excluded."""
-        return ()
+    def rows_by_table(self, log: Log) -> Rows:
+        return {table.name: rows for table, rows in self.rows(log)}
+
+    @classmethod
+    @cache
+    def scored_table(cls) -> Table | None:
+        """The table that declares its `scoring`, or else the first with a `correct` column."""
+        declared = [table for table in cls.tables if table.scoring]
+        implied = [
+            replace(table, scoring=Scoring())
+            for table in cls.tables
+            if any(column.name == "correct" for column in table.columns)
+        ]
+        return next(iter(declared + implied), None)
+
+    def scored_trials(self, rows: Rows) -> list[ScoredTrial]:
+        """The responses among this plan's `rows` that are scored, excluded ones too."""
+        table = self.scored_table()
+        if not table or not (scoring := table.scoring):
+            return []
+        trials = []
+        for row in rows.get(table.name, ()):
+            columns = {"condition": self.kind, "phase": "test", **row._asdict()}
+            columns |= columns.pop("tags", {})
+            exclusion = columns.pop("exclusion", "")
+            if scoring.only.items() <= columns.items():
+                chance = columns.get(scoring.chance, 0) if isinstance(scoring.chance, str) else scoring.chance
+                trials.append(
+                    ScoredTrial(scoring.measure.name, columns[scoring.score], chance, columns, exclusion)
+                )
+        return trials
+
+    def scores(self, rows: Rows) -> Iterable[Score]:
+        return [
+            Score(each.measure, each.columns["condition"], each.columns.get("age_years"), each.score)
+            for each in self.scored_trials(rows)
+            if each.score is not None and not each.exclusion
+        ]
+
+    def episode(self, log: Log | None = None) -> Episode | None:
+        """What a learner would meet: as planned or, given the log, as it happened."""
+        return None
+
+    @property
+    def adapts(self) -> bool:
+        """Whether what is shown depends on what the participant does."""
+        return False
+
+    def answers_given(self, rows: Rows) -> dict[str, Any]:
+        """The participant's answers to the block's `questions_asked`, by name."""
+        return {}
+
+    def timed_onsets(self, rows: Rows) -> list[Onset]:
+        """One for each showing of a trial that follows the audio clock."""
+        return []

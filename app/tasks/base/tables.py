@@ -1,10 +1,15 @@
 """How a kind of block declares the rows it exports. The codebook is made from these declarations."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
+from .scoring import Scoring
+
 Row = tuple[Any, ...]
+# One block's rows, by the name of their table.
+Rows = dict[str, Sequence[Any]]
 # Text that a participant or a researcher chose, which a spreadsheet must not take for a formula.
 Text = Annotated[str, "free text"]
 
@@ -28,12 +33,18 @@ class Column(NamedTuple):
 class Table:
     """`row` is a NamedTuple whose fields are annotated with their meanings.
 
-    A last field called `exclusion` holds the reason for leaving that row out of analyses, or "".
+    It may end with two fields that are not columns of their own. `tags` is a dictionary, with a column for
+    each of the block's `tag_names`. `exclusion` is the reason for leaving the row out of analyses, or "".
     """
 
     name: str
     meaning: str
     row: type[Row]
+    scoring: Scoring | None = field(default=None, compare=False)
+
+    @property
+    def has_tags(self) -> bool:
+        return "tags" in getattr(self.row, "_fields", ())
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
@@ -50,7 +61,7 @@ def _holds_text(hint: Any) -> bool:
 
 
 class Check(NamedTuple):
-    check: Annotated[str, "`sound`, `quiz` or `attention`."]
+    check: Annotated[str, "`sound`, `headphones`, `quiz` or `attention`."]
     block: Annotated[int, "The block's number among the blocks of its kind."]
     trial: Annotated[int, "Which check of that block, from 1."]
     passed: Annotated[int, "1 if this attempt passed, else 0."]

@@ -1,15 +1,19 @@
 """The betting block of a study file, and its counterbalanced lists."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator
 
+from ... import published
 from ...settings import SettingError
-from ..base import Block, Draw, Factor, Levels, Name
+from ...wording import count, listed
+from ..base import Block, Draw, Factor, Levels, Name, Replication, ScoredTrial
 from .items import PAPERS_ITEMS, Item
-from .plan import POSITIONS, BettingPlan, Feature, Scene
+from .plan import BET, EVEN_SPLIT, POSITIONS, BettingPlan, Feature, Scene, extensions_of
 
 ConditionName = Literal["1v1", "1v2", "1v3", "2v2", "2v3", "3v3"]
+_PAPER = "frank2014-exp1"
 
 
 class Betting(Block):
@@ -76,7 +80,7 @@ class Betting(Block):
         shift, swap = divmod(rest, 2)
         condition = self.conditions[(place + rotation) % len(self.conditions)]
         scored = (swap + place) % 2
-        extensions = [int(number) for number in condition.split("v")][:: -1 if scored else 1]
+        extensions = extensions_of(condition)[:: -1 if scored else 1]
         drawings = [item.drawing((extensions[0] > other, extensions[1] > other)) for other in (1, 2)]
         draw.random.shuffle(drawings)
         position = (shift + place) % len(POSITIONS)
@@ -101,3 +105,51 @@ class Betting(Block):
             other=other,
             target_side=(swap + shift + rotation + place // 2) % 2,
         )
+
+    def condition_names(self) -> list[str]:
+        return list(dict.fromkeys(self.conditions))
+
+    def gives_one_condition(self, levels: Levels) -> bool:
+        return len(self.items) == 1
+
+    def possible_trials(self, levels: Levels) -> list[ScoredTrial]:
+        return [self._trial(condition, None) for condition in self.condition_names()]
+
+    def published_trials(self, paper: published.Replicated) -> list[ScoredTrial]:
+        shared = [name for name in self.condition_names() if paper == _PAPER and name in published.BETS]
+        return [self._trial(name, published.BETS[name].mean) for name in shared]
+
+    def _trial(self, condition: str, score: float | None) -> ScoredTrial:
+        columns = {
+            "condition": condition,
+            "phase": "test",
+            "item": tuple(self.items),
+            "trial": range(1, len(self.items) + 1),
+            "target_position": POSITIONS,
+        }
+        return ScoredTrial(BET.name, score, EVEN_SPLIT, columns, extensions=extensions_of(condition))
+
+    def methods(self) -> str:
+        return (
+            f"In each of {count(len(self.items), 'question')} ({listed(list(self.items))}), participants "
+            "saw three drawings, read a new word for the one in a box, and split $100 between two of its "
+            "features as the word's meaning. They then counted the drawings that had each feature. The "
+            f"numbers of drawings with the scored feature and with the other ({listed(self.conditions)}) "
+            "rotated over the items, in lists that also counterbalanced the scored feature, the boxed "
+            "drawing's position and the side of each bet."
+        )
+
+    def exclusion_rules(self) -> list[str]:
+        return ["bets that did not sum to 100 or whose counts were wrong or missing"]
+
+    def departures(self, replication: Replication) -> Iterable[str] | None:
+        if replication.paper != _PAPER:
+            return None
+        lists = len(self.factors({})[0].levels)
+        departures = [
+            "The drawings, their foils and the words were the study's own.",
+            f"There were {lists} lists, not eight, to balance the target's position too.",
+        ]
+        if self.items.keys() != PAPERS_ITEMS.keys():
+            departures.append("The items were not the paper's dinosaur, rocket, bear and robot.")
+        return departures

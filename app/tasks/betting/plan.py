@@ -6,7 +6,22 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 from pydantic import BaseModel, Field
 
 from ...exclusion_rules import bet_exclusion, read_amount
-from ..base import Answer, Event, Log, Milliseconds, Mind, Plan, Row, Score, Table, Text, first_answers
+from ..base import (
+    Answer,
+    Event,
+    Log,
+    Measure,
+    Milliseconds,
+    Plan,
+    Row,
+    Rows,
+    ScoredTrial,
+    Scoring,
+    SimulatedParticipant,
+    Table,
+    Text,
+    first_answers,
+)
 
 POSITIONS = ("left", "center", "right")
 SIDES = ("left", "right")
@@ -71,7 +86,16 @@ class BetRow(NamedTuple):
     exclusion: str
 
 
-BETS = Table("bets", "A row per betting question.", BetRow)
+BET = Measure(
+    "bet",
+    "bets on the scored feature",
+    title="Bets",
+    label="Mean bet on the scored feature",
+    scale=100,
+    excluded_unit="bet",
+)
+EVEN_SPLIT = 50
+BETS = Table("bets", "A row per betting question.", BetRow, Scoring(BET, "bet_target", chance=EVEN_SPLIT))
 
 
 class BettingPlan(Plan):
@@ -107,14 +131,14 @@ class BettingPlan(Plan):
     def accept(self, step: int, data: dict[str, Any]) -> tuple[Answer, bool]:
         return (Counted if step % 2 else Bet).model_validate(data), True
 
-    def act(self, mind: Mind) -> Iterator[Answer]:
+    def act(self, participant: SimulatedParticipant) -> Iterator[Answer]:
         for scene in self.scenes:
             extensions = (scene.target.extension, scene.other.extension)
-            belief = mind.belief(*extensions)
+            belief = participant.belief(*extensions)
             # A spread of about $20 around the belief, as in the paper's adults.
-            bet = round(100 * mind.random.betavariate(5 * belief, 5 * (1 - belief)))
-            yield Bet(bets=scene.by_side((str(bet), str(100 - bet))), rt_ms=mind.response_ms())
-            yield Counted(counts=scene.by_side(extensions), rt_ms=mind.response_ms())
+            bet = round(100 * participant.random.betavariate(5 * belief, 5 * (1 - belief)))
+            yield Bet(bets=scene.by_side((str(bet), str(100 - bet))), rt_ms=participant.response_ms())
+            yield Counted(counts=scene.by_side(extensions), rt_ms=participant.response_ms())
 
     def rows(self, log: Log) -> Iterable[tuple[Table, Sequence[Row]]]:
         first = first_answers(log)
@@ -150,7 +174,14 @@ class BettingPlan(Plan):
             exclusion=bet_exclusion((on_target, on_other), counts, extensions),
         )
 
-    def scores(self, rows: dict[str, Sequence[Any]]) -> Iterable[Score]:
+    def scored_trials(self, rows: Rows) -> list[ScoredTrial]:
         return [
-            Score("bet", row.condition, None, row.bet_target) for row in rows[BETS.name] if not row.exclusion
+            trial._replace(extensions=extensions_of(trial.columns["condition"]))
+            for trial in super().scored_trials(rows)
         ]
+
+
+def extensions_of(condition: str) -> tuple[int, int]:
+    """How many drawings have the scored feature, and how many the other."""
+    scored, other = condition.split("v")
+    return int(scored), int(other)
