@@ -6,7 +6,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -77,6 +77,29 @@ class Command:
             printed = output.read()
         self.check()
         return printed
+
+    def in_background(
+        self,
+        queue: str,
+        work: Callable[[], None],
+        on_failure: Callable[[str], None],
+        meanwhile: AbstractContextManager[None] | None = None,
+    ) -> None:
+        """Do the `work` in a thread, once this worker's earlier work in the `queue` is done, and then close.
+
+        `on_failure` is given the cause. `meanwhile` is entered for the wait as well as the work.
+        """
+        place = places(queue, 1)
+
+        def follow() -> None:
+            try:
+                with meanwhile or nullcontext(), place, closing(self):
+                    work()
+            except (InputError, OSError) as error:
+                # PostgreSQL cannot store a NUL, which a message can quote from an upload.
+                on_failure(str(error).replace("\0", ""))
+
+        threading.Thread(target=follow, daemon=True).start()
 
     def run_as_job(self, job_id: int, arguments: Sequence[str]) -> None:
         """A job goes on if this server stops, and records its own outcome."""

@@ -1,32 +1,22 @@
 """A version's predicted results, which a command computes the first time that someone looks."""
 
-import threading
-from contextlib import closing
+from functools import partial
 
-from ...errors import InputError
 from ...store.console.forecasts import find_or_claim, save_forecast
 from ...store.console.tables import Forecast
-from ...store.database import Database
 from ...store.tables import Version
 from ..context import database
-from .commands import Command, places
+from .commands import Command
 
 
 def forecast_of(name: str, version: Version) -> Forecast:
     if found := find_or_claim(database(), version.id):
         return found
+    command, save = Command(database()), partial(save_forecast, database(), version.id)
     arguments = ["forecast", "--json", f"--version={version.number}", "--", name]
-    task = (database(), version.id, Command(database()), arguments, places("forecasts", 1))
-    threading.Thread(target=_compute, args=task, daemon=True).start()
+
+    def compute() -> None:
+        save("done", command.run(arguments).decode())
+
+    command.in_background("forecasts", compute, on_failure=partial(save, "failed"))
     return Forecast(state="running")
-
-
-def _compute(
-    database: Database, version_id: int, command: Command, arguments: list[str], place: threading.Semaphore
-) -> None:
-    try:
-        with place, closing(command):
-            output = command.run(arguments)
-        save_forecast(database, version_id, "done", output.decode())
-    except (InputError, OSError) as error:
-        save_forecast(database, version_id, "failed", str(error).replace("\0", ""))

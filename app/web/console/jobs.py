@@ -1,9 +1,9 @@
 """Commands that run in the background, one at a time in each worker, and the page that follows one."""
 
 import re
-import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from unicodedata import normalize
 
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
@@ -16,7 +16,7 @@ from ...store.database import Database
 from ...store.tables import StoredStudy
 from ..context import database
 from .access import open_study, opened, researcher
-from .commands import Command, places
+from .commands import Command
 from .messages import UPLOADS
 
 blueprint = Blueprint("jobs", __name__)
@@ -36,8 +36,7 @@ def start_job(
         if with_file:
             arguments = [*arguments, _save_upload(command)]
         add_job(database(), job)
-        task = (database(), job.id, command, arguments, places("jobs", 1))
-        threading.Thread(target=_follow, args=task, daemon=True).start()
+        _queue(database(), job.id, command, arguments)
         if_refused.pop_all()
     return redirect(url_for("console.jobs.job", job_id=job.id), 303)
 
@@ -52,16 +51,15 @@ def _save_upload(command: Command) -> str:
     return UPLOADS + name
 
 
-def _follow(
-    database: Database, job_id: int, command: Command, arguments: Sequence[str], place: threading.Semaphore
-) -> None:
+def _queue(database: Database, job_id: int, command: Command, arguments: Sequence[str]) -> None:
     """Once it has started, the job records its own outcome, unless it crashes or takes too long."""
-    try:
-        with heartbeat(database, job_id), place, closing(command):
-            update_job(database, job_id, "running")
-            command.run_as_job(job_id, arguments)
-    except InputError as error:
-        update_job(database, job_id, "failed", str(error))
+    update = partial(update_job, database, job_id)
+
+    def run() -> None:
+        update("running")
+        command.run_as_job(job_id, arguments)
+
+    command.in_background("jobs", run, partial(update, "failed"), meanwhile=heartbeat(database, job_id))
 
 
 @blueprint.get("/jobs/<int(max=2147483647):job_id>")
