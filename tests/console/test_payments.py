@@ -7,7 +7,7 @@ from daxlab.store.links import sign_link
 from daxlab.store.studies import add_study
 from daxlab.store.tables import Base
 from daxlab.studies import Summary
-from daxlab.tasks.base import Mind
+from daxlab.tasks.base import SimulatedParticipant
 from tests.console.researcher import STUDY, TINY, Researcher, prolific_link, rows_of, take_part, text_of
 from tests.support.studies import study_from
 
@@ -42,7 +42,7 @@ def test_a_double_click_gives_one_list_and_two_owners_share_nobody(app, database
     owners = [owner, *(Researcher(app, name, "owner") for name in ("bo", "cy", "di"))]
     for number in range(4):
         take_part(app, prolific_link(number))
-    clicks = [make(owner, key="the same form") for _ in range(2)]
+    clicks = [make(owner, form_key="the same form") for _ in range(2)]
     assert [(page.request.path, "is new" in page.text) for page in clicks] == [(f"{PAYMENTS}/1", True)] * 2
     with ThreadPoolExecutor(4) as pool:
         pages = list(pool.map(lambda each: make(each, "bonus"), owners))
@@ -50,7 +50,7 @@ def test_a_double_click_gives_one_list_and_two_owners_share_nobody(app, database
 
 
 def test_a_bonus_follows_the_rule_that_the_person_was_promised_and_is_never_zero(app, database, owner):
-    runs = [take_part(app, prolific_link(number), Mind(number)) for number in range(4)]
+    runs = [take_part(app, prolific_link(number), SimulatedParticipant(number)) for number in range(4)]
     for number, rule in ((4, "bonus = { finishing = 12, most = 10 }"), (5, "bonus = {}"), (6, "")):
         add_study(database, study_from(rule, *STUDY[1:]))
         take_part(app, prolific_link(number))

@@ -94,16 +94,13 @@ def make_list(
     kind: PaymentKind,
     recruiter: str,
     made_by: str,
-    request_key: str,
     project: str | None = None,
 ) -> PaymentList:
-    """For the `project`, or else the one that has waited longest. The same key gives the same list."""
+    """For the `project`, or else the one that has waited longest."""
     with database.writing() as session:
         stored = find_study(session, study, lock=True)
-        asked = {"study_id": stored.id, "kind": kind, "recruiter": recruiter, "request_key": request_key}
+        asked = {"study_id": stored.id, "kind": kind, "recruiter": recruiter}
         in_project = {} if project is None else {"project": project}
-        if made := session.scalar(select(PaymentList).filter_by(**asked, **in_project)):
-            return made
         unlisted = _unlisted(database, stored.id, kind)
         oldest_first = select(unlisted).filter_by(recruiter=recruiter, **in_project).order_by(unlisted.c.id)
         waiting = [

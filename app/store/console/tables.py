@@ -79,8 +79,8 @@ class PaymentList(Base):
     people: Mapped[int]
     cents: Mapped[int] = mapped_column(BigInteger)
     made_by: Mapped[str]
-    # The same for both halves of a double click.
-    request_key: Mapped[str]
+    # Unused. The column stays, because dropping it would take a migration.
+    request_key: Mapped[str] = mapped_column(default="")
     created_at: Mapped[int] = mapped_column(BigInteger, default=now)
 
 

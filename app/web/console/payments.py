@@ -1,7 +1,6 @@
 """Payment lists, and looking up completion codes."""
 
 import re
-import secrets
 from typing import get_args
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
@@ -36,18 +35,16 @@ def overview() -> str:
     with database().reading() as reading:
         due = [each for kind in KINDS for each in payments.due(database(), reading, study_id, kind)]
         lists = payments.payment_lists(reading, study_id)
-    return render_template("console/payments.html", due=due, lists=lists, key=secrets.token_hex(16))
+    return render_template("console/payments.html", due=due, lists=lists)
 
 
 @blueprint.post("")
 def make_list() -> ResponseReturnValue:
     kind, recruiter = chosen("kind", KINDS), chosen("recruiter", RECRUITERS)
     with explaining():
-        key = request.form.get("key", "")[:64] or secrets.token_hex(16)
         study, project = opened().stored.name, request.form.get("project")
-        made = payments.make_list(database(), study, kind, recruiter, researcher().name, key, project)
-        if now() - made.created_at < DOUBLE_CLICK_MS:
-            session["new_list"] = made.id
+        made = payments.make_list(database(), study, kind, recruiter, researcher().name, project)
+        session["new_list"] = made.id
         return redirect(url_for(".one_list", number=made.number), 303)
     return redirect(url_for(".overview"), 303)
 
@@ -62,11 +59,9 @@ def one_list(number: int) -> str:
         ):
             abort(404, "This study has no such list.")
         lines = payments.lines_to_paste(reading, made)
-    shown = {
-        "lines": lines,
-        "fields": payments.line_format(made),
-        "is_new": session.pop("new_list", None) == made.id,
-    }
+    # A repeat of the form sets `new_list` again, however much later it comes.
+    is_new = session.pop("new_list", None) == made.id and now() - made.created_at < DOUBLE_CLICK_MS
+    shown = {"lines": lines, "fields": payments.line_format(made), "is_new": is_new}
     return render_template("console/payment_list.html", made=made, **shown)
 
 
