@@ -1,9 +1,9 @@
 """Writing a study's runs as tables."""
 
 from collections.abc import Iterable
-from os import fspath
+from os import PathLike, fspath
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
 
 from .. import export
 from ..errors import InputError
@@ -17,7 +17,7 @@ Rehearsal = Literal["test", "simulated"]
 
 def export_study(
     study: Place,
-    out: Place,
+    out: Place | IO[bytes],
     *,
     include: Rehearsal | Iterable[Rehearsal] = (),
     layout: Layout | None = None,
@@ -25,7 +25,20 @@ def export_study(
     identities: bool = False,
     demographics: bool = False,
 ) -> dict[str, int]:
-    """Write the live runs, and any in `include`, to a folder, zip or workbook. Returns each table's rows."""
+    """Write a study's runs as tidy tables, and return each table's number of rows.
+
+    Args:
+        study: its name, or its study file.
+        out: a folder, a `.zip`, an `.xlsx` or, for one `table`, a `.csv`; or an open binary stream.
+        include: `"test"`, `"simulated"` or both, to add those runs to the live ones.
+        layout: `"csv"`, `"psych-ds"` or `"xlsx"`. Without it, the one that suits `out`.
+        table: only this table, such as `"trials"`.
+        identities: add the table of recruiters' ids.
+        demographics: add Prolific's demographics, once they have been joined.
+
+    Example:
+        daxlab.export_study("demo", "data", include="simulated")
+    """
     others: list[Rehearsal] = each_of(include)
     if not set(others) <= {"test", "simulated"}:
         raise InputError(f'include takes "simulated", "test" or a list of both, not {include!r}.')
@@ -34,7 +47,7 @@ def export_study(
         return export.export_study(
             database,
             name,
-            Path(out),
+            Path(out) if isinstance(out, str | PathLike) else out,
             ("live", *others),
             layout=layout,
             table=table,

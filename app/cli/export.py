@@ -20,7 +20,7 @@ import click
     type=click.Choice(["csv", "psych-ds", "xlsx"], case_sensitive=False),
     help="psych-ds is for sharing.  [default: csv, or xlsx for FILE.xlsx]",
 )
-@click.option("--table", metavar="NAME", help="Only this table, such as responses.")
+@click.option("--table", metavar="NAME", help="Only this table, such as trials.")
 @click.option(
     "--include",
     multiple=True,
@@ -39,26 +39,22 @@ def command(
     demographics: bool,
 ) -> None:
     """Write a study's data as tidy tables."""
-    from ..export import export_study
-    from ..store.read_only import open_to_read
-    from ..studies import study_name
+    from ..api.exporting import export_study
     from ..wording import count
 
     streaming = out == "-"
     if streaming and sys.stdout.isatty() and (not table or layout not in (None, "csv")):
         raise click.UsageError("A terminal cannot show a zip or a workbook. Redirect it, or name a file.")
     earlier = sorted(Path(out).glob("*.csv")) if Path(out).is_dir() else []
-    with open_to_read() as database:
-        counts = export_study(
-            database,
-            study_name(study),
-            sys.stdout.buffer if streaming else Path(out),
-            ("live", *include),
-            layout=layout,
-            table=table,
-            identities=identities,
-            demographics=demographics,
-        )
+    counts = export_study(
+        study,
+        sys.stdout.buffer if streaming else out,
+        include=include,
+        layout=layout,
+        table=table,
+        identities=identities,
+        demographics=demographics,
+    )
     if not streaming:
         click.echo(f"Wrote {out}")
         for name, rows in counts.items():
@@ -66,5 +62,5 @@ def command(
     for path in earlier:
         if not path.exists():
             click.echo(f"Removed the earlier {path.name}, which this export did not ask for.", err=True)
-    if not counts.total() and not include:
+    if not any(counts.values()) and not include:
         click.echo("There are no live rows. Add others with --include test or --include simulated.", err=True)

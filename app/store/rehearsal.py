@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..errors import InputError
-from ..tasks.base import Mind, Plan
+from ..tasks.base import Plan, SimulatedParticipant
 from .database import Database
 from .endings import steps_done
 from .recording import SentEvent, record
@@ -14,9 +14,9 @@ from .tables import now
 FIRST_REHEARSED_SEQUENCE = 2**30
 
 
-def rehearsed_events(plans: Sequence[Plan], mind: Mind, load: int, first: int = 0) -> Iterator[SentEvent]:
+def rehearsed_events(plans: Sequence[Plan], participant: SimulatedParticipant, load: int, first: int = 0) -> Iterator[SentEvent]:
     """An event for every step of the plans."""
-    answers = ((block, *each) for block, plan in enumerate(plans) for each in enumerate(plan.act(mind)))
+    answers = ((block, *each) for block, plan in enumerate(plans) for each in enumerate(plan.act(participant)))
     at = now()
     for sequence, (block, step, answer) in enumerate(answers, first):
         data = answer.model_dump()
@@ -32,7 +32,7 @@ def answer_ahead(database: Database, token: str, *, to_the_end: bool) -> None:
     if run.mode == "live" or run.preview:
         raise InputError("Only a test run can skip ahead.")
     events = rehearsed_events(
-        plans_of(database, token), Mind(run.seed), run.loads or 1, FIRST_REHEARSED_SEQUENCE
+        plans_of(database, token), SimulatedParticipant(run.seed), run.loads or 1, FIRST_REHEARSED_SEQUENCE
     )
     left = [event.model_copy(update={"at": now()}) for event in events if event.step not in done[event.block]]
     if left:
