@@ -31,7 +31,6 @@ def prepare(study: Study) -> Study:
         with under("block", index):
             blocks.append(block.with_factors(study.between).prepared())
     study = study.model_copy(update={"block": blocks})
-    _check_tags(study)
     for levels in study.arms():
         _check_arm(study, levels)
     with under("analysis"):
@@ -64,13 +63,6 @@ def _check_column_name(name: str, *keys: str | int) -> None:
     plain_tables = (table for table in TABLES.values() if not table.has_tags)
     if name.lower() in column_names(PARTICIPANTS, IDENTITIES, *plain_tables):
         raise SettingError("The export already has a column of this name. Rename the factor.", *keys)
-
-
-def _check_tags(study: Study) -> None:
-    for index, block in enumerate(study.block):
-        for name in column_names().intersection(block.tag_names()):
-            problem = f"The export already has a column called '{name}', so that cannot be a tag."
-            raise SettingError(f"{problem} Rename it.", "block", index)
 
 
 def _check_exclusions(study: Study) -> None:

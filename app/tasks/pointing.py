@@ -1,6 +1,6 @@
 """Preschoolers point at what a new word means (Frank & Goodman, 2014, Experiments 2 to 4)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field, ValidationInfo, model_validator
@@ -291,7 +291,7 @@ class Pointing(Block):
     def possible_trials(self, levels: Levels) -> list[ScoredTrial]:
         return [_trial(name, None, item=tuple(PAPERS_ITEMS)) for name in self.condition_names()]
 
-    def published_trials(self, paper: published.Replicated) -> list[ScoredTrial]:
+    def published_trials(self, paper: published.Replicated, bundled: Sequence[Mapping[str, Any]]) -> list[ScoredTrial]:
         return [
             _trial(name, counted.share, age_years=age)
             for name in self.condition_names()
@@ -299,17 +299,17 @@ class Pointing(Block):
             for age, counted in published.CHOICES[name].items()
         ]
 
-    def methods(self) -> str:
+    def methods(self, arms: Sequence[Levels]) -> list[str]:
         names = self.condition_names()
         which = f"condition {names[0]}"
         if len(names) > 1:
             which = f"one of the conditions {listed(names)}, balanced within age,"
-        return (
+        return [
             f"Each child did {which} in one of four counterbalanced orders of eight trials, which alternated "
             "fillers and inference trials. On an inference trial a toy character pointed to a drawing with "
             "two features, beside one that had only one of them, and the child then chose between two "
             "drawings with one feature each."
-        )
+        ]
 
     def departures(self, replication: Replication) -> Iterable[str] | None:
         if replication.paper not in _PAPERS:

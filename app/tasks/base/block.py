@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
@@ -72,6 +72,9 @@ class Replication(NamedTuple):
     excludes_at_chance: bool
     least_language_exposure: int | None
     ages: Sequence[int]
+    arms: Sequence[Levels]
+    bundled_methods: Callable[[], Collection[str]]
+    """Gives the sentences of the Methods of the paper's bundled replication."""
 
 
 @dataclass
@@ -192,17 +195,21 @@ class Block(Settings):
         """What `daxlab check` asks the researcher to confirm."""
         return ()
 
-    def methods(self) -> str:
-        """Its paragraph of a report's Methods. For a task, the default is its docstring's first paragraph."""
+    def methods(self, arms: Sequence[Levels]) -> list[str]:
+        """The sentences of its paragraph of Methods, given the arms that get it. A task's default is the
+        start of its docstring."""
         summary = (type(self).__doc__ or "").split("\n\n")[0]
-        return " ".join(summary.split()) if self.is_task else ""
+        return [" ".join(summary.split())] if self.is_task and summary else []
 
     def exclusion_rules(self) -> list[str]:
         """What its rows' `exclusion` leaves out, in phrases that can follow "The analysis leaves out"."""
         return []
 
-    def published_trials(self, paper: Replicated) -> list[ScoredTrial]:
-        """Those of its possible trials that the paper had too, each with the paper's mean as its score."""
+    def published_trials(self, paper: Replicated, bundled: Sequence[Mapping[str, Any]]) -> list[ScoredTrial]:
+        """Those of its possible trials that the paper had too, each with the paper's mean as its score.
+
+        `bundled` are the blocks of this kind in the paper's bundled replication, as its file has them.
+        """
         return []
 
     def departures(self, replication: Replication) -> Iterable[str] | None:

@@ -1,6 +1,6 @@
 """The betting block of a study file, and its counterbalanced lists."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator
@@ -115,7 +115,7 @@ class Betting(Block):
     def possible_trials(self, levels: Levels) -> list[ScoredTrial]:
         return [self._trial(condition, None) for condition in self.condition_names()]
 
-    def published_trials(self, paper: published.Replicated) -> list[ScoredTrial]:
+    def published_trials(self, paper: published.Replicated, bundled: Sequence[Mapping[str, Any]]) -> list[ScoredTrial]:
         shared = [name for name in self.condition_names() if paper == _PAPER and name in published.BETS]
         return [self._trial(name, published.BETS[name].mean) for name in shared]
 
@@ -129,15 +129,15 @@ class Betting(Block):
         }
         return ScoredTrial(BET.name, score, EVEN_SPLIT, columns, extensions=extensions_of(condition))
 
-    def methods(self) -> str:
-        return (
+    def methods(self, arms: Sequence[Levels]) -> list[str]:
+        return [
             f"In each of {count(len(self.items), 'question')} ({listed(list(self.items))}), participants "
             "saw three drawings, read a new word for the one in a box, and split $100 between two of its "
             "features as the word's meaning. They then counted the drawings that had each feature. The "
             f"numbers of drawings with the scored feature and with the other ({listed(self.conditions)}) "
             "rotated over the items, in lists that also counterbalanced the scored feature, the boxed "
             "drawing's position and the side of each bet."
-        )
+        ]
 
     def exclusion_rules(self) -> list[str]:
         return ["bets that did not sum to 100 or whose counts were wrong or missing"]
