@@ -14,7 +14,7 @@ from ..tasks.base import Column, Row, Table
 DEMOGRAPHICS = "demographics"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Demographics(Table):
     by_run: Mapping[int, Cells]
     factors: Collection[str]
@@ -27,7 +27,7 @@ class Demographics(Table):
     def columns(self) -> tuple[Column, ...]:
         note, other = "Why cells are empty: `consent revoked` or `data expired`.", "As in Prolific's file."
         return tuple(
-            Column("prolific_" * (key in self.factors) + key, note if key == NOTE else other, True)
+            Column(f"prolific_{key}" if key in self.factors else key, note if key == NOTE else other, True)
             for key in self._keys
         )
 
@@ -39,7 +39,11 @@ class Demographics(Table):
 
 def demographics_table(by_run: Mapping[int, Cells], factors: Collection[str]) -> Demographics:
     return Demographics(
-        DEMOGRAPHICS, "A row per run that Prolific's demographics were joined to.", tuple, by_run, factors
+        DEMOGRAPHICS,
+        "A row per run that Prolific's demographics were joined to.",
+        tuple,
+        by_run=by_run,
+        factors=factors,
     )
 
 

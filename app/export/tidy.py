@@ -10,18 +10,18 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
+from ..planned import factor_column
 from ..store.console.demographics import demographics_of
 from ..store.csv_lines import LINE_END, csv_lines
 from ..store.database import Database
 from ..store.masking import PaymentSecrets, ids_of
 from ..store.records import read_records
-from ..store.rendered import Stretch, read_rendered, stretches
+from ..store.rendered import Form, Item, Rendered, Stretch, as_cells, read_rendered, render_as
 from ..store.studies import count_erased, current_version, find_study, study_of, versions_of
 from ..store.tables import Erased, Mode, Run
-from ..studies import Summary
 from ..studies.run_tables import ABOUT_THE_RUN, IDENTITIES, MARKS, PARTICIPANT, PARTICIPANTS
 from ..tasks.base import Column, Row, Table
-from ..wording import suggestion
+from ..wording import column_name, suggestion
 from .demographics import DEMOGRAPHICS, demographics_table
 from .participants import identity_row, participant_row
 
@@ -29,7 +29,7 @@ from .participants import identity_row, participant_row
 class TidyStudy:
     """Reads through one snapshot, so that the tables agree while participants are still saving.
 
-    It has the tables and factors of every version. With `table`, only that one is `chosen` to be written.
+    It has the tables, factors and tags of every version. With `table`, only that one is `chosen`.
     """
 
     def __init__(
@@ -54,7 +54,8 @@ class TidyStudy:
         self.on_offer = current_version(session, self.stored)
         studies = self.versions.values()
         factors = dict.fromkeys(name for study in studies for name in study.factor_names)
-        self._factors = [Column(name, f"The level of the factor `{name}`.", False) for name in factors]
+        self._factors = list(factors)
+        self._tags = list(dict.fromkeys(name for study in studies for name in study.tag_names))
         of_blocks = (table for study in studies for block in study.block for table in block.plan_type.tables)
         every = (PARTICIPANTS, *of_blocks, *([IDENTITIES] if identities else []))
         self.tables = {table.name: table for table in every}
@@ -82,74 +83,92 @@ class TidyStudy:
         raise InputError(f"{self.stored.name} has no table '{typed}'. {suggestion(table, self.tables)}")
 
     def columns(self, table: Table) -> list[Column]:
-        return [PARTICIPANT, *table.columns, *self._factors, *MARKS, *self._lacking[table.name]]
+        return [PARTICIPANT, *table.columns, *self._last_columns(table)]
+
+    def _last_columns(self, table: Table) -> list[Column]:
+        """Those that are not the table's own: tags, factors, marks, and facts about the run."""
+        tags = self._tags if table.has_tags else []
+        taken = {*tags, *(column.name for column in table.columns)}
+        return [
+            *(
+                Column(name, f"The tag `{name}`, from the study's trial tables or items.", True)
+                for name in tags
+            ),
+            *(
+                Column(
+                    factor_column(column_name(name), taken) if column_name(name) in taken else name,
+                    f"The level of the factor `{name}`.",
+                    False,
+                )
+                for name in self._factors
+            ),
+            *MARKS,
+            *self._lacking[table.name],
+        ]
 
     def rows(self) -> Iterator[tuple[str, list[Row]]]:
         """Each chosen table's name with its next few rows, as numbers and as text exactly as typed."""
-        for record in read_records(self._database, self._session, *self._runs):
-            run, summary = record.run, record.summary
-            of_blocks, typed_ids = stretches(record)
-            parts = [*self._about(run, summary, record.first_device, typed_ids), *of_blocks]
-            for name, rows, ending in self._with_endings(run, summary, parts):
-                yield name, [(run.participant, *row, *ending) for row in rows]
+        records = read_records(self._database, self._session, *self._runs)
+        runs = ((record.run, render_as(as_cells, record)) for record in records)
+        for participant, name, rows, ending in self._stretches(runs, as_cells):
+            yield name, [(participant, *row, *ending) for row in rows]
 
     def write_csv(self, streams: Mapping[str, IO[bytes]]) -> Counter[str]:
         """Write each chosen table to its stream, and count its rows."""
         counts = Counter(dict.fromkeys(self.chosen, 0))
+        last_columns = {name: self._last_columns(self.tables[name]) for name in self.chosen}
         for name in self.chosen:
             header = tuple(column.name for column in self.columns(self.tables[name]))
             streams[name].write((csv_lines((), [header])[0] + LINE_END).encode())
 
         @lru_cache(maxsize=1024)
-        def line_end(ending: Row) -> str:
-            return f",{csv_lines([*self._factors, *MARKS], [ending])[0]}{LINE_END}"
+        def line_end(table: str, ending: Row) -> str:
+            return f",{csv_lines(last_columns[table], [ending])[0]}{LINE_END}"
 
-        for run, rendered in read_rendered(self._database, self._session, *self._runs):
-            of_run = self._about(run, rendered.summary, rendered.device, rendered.typed_ids)
-            about = [
-                Stretch(name, levels, reason, csv_lines(self.tables[name].columns, rows))
-                for name, levels, reason, rows in of_run
-            ]
-            start = f"{run.participant},"
-            for name, lines, ending in self._with_endings(run, rendered.summary, about + rendered.stretches):
-                end = line_end(ending)
-                streams[name].write(f"{start}{(end + start).join(lines)}{end}".encode())
-                counts[name] += len(lines)
+        runs = read_rendered(self._database, self._session, *self._runs)
+        for participant, name, lines, ending in self._stretches(runs, csv_lines):
+            start, end = f"{participant},", line_end(name, ending)
+            streams[name].write(f"{start}{(end + start).join(lines)}{end}".encode())
+            counts[name] += len(lines)
         return counts
 
-    def _about(
-        self, run: Run, summary: Summary, device: dict[str, Any], typed_ids: list[str]
-    ) -> Iterator[Stretch[Row]]:
+    def _stretches(
+        self, runs: Iterable[tuple[Run, Rendered[Item]]], form: Form[Item]
+    ) -> Iterator[tuple[str, str, list[Item], Row]]:
+        """The participant, table and rows of each chosen stretch, and the cells with which its rows end."""
+        for run, rendered in runs:
+            cell = json.loads(run.cell)
+            of_run = filter(None, (run.exclusion, rendered.summary.exclusion))
+            reasons = [self.secrets.hide_with_ids(reason, ids_of(run)) for reason in of_run]
+            version, _ = self._by_id[run.version_id]
+            about = {
+                "mode": run.mode,
+                "status": run.status,
+                "version": version.number,
+                "design": version.design,
+                "on_offer": int(version.design == self.on_offer.design),
+            }
+            own_rows = [
+                Stretch(name, {}, {}, "", form(self.tables[name].columns, [row]))
+                for name, row in self._rows_about(run, rendered)
+            ]
+            for name, within, tags, own_reason, rows in own_rows + rendered.stretches:
+                if name in self.chosen:
+                    reason = "; ".join(filter(None, (*reasons, own_reason)))
+                    tagged = map(tags.get, self._tags) if self.tables[name].has_tags else ()
+                    levels = map((cell | within).get, self._factors)
+                    facts = [about[column.name] for column in self._lacking[name]]
+                    yield run.participant, name, rows, (*tagged, *levels, int(bool(reason)), reason, *facts)
+
+    def _rows_about(self, run: Run, rendered: Rendered[Any]) -> Iterator[tuple[str, Row]]:
+        """In the chosen tables that have a row per run."""
         version, study = self._by_id[run.version_id]
         if PARTICIPANTS.name in self.chosen:
-            yield Stretch(PARTICIPANTS.name, {}, "", [participant_row(study, version, run, summary, device)])
+            yield PARTICIPANTS.name, participant_row(study, version, run, rendered.summary, rendered.device)
         if IDENTITIES.name in self.chosen:
-            yield Stretch(IDENTITIES.name, {}, "", [identity_row(study, run, typed_ids)])
+            yield IDENTITIES.name, identity_row(study, run, rendered.typed_ids)
         if self._demographics and run.id in self._demographics.by_run:
-            yield Stretch(DEMOGRAPHICS, {}, "", [self._demographics.row_of(run, self.secrets)])
-
-    def _with_endings(
-        self, run: Run, summary: Summary, parts: Iterable[Stretch[Any]]
-    ) -> Iterator[tuple[str, list[Any], Row]]:
-        """Each chosen stretch's table and rows, and the cells with which all those rows end."""
-        cell = json.loads(run.cell)
-        of_run = filter(None, (run.exclusion, summary.exclusion))
-        reasons = [self.secrets.hide_with_ids(reason, ids_of(run)) for reason in of_run]
-        version, _ = self._by_id[run.version_id]
-        about = {
-            "mode": run.mode,
-            "status": run.status,
-            "version": version.number,
-            "design": version.design,
-            "on_offer": int(version.design == self.on_offer.design),
-        }
-        for name, within, own_reason, rows in parts:
-            if name in self.chosen:
-                levels = cell | within
-                reason = "; ".join(filter(None, (*reasons, own_reason)))
-                factors = [levels.get(factor.name) for factor in self._factors]
-                facts = [about[column.name] for column in self._lacking[name]]
-                yield name, rows, (*factors, int(bool(reason)), reason, *facts)
+            yield DEMOGRAPHICS, self._demographics.row_of(run, self.secrets)
 
     def strangers(self, participants: set[str]) -> int:
         """How many of these pseudonyms this database neither holds nor has erased."""

@@ -7,8 +7,8 @@ from ..planned import Measure
 from ..progress import Progress
 from ..store.console.forecasts import Predicted
 from ..studies import Study
-from ..studies.splits import Splits
-from ..tasks.base.plan import Split
+from ..studies.scoring import in_study
+from ..tasks.base import ScoredTrial, Split
 from .expectations import SCALES, Models, adults_notes, affordable_people, draw_until, expected_trials
 
 _LEVELS = {"accuracy": "frequency", "choice": "age_years"}
@@ -22,7 +22,6 @@ def gaps(study: Study) -> list[str]:
 def forecast(study: Study, seed: int, progress: Progress) -> list[Predicted]:
     """Means over imagined participants, in the cells that the console plots. See `gaps` for what it lacks."""
     models = Models.chosen(None, {}, "accuracy")
-    splits = Splits(study)
     cells: dict[tuple[Measure, str, Split, int | None], list[float]] = defaultdict(list)
     people = affordable_people(study, models, 40_000, 200)
     for trials in draw_until([], people, expected_trials(study, models, seed), progress):
@@ -30,7 +29,13 @@ def forecast(study: Study, seed: int, progress: Progress) -> list[Predicted]:
         for measure, place, columns, mean, _ in trials:
             if not (study.children and measure == "accuracy"):
                 condition, level = columns["condition"], columns.get(_LEVELS.get(measure, ""))
-                split = splits.of(blocks[place], condition, columns.get("round"), columns.get("word"))
+                cell = columns | {
+                    "stage": "test",
+                    "phase": "test",
+                    "cue": "",
+                    "word": str(columns.get("word")),
+                }
+                split = in_study(study, blocks[place], [ScoredTrial(measure, 0, 0, cell)], {})[0].split
                 cells[measure, condition, split, level].append(mean)
     conditions = [name for block in study.block for name in getattr(block, "conditions", ())]
     means = [

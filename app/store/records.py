@@ -11,9 +11,9 @@ from pydantic_core import from_json
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from ..studies import Cell, Rows, Study, Summary, read_plans, summarise
-from ..studies.splits import Splits
-from ..tasks.base import Event, Log, Plan
+from ..studies import Cell, Study, Summary, read_plans, summarise
+from ..studies.scoring import run_trials
+from ..tasks.base import Event, Log, Plan, Rows, ScoredTrial
 from .database import Database
 from .studies import study_of
 from .tables import PageLoad, Run, StoredEvent, StoredPlans
@@ -46,10 +46,11 @@ class RunRecord:
 
     @cached_property
     def blocks(self) -> list[tuple[Plan, Rows]]:
-        blocks: list[tuple[Plan, Rows]] = []
-        for index, plan in enumerate(self.plans):
-            blocks.append((plan, {table.name: rows for table, rows in plan.rows(self.log(index))}))
-        return blocks
+        return [(plan, plan.rows_by_table(self.log(index))) for index, plan in enumerate(self.plans)]
+
+    @cached_property
+    def trials(self) -> list[ScoredTrial]:
+        return run_trials(self.study, self.cell, self.blocks)
 
     @cached_property
     def summary(self) -> Summary:
@@ -57,9 +58,7 @@ class RunRecord:
         if self.run.mode == "simulated":
             # A model answers a questionnaire at random, which says nothing about it.
             rules = rules.model_copy(update={"answers": {}})
-        summary = summarise(self.blocks, rules, self.run.language_exposure, self._flags())
-        scores = Splits(self.study).scores(self.study.levels_in(self.cell), self.blocks)
-        return summary.model_copy(update={"scores": list(scores)})
+        return summarise(self.blocks, self.trials, rules, self.run.language_exposure, self._flags())
 
     @property
     def exclusion(self) -> str:

@@ -14,9 +14,13 @@ from .tables import now
 FIRST_REHEARSED_SEQUENCE = 2**30
 
 
-def rehearsed_events(plans: Sequence[Plan], participant: SimulatedParticipant, load: int, first: int = 0) -> Iterator[SentEvent]:
+def rehearsed_events(
+    plans: Sequence[Plan], participant: SimulatedParticipant, load: int, first: int = 0
+) -> Iterator[SentEvent]:
     """An event for every step of the plans."""
-    answers = ((block, *each) for block, plan in enumerate(plans) for each in enumerate(plan.act(participant)))
+    answers = (
+        (block, *each) for block, plan in enumerate(plans) for each in enumerate(plan.act(participant))
+    )
     at = now()
     for sequence, (block, step, answer) in enumerate(answers, first):
         data = answer.model_dump()

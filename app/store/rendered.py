@@ -1,11 +1,13 @@
 """A run's rows as lines of CSV, kept from when it ends so that an export need only copy them.
 
+The means behind the console's further plots are kept with them.
+
 What is kept is used only while its key fits. Otherwise the rows come from the log, by the same code.
 """
 
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import groupby
 from operator import itemgetter
@@ -18,8 +20,10 @@ from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, u
 from sqlalchemy.orm import Session
 
 from ..studies import Summary
+from ..studies.breakdowns import Breakdowns
+from ..studies.scoring import participant_factors
 from ..tasks import TABLES
-from ..tasks.base import Plan, Row, Table
+from ..tasks.base import Column, Plan, Row, Table
 from .csv_lines import csv_lines
 from .database import Database
 from .masking import find_ids, hide, ids_of
@@ -32,7 +36,7 @@ Item = TypeVar("Item")
 
 def _fingerprint() -> str:
     package = Path(__file__).parent.parent
-    parts = ("orders", "tasks", "studies", "store")
+    parts = ("episodes", "orders", "tasks", "studies", "store")
     sources = sorted(path for part in parts for path in (package / part).rglob("*.py"))
     return sha256(b"\0".join([sys.version.encode(), *map(Path.read_bytes, sources)])).hexdigest()[:32]
 
@@ -42,39 +46,54 @@ CODE = _fingerprint()
 
 
 class Stretch(NamedTuple, Generic[Item]):
-    """Consecutive rows that share their table, their levels of within factors, and a reason for exclusion."""
+    """Consecutive rows that share their table, their within factors and tags, and a reason for exclusion."""
 
     table: str
     levels: dict[str, str]
+    tags: dict[str, str]
     exclusion: str
     rows: list[Item]
 
 
-class Rendered(BaseModel):
-    """Without what can change later: the researcher's exclusion, and other versions' factors."""
+class Rendered(BaseModel, Generic[Item]):
+    """Without what can change later: the researcher's exclusion, and other versions' factors and tags."""
 
     summary: Summary
     device: dict[str, Any]
-    stretches: list[Stretch[str]]
+    stretches: list[Stretch[Item]]
     typed_ids: list[str]
+    """Ids and completion codes that were typed into the rows, which now hide them."""
+    breakdowns: str = ""
+    """`Breakdowns` as JSON, which an export need not parse."""
 
 
-def stretches(record: RunRecord) -> tuple[list[Stretch[Row]], list[str]]:
-    """The run's rows without any id or completion code that was typed into them, and those ids."""
+# Rows in the form in which they are written: as lines of CSV, or as cells of a workbook.
+Form = Callable[[Sequence[Column], Iterable[Row]], list[Item]]
+_KEPT = Rendered[str]
+
+
+def as_cells(columns: Sequence[Column], rows: Iterable[Row]) -> list[Row]:
+    return list(rows)
+
+
+def render_as(form: Form[Item], record: RunRecord) -> Rendered[Item]:
     known = {*ids_of(record.run), *record.study.recruiters.prolific.codes.values()}
-    parts: list[Stretch[Row]] = []
-    typed_ids: list[str] = []
+    stretches: list[Stretch[Item]] = []
+    typed_ids: dict[str, None] = {}
     for plan, tables in record.blocks:
         for name, rows in tables.items():
-            width = len(TABLES[name].columns)
-            if found := _ids_by_cell(plan, TABLES[name], rows, known):
-                typed_ids += (each for ids in found.values() for each in ids)
-                rows = [_without_ids(TABLES[name], row, found) for row in rows]
-            for reason, alike in groupby(rows, itemgetter(slice(width, None))):
-                parts.append(
-                    Stretch(name, plan.levels, reason[-1] if reason else "", [row[:width] for row in alike])
-                )
-    return parts, list(dict.fromkeys(typed_ids))
+            table = TABLES[name]
+            width = len(table.columns)
+            if found := _ids_by_cell(plan, table, rows, known):
+                typed_ids |= dict.fromkeys(each for ids in found.values() for each in ids)
+                rows = [_without_ids(table, row, found) for row in rows]
+            for ending, alike in groupby(rows, itemgetter(slice(width, None))):
+                tags, *reason = ending if table.has_tags else ({}, *ending)
+                written = form(table.columns, [row[:width] for row in alike])
+                stretches.append(Stretch(name, plan.levels, tags, "".join(reason), written))
+    return Rendered.model_construct(
+        summary=record.summary, device=record.first_device, stretches=stretches, typed_ids=list(typed_ids)
+    )
 
 
 def _ids_by_cell(plan: Plan, table: Table, rows: Sequence[Row], known: set[str]) -> dict[str, list[str]]:
@@ -93,15 +112,11 @@ def _without_ids(table: Table, row: Row, found: dict[str, list[str]]) -> Row:
     return tuple(cells)
 
 
-def render(record: RunRecord) -> Rendered:
-    parts, typed_ids = stretches(record)
-    lines = [
-        Stretch(table, levels, exclusion, csv_lines(TABLES[table].columns, rows))
-        for table, levels, exclusion, rows in parts
-    ]
-    return Rendered.model_construct(
-        summary=record.summary, device=record.first_device, stretches=lines, typed_ids=typed_ids
-    )
+def render(record: RunRecord) -> Rendered[str]:
+    """The run as it is kept."""
+    factors = participant_factors(record.study, record.cell, record.blocks)
+    breakdowns = Breakdowns.of(record.study, record.trials, factors).model_dump_json()
+    return _KEPT.model_construct(**dict(render_as(csv_lines, record)) | {"breakdowns": breakdowns})
 
 
 def _key(run: Run, events: int) -> str:
@@ -110,7 +125,7 @@ def _key(run: Run, events: int) -> str:
     return f"{CODE} {state}"
 
 
-def _packed(rendered: Rendered) -> bytes:
+def _packed(rendered: Rendered[str]) -> bytes:
     return zlib.compress(rendered.model_dump_json().encode(), 1)
 
 
@@ -123,7 +138,7 @@ def keep_rendered(session: Session, record: RunRecord) -> None:
 
 def read_rendered(
     database: Database, session: Session, *conditions: ColumnElement[bool]
-) -> Iterator[tuple[Run, Rendered]]:
+) -> Iterator[tuple[Run, Rendered[str]]]:
     """The runs that meet the conditions, oldest first. Rows that older code kept are renewed on the way."""
     events = select(func.count()).where(StoredEvent.run_id == Run.id).scalar_subquery()
     kept = select(Run, events, RenderedRun.key, RenderedRun.content).order_by(Run.id)
@@ -139,7 +154,7 @@ def read_rendered(
         records, renewals = read_records(database, session, Run.id.in_(unfit)), []
         for run, key, kept_key, content in found:
             if key == kept_key:
-                yield run, Rendered.model_validate_json(zlib.decompress(content))
+                yield run, _KEPT.model_validate_json(zlib.decompress(content))
                 continue
             rendered = render(next(records))
             if kept_key and renewing:

@@ -6,12 +6,11 @@ from .plans import draw_plans, read_plans, write_plans
 from .shares import Cell
 from .stored import as_written, read_study, write_study
 from .study import Study
-from .summary import Rows, Summary, summarise
+from .summary import Summary, summarise
 
 __all__ = [
     "Cell",
     "LoadedStudy",
-    "Rows",
     "Study",
     "Summary",
     "as_written",

@@ -1,18 +1,17 @@
 """Checking a study's planned analysis against the trials that its participants can get."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from ..orders import Order, order_statistics
-from ..planned import BLOCK_KINDS, Measure, PlannedAnalysis, Selection, Test
+from ..formula import parse_formula
+from ..planned import PlannedAnalysis, Selection, Test, as_level, factor_column
 from ..settings import SettingError, under
-from ..tasks.base import Block, Levels
-from ..tasks.betting import Betting
-from ..tasks.pointing import Pointing
-from ..tasks.word_learning import WordLearning
-from ..wording import suggestion
+from ..tasks import MEASURES
+from ..wording import column_name, some_of, suggestion
+from .assignment import AGE
+from .run_tables import column_names
+from .scoring import possible_trials, values_in
 from .study import Study
 
 _WHY: dict[Test, str] = {
@@ -20,105 +19,170 @@ _WHY: dict[Test, str] = {
     "paired": "The same people do both sides",
     "welch": "Nobody does both sides",
 }
+# They differ from one response to the next, in ways that no design controls.
+_NO_FACTORS = ("correct", "chance", "rt_ms", "response", "objects", "target")
 
 
 class _Trials(NamedTuple):
-    """Alike trials. `rivals` names a set of conditions of which each person gets only one."""
+    """Alike trials, with only the columns that the analysis selects on."""
 
-    person: tuple[int, int | None]
-    rivals: int | None
+    participant: tuple[object, ...]
+    """Equal for trials that suit the same arm, age and answers."""
+    one_condition_of: int | None
+    """The block, if it gives each participant only one of its conditions."""
     columns: dict[str, Any]
 
 
-def completed_analysis(study: Study, plan: PlannedAnalysis) -> PlannedAnalysis:
-    """The plan with its measure, test and sample size filled in."""
-    measure = _measure(study, plan.measure)
-    if plan.compare is None:
-        return plan.model_copy(update={"measure": measure})
-    every = list(_trials(study, BLOCK_KINDS[measure]))
-    with under("compare"):
-        first = _selected(plan.compare, every)
+def completed_analysis(study: Study, analysis: PlannedAnalysis) -> PlannedAnalysis:
+    """The analysis with its measure, phases, test and sample size filled in."""
+    measure = _measure(study, analysis.measure)
+    filled: dict[str, Any] = {
+        "measure": measure,
+        "participants": analysis.participants or study.target_sample,
+    }
+    if analysis.formula:
+        with under("formula"):
+            _check_formula(study, measure, analysis.formula)
+    if analysis.compare is None:
+        return analysis.model_copy(update=filled)
+    sides = {key: side for key in ("compare", "against") if (side := getattr(analysis, key)) is not None}
+    every, selectable = _trials(study, measure, list(sides.values()))
+    chosen = {}
+    for key, selection in sides.items():
+        with under(key):
+            _check_selection(selection, every, selectable)
+        filled[key] = _tests_unless_said(selection, every)
+        chosen[key] = [trials for trials in every if filled[key].matches(trials.columns)]
     test: Test = "one-sample"
-    if plan.against:
-        with under("against"):
-            second = _selected(plan.against, every)
-            if first & second:
-                raise SettingError("Some trials are on both sides of the contrast. Narrow one of the two.")
-        together = _one_person_can_do_both([every[at] for at in first], [every[at] for at in second])
-        test = "paired" if together else "welch"
-    if plan.test not in (None, test):
+    if "against" in sides:
+        if any(filled["compare"].matches(trials.columns) for trials in chosen["against"]):
+            problem = "Some trials are on both sides of the contrast."
+            raise SettingError(f"{problem} Narrow one of the two.", "against")
+        test = "paired" if _one_person_can_do_both(chosen["compare"], chosen["against"]) else "welch"
+    if analysis.test not in (None, test):
         raise SettingError(f"{_WHY[test]}, so the test must be '{test}'.", "test")
-    participants = plan.participants or study.target_sample
-    return plan.model_copy(update={"measure": measure, "test": test, "participants": participants})
+    return analysis.model_copy(update=filled | {"test": test})
 
 
-def _measure(study: Study, asked: Measure | None) -> Measure:
-    kinds = {block.kind for block in study.block}
-    possible = [measure for measure, kind in BLOCK_KINDS.items() if kind in kinds]
-    if asked and asked not in possible:
-        raise SettingError(f"This needs a {BLOCK_KINDS[asked]} block.", "measure")
+def _measure(study: Study, asked: str | None) -> str:
+    possible = list(study.measures)
     if not possible:
-        raise SettingError("The study has no word-learning, betting or pointing block to analyse.")
+        raise SettingError("The study has no block whose responses are scored, so nothing to analyse.")
+    if asked and asked not in possible:
+        problem = (
+            "No block of this study has this measure." if asked in MEASURES else "There is no such measure."
+        )
+        raise SettingError(f"{problem} {suggestion(asked, possible)}", "measure")
     if not asked and len(possible) > 1:
         raise SettingError(f"The study has several tasks. Set `measure` to {' or '.join(possible)}.")
     return asked or possible[0]
 
 
-def _trials(study: Study, kind: str) -> Iterator[_Trials]:
-    @cache
-    def pairs(order: Order) -> set[tuple[int, int]]:
-        return {(pair.frequency, pair.group_size) for pair in order_statistics(order).values()}
-
-    ages = study.children.ages if study.children else [None]
-    for (arm, levels), age in product(enumerate(study.arms()), ages):
-        for index, block in study.blocks_for(levels):
-            names, only_one = _conditions(block, levels) if block.kind == kind else ([], False)
-            for name in names:
-                columns = {"condition": name, **levels, **({} if age is None else {"age_years": age})}
-                details: list[dict[str, Any]] = [{}]
-                if isinstance(block, WordLearning):
-                    condition = block.conditions[name]
-                    details = [
-                        {**condition.levels, "frequency": frequency, "group_size": size, "round": number + 1}
-                        for frequency, size in pairs(condition.known_order)
-                        for number in range(condition.rounds or 1)
-                    ]
-                for detail in details:
-                    yield _Trials((arm, age), index if only_one else None, columns | detail)
+def _check_formula(study: Study, measure: str, text: str) -> None:
+    """It may name any column of the measure's tables, and any tag, factor or question."""
+    blocks = [block for block in study.block if block.measure == study.measures[measure]]
+    own = column_names(*(table for block in blocks for table in block.plan_type.tables))
+    factors = [*study.factor_names, *study.question_names, *([AGE] if study.children else [])]
+    names = [column_name(name) for name in factors]
+    known = {*own, *study.tag_names, *names, *(factor_column(name, own) for name in names), "score", "chance"}
+    for name in parse_formula(text).variables:
+        if name not in known:
+            raise SettingError(_no_such_column(name, sorted(known)))
 
 
-def _conditions(block: Block, levels: Levels) -> tuple[list[str], bool]:
-    """The conditions open to people at these levels, and whether each person gets only one."""
-    if isinstance(block, Betting):
-        return list(block.conditions), len(block.items) == 1
-    if isinstance(block, Pointing):
-        return list(block.conditions), True
-    selections = [level.split("+") for level in block.factors(levels)[0].levels]
-    return list(dict.fromkeys(name for each in selections for name in each)), len(selections[0]) == 1
+def _no_such_column(name: str, known: Sequence[str]) -> str:
+    return f"No tag, factor, question or column is called '{name}'. {suggestion(name, known)}"
 
 
-def _selected(selection: Selection, every: list[_Trials]) -> set[int]:
-    chosen = set(range(len(every)))
-    for column, wanted in selection.columns.items():
-        keys = ("levels", column) if column in selection.levels else (column,)
-        known = sorted({every[at].columns[column] for at in chosen if column in every[at].columns})
+def _trials(study: Study, measure: str, sides: Sequence[Selection]) -> tuple[list[_Trials], list[str]]:
+    """Every different trial with a right answer, and the names of all the columns that any has."""
+    named = [(key, values) for side in sides for key, values in side.keys.items()]
+    # A number's possible answers cannot be listed, so those that the analysis names stand for them.
+    answers = {
+        name: tuple(question.levels)
+        or tuple(
+            v
+            for key, values in named
+            if column_name(key) == column_name(name)
+            for v in values
+            if question.admits(v)
+        )
+        for name, question in study.questions.items()
+        if question.is_factor
+    }
+    of_participant = {AGE, *map(column_name, answers)}
+    selectable: dict[str, None] = {}
+    distinct: dict[tuple[object, ...], None] = {}
+    for arm, levels in enumerate(study.arms()):
+        only_one = {place for place, block in study.blocks_for(levels) if block.gives_one_condition(levels)}
+        for trial in possible_trials(study, levels, answers):
+            if trial.measure == measure and trial.chance is not None:
+                selectable |= dict.fromkeys(trial.columns)
+                names = (side.column_for(key, trial.columns) for side in sides for key in side.keys)
+                cells = tuple(
+                    (name, trial.columns.get(name)) for name in dict.fromkeys(("condition", "phase", *names))
+                )
+                distinct[arm, trial.block if trial.block in only_one else None, cells] = None
+    if not distinct:
+        raise SettingError("No trial of this study has a right answer, so there is no accuracy to test.")
+    every = [trials for alike in distinct for trials in _each_possibility(*alike, of_participant)]  # type: ignore[arg-type, call-arg]
+    return every, [name for name in selectable if name not in _NO_FACTORS]
+
+
+def _each_possibility(
+    arm: int, one_condition_of: int | None, cells: Sequence[tuple[str, Any]], of_participant: set[str]
+) -> Iterator[_Trials]:
+    names = [name for name, _ in cells]
+    for values in product(*(values_in(cell) or [None] for _, cell in cells)):
+        columns = dict(zip(names, values, strict=True))
+        own = (value for name, value in columns.items() if name.removeprefix("factor_") in of_participant)
+        yield _Trials((arm, *own), one_condition_of, columns)
+
+
+def _check_selection(selection: Selection, every: list[_Trials], selectable: list[str]) -> None:
+    """Each key must narrow what the keys before it have left, to something."""
+    for key, wanted in selection.keys.items():
+        keys = ("levels", key) if key in selection.levels else (key,)
+        column = selection.column_for(key, selectable)
+        if column not in selectable and key not in Selection.model_fields:
+            raise SettingError(_no_such_column(key, selectable), *keys)
+        known = sorted(
+            {trials.columns[column] for trials in every if trials.columns.get(column) is not None},
+            key=_numbers_first,
+        )
         if not known:
-            raise SettingError(f"These trials have no {column}. Remove this key.", *keys)
+            raise SettingError(f"These trials have no {key}. Remove this key.", *keys)
         for value in wanted:
-            if value not in known:
-                named = isinstance(value, str)
-                hint = suggestion(value, known) if named else f"Choose from: {', '.join(map(str, known))}."
-                raise SettingError(f"None of these trials has the {column} {value!r}. {hint}", *keys)
-        chosen = {at for at in chosen if every[at].columns.get(column) in wanted}
-    return chosen
+            if as_level(value) not in map(as_level, known):
+                names = [str(each) for each in known]
+                hint = (
+                    suggestion(value, names)
+                    if isinstance(value, str)
+                    else f"Choose from: {some_of(names, 20)}."
+                )
+                raise SettingError(f"None of these trials has the {key} {value!r}. {hint}", *keys)
+        levels = set(map(as_level, wanted))
+        every = [trials for trials in every if as_level(trials.columns.get(column)) in levels]
+
+
+def _numbers_first(value: object) -> tuple[bool, object]:
+    return isinstance(value, str), value
+
+
+def _tests_unless_said(selection: Selection, every: list[_Trials]) -> Selection:
+    """Guesses during training are not averaged with a test, unless the selection asks for that."""
+    phases = {trials.columns["phase"] for trials in every if selection.matches(trials.columns)}
+    if len(phases) < 2 or selection.columns.keys() & {"phase", "stage"}:
+        return selection
+    return Selection.model_validate(selection.model_dump() | {"phase": "test"})
 
 
 def _one_person_can_do_both(first: list[_Trials], second: list[_Trials]) -> bool:
     others: dict[object, set[tuple[int | None, str]]] = {}
-    for person, rivals, columns in second:
-        others.setdefault(person, set()).add((rivals, columns["condition"]))
+    for participant, block, columns in second:
+        others.setdefault(participant, set()).add((block, columns["condition"]))
     return any(
-        rivals is None or rivals != other_rivals or columns["condition"] == other_condition
-        for person, rivals, columns in first
-        for other_rivals, other_condition in others.get(person, ())
+        block is None or block != other_block or columns["condition"] == other_condition
+        for participant, block, columns in first
+        for other_block, other_condition in others.get(participant, ())
     )

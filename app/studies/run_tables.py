@@ -27,7 +27,10 @@ class ParticipantRow(NamedTuple):
     browser: Annotated[Text | None, "The browser's user agent."]
     screen: Annotated[str | None, "The screen's width and height in CSS pixels."]
     page_loads: Annotated[int, "Times the study's page was loaded. Above 1 means reloads or other tabs."]
-    tested: Annotated[int, "Test trials answered."]
+    tested: Annotated[
+        int,
+        "Test responses with a right answer. In a block without a test, those in training.",
+    ]
     accuracy: Annotated[float | None, "The share of those that were correct."]
     median_rt_ms: Annotated[float | None, "Their median response time."]
     interruptions: Annotated[int, "Training trials that were cut short."]

@@ -1,13 +1,13 @@
 """A participant's scored trials over all their blocks, and the means that the console plots."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
 from ..planned import factor_column
 from ..tasks import MEASURES
-from ..tasks.base import ACCURACY, Plan, Rows, Score, ScoredTrial, Split
+from ..tasks.base import ACCURACY, Levels, Plan, Rows, Score, ScoredTrial, Split
 from ..wording import column_name
 from .assignment import AGE
 from .shares import Cell
@@ -41,6 +41,26 @@ def run_trials(study: Study, cell: Cell, blocks: Blocks) -> list[ScoredTrial]:
     return trials
 
 
+def possible_trials(
+    study: Study, levels: Levels, answers: Mapping[str, Any] | None = None
+) -> Iterator[ScoredTrial]:
+    """Every sort of trial in one arm, with the block's place in the study as its `block`.
+
+    Read a column through `values_in`, since it may hold several.
+    """
+    ages = {AGE: tuple(study.children.ages)} if study.children else {}
+    for place, block in study.blocks_for(levels):
+        factors = {**(answers or {}), **levels, **ages}
+        yield from in_study(study, place, block.possible_trials(levels), factors, plan_number=place)
+
+
+def values_in(cell: Any) -> Sequence[Any]:
+    """The values that a column of a possible trial can have."""
+    if isinstance(cell, tuple | range):
+        return cell
+    return () if cell is None else (cell,)
+
+
 def in_study(
     study: Study, place: int, trials: Sequence[ScoredTrial], factors: Mapping[str, Any], plan_number: int = 0
 ) -> list[ScoredTrial]:
@@ -48,7 +68,7 @@ def in_study(
     block = study.block[place]
     table = block.plan_type.scored_table()
     taken = {column.name for column in table.columns} if table else set()
-    taken = taken.union(*(trial.columns for trial in trials[:1])) - {AGE}
+    taken = (taken | {"condition", "phase", "frequency", "group_size"}) - {AGE}
     added = {factor_column(column_name(name), taken): level for name, level in factors.items()}
     repeated = _repeated_conditions(study, place)
     return [

@@ -185,6 +185,9 @@ class Study(Settings):
         for levels in product(*self.between.values()):
             yield dict(zip(self.between, levels, strict=True))
 
+    def arms_with(self, block: Block) -> list[Levels]:
+        return [levels for levels in self.arms() if block.only_for.items() <= levels.items()]
+
     def blocks_for(self, levels: Levels) -> Iterator[tuple[int, Block]]:
         for index, block in enumerate(self.block):
             if block.only_for.items() <= levels.items():

@@ -1,22 +1,22 @@
 """What one run's rows come to: scores, quality flags, and the study's exclusion rules."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
-from typing import Any
 
 from pydantic import BaseModel
 
 from ..exclusion_rules import AT_CHANCE, is_at_chance
-from ..tasks.base import Plan, Score
+from ..tasks import MEASURES
+from ..tasks.base import CHECKS, Score, ScoredTrial
+from .scoring import Blocks, answers_given, main_trials, mean_scores
 from .study import Exclusions
 
-# One block's rows, by table.
-Rows = dict[str, Sequence[Any]]
 FASTEST_CHOICE_MS = 400
 
 
 class Summary(BaseModel):
+    """It is stored with the run, so a new field needs a default."""
+
     tested: int
     correct: int
     median_rt_ms: float | None
@@ -29,48 +29,50 @@ class Summary(BaseModel):
 
 
 def summarise(
-    blocks: Sequence[tuple[Plan, Rows]], rules: Exclusions, language_exposure: int | None, flags: list[str]
+    blocks: Blocks,
+    trials: Sequence[ScoredTrial],
+    rules: Exclusions,
+    language_exposure: int | None = None,
+    flags: Sequence[str] = (),
 ) -> Summary:
-    """`flags` are those that the rows cannot show. A flag asks for a look and excludes nobody."""
-    tables: dict[str, list[Any]] = defaultdict(list)
-    for _, rows in blocks:
-        for name, each in rows.items():
-            tables[name] += each
-    responses, training = tables["responses"], tables["training"]
-    scores = [score for plan, rows in blocks for score in plan.scores(rows)]
-    missed = sum(row.check == "attention" and not row.passed for row in tables["checks"])
-    rt_ms = round(median(row.rt_ms for row in responses), 1) if responses else None
+    """`trials` are the blocks' scored trials. `flags` are those that the rows cannot show.
+
+    A flag asks for a look, and excludes nobody.
+    """
+    main = main_trials(trials)
+    times = [ms for trial in main if (ms := trial.columns.get("rt_ms")) is not None]
+    rt_ms = round(median(times), 1) if times else None
     if rt_ms is not None and rt_ms < FASTEST_CHOICE_MS:
         flags = [*flags, "fast-choices"]
-    reasons = list(_broken_rules(rules, tables, missed, language_exposure))
-    if responses and not scores:
-        reasons.append("every block is excluded")
-    elif tables["bets"] and not scores:
-        reasons.append("every bet is excluded")
-    errors = [abs(row.observed_onset_ms - row.planned_onset_ms) for row in training if not row.interrupted]
+    checks = (row for _, rows in blocks for row in rows.get(CHECKS.name, ()))
+    missed = sum(row.check == "attention" and not row.passed for row in checks)
+    reasons = list(_broken_rules(rules, blocks, main, missed, language_exposure))
+    if trials and all(trial.exclusion for trial in trials):
+        reasons.append(f"every {MEASURES[trials[0].measure].excluded_unit} is excluded")
+    onsets = [onset for plan, rows in blocks for onset in plan.timed_onsets(rows)]
+    errors = [onset.error_ms for onset in onsets if onset.error_ms is not None]
     return Summary(
-        tested=len(responses),
-        correct=sum(row.correct for row in responses),
+        tested=len(main),
+        correct=sum(trial.score == 1 for trial in main),
         median_rt_ms=rt_ms,
-        interruptions=len(training) - len(errors),
+        interruptions=len(onsets) - len(errors),
         missed_attention_checks=missed,
         worst_onset_error_ms=round(max(errors), 1) if errors else None,
-        scores=scores,
-        flags=flags,
+        scores=mean_scores(trials),
+        flags=list(flags),
         exclusion="; ".join(reasons),
     )
 
 
 def _broken_rules(
-    rules: Exclusions, tables: dict[str, list[Any]], missed: int, language_exposure: int | None
+    rules: Exclusions, blocks: Blocks, main: Sequence[ScoredTrial], missed: int, language_exposure: int | None
 ) -> Iterator[str]:
-    responses = ((row.block, row.correct, 1 / len(row.choices.split())) for row in tables["responses"])
-    if rules.at_chance and is_at_chance(responses):
+    if rules.at_chance and is_at_chance((trial.block, trial.score, trial.chance or 0) for trial in main):
         yield AT_CHANCE
     if rules.most_missed_attention_checks is not None and missed > rules.most_missed_attention_checks:
         yield f"missed {missed} of the attention checks"
     if language_exposure is not None and language_exposure < (rules.least_language_exposure or 0):
         yield f"hears the language {language_exposure}% of the time"
-    for row in tables["answers"]:
-        if row.answer in rules.answers.get(row.question, ()):
-            yield f"answered '{row.answer}' to {row.question}"
+    for question, answer in answers_given(blocks).items():
+        if answer in rules.answers.get(question, ()):
+            yield f"answered '{answer}' to {question}"

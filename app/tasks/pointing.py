@@ -48,7 +48,6 @@ WORDS = {"dinosaur": "dax", "rocket": "fid", "bear": "keet", "robot": "toma"}
 WORDS |= {"monkey": "tupe", "dog": "sep", "phone": "zef", "cat": "gabo"}
 POSES = ("rest", "talk", "point", "cheer", "hand")
 GREETINGS = ("hello", "thanks-1", "thanks-2", "thanks-3", "goodbye")
-_PAPERS = ("frank2014-exp2", "frank2014-exp3", "frank2014-exp4")
 
 
 def sentences(condition: str, item: str) -> tuple[str, str]:
@@ -291,11 +290,13 @@ class Pointing(Block):
     def possible_trials(self, levels: Levels) -> list[ScoredTrial]:
         return [_trial(name, None, item=tuple(PAPERS_ITEMS)) for name in self.condition_names()]
 
-    def published_trials(self, paper: published.Replicated, bundled: Sequence[Mapping[str, Any]]) -> list[ScoredTrial]:
+    def published_trials(
+        self, paper: published.Replicated, bundled: Sequence[Mapping[str, Any]]
+    ) -> list[ScoredTrial]:
         return [
             _trial(name, counted.share, age_years=age)
             for name in self.condition_names()
-            if paper in _PAPERS and name in published.PAPERS[paper].conditions
+            if name in published.PAPERS[paper].conditions
             for age, counted in published.CHOICES[name].items()
         ]
 
@@ -311,18 +312,16 @@ class Pointing(Block):
             "drawings with one feature each."
         ]
 
-    def departures(self, replication: Replication) -> Iterable[str] | None:
-        if replication.paper not in _PAPERS:
-            return None
+    def departures(self, study: Replication) -> Iterable[str]:
         departures = [
             "The toy character was on a screen, its sentences were recorded, and the drawings were new."
         ]
-        if replication.paper == "frank2014-exp4" and replication.least_language_exposure != 75:
+        if study.paper == "frank2014-exp4" and study.least_language_exposure != 75:
             departures.append(
                 "The paper's rule of hearing English at least 75% of the time was not the one used."
             )
-        if replication.ages and sorted(replication.ages) != [3, 4]:
-            departures.append(f"Children were aged {listed(sorted(replication.ages))}, not 3 and 4.")
+        if study.ages and sorted(study.ages) != [3, 4]:
+            departures.append(f"Children were aged {listed(sorted(study.ages))}, not 3 and 4.")
         return departures
 
 

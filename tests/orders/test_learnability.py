@@ -5,8 +5,6 @@ from itertools import product
 import pytest
 from click.testing import CliRunner
 
-from daxlab.analysis.reporting.methods import _word_learning
-from daxlab.analysis.reporting.record import Block
 from daxlab.cli import main
 from daxlab.errors import InputError
 from daxlab.orders import (
@@ -97,8 +95,7 @@ def test_a_word_without_its_object_fails_the_check(tmp_path, order, keys, messag
 
 def test_a_declared_filler_passes_and_is_described_as_untested(tmp_path):
     assert "heard but not tested: 9." in check(tmp_path, FILLER, "unpaired_words = [9]").output
-    stored = load_study(str(tmp_path / "mine.toml")).study.block[0].model_dump_json()
-    methods = " ".join(_word_learning(Block.model_validate_json(stored)))
+    methods = " ".join(load_study(str(tmp_path / "mine.toml")).study.block[0].methods([{}]))
     assert "for 3 words (each on 2 trials). Training also had 1 word that named no object" in methods
     assert "heard each tested word once" in methods
 

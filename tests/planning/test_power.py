@@ -54,7 +54,8 @@ def test_scores_and_exclusions_are_those_of_participants_who_act_out_their_plans
     for person, mind in zip(list(islice(recruits(study, 5), 100)) * 12, minds, strict=True):
         (plan,) = person.plans
         log = Log([Event(step, True, each.model_dump(), 1, step) for step, each in enumerate(plan.act(mind))])
-        summary = summarise([(plan, {t.name: rows for t, rows in plan.rows(log)})], study.exclude, None, [])
+        rows = plan.rows_by_table(log)
+        summary = summarise([(plan, rows)], plan.scored_trials(rows), study.exclude)
         scores = {score.level: score.value for score in summary.scores}
         excluded += bool(summary.exclusion)
         gains += [] if summary.exclusion else [scores[4] - scores[2]]

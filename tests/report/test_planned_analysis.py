@@ -49,13 +49,13 @@ def test_the_test_follows_from_the_design(keys, parts, test):
         ),
         ("compare = { frequency = 3 }", [TWO], "frequency 3. Choose from: 2"),
         ("compare = { frequency = 3 }", [BETS], "These trials have no frequency"),
-        ('compare.levels.pace = "x"', [TWO], "compare.levels.pace: These trials have no pace"),
+        ('compare.levels.pace = "x"', [TWO], "compare.levels.pace: No tag, factor, question or column"),
         (FAST + "against = { frequency = 2 }", [TWO], "on both sides"),
         (CONTRAST + 'test = "welch"', [TWO], "The same people do both sides, so the test must be 'paired'"),
         (FAST + 'test = "paired"', [TWO], "Without `against`"),
         (FAST, [TWO, BETS], "Set `measure` to accuracy or bet"),
-        (FAST + 'measure = "choice"', [TWO], "needs a pointing block"),
-        (FAST, [READING], "no word-learning, betting or pointing block"),
+        (FAST + 'measure = "choice"', [TWO], "No block of this study has this measure"),
+        (FAST, [READING], "no block whose responses are scored"),
     ],
 )
 def test_a_plan_that_the_study_cannot_serve_is_refused(keys, parts, message):

@@ -135,7 +135,6 @@ def test_no_pair_of_cents_falls_foul_of_floating_point():
 
 
 def test_someone_whose_every_bet_is_excluded_is_excluded():
-    assert (
-        summarise([rows_of_bets(["60", "60"])], Exclusions(), None, []).exclusion == "every bet is excluded"
-    )
-    assert summarise([rows_of_bets(["60", "40"])], Exclusions(), None, []).exclusion == ""
+    for typed, reason in ((["60", "60"], "every bet is excluded"), (["60", "40"], "")):
+        plan, rows = rows_of_bets(typed)
+        assert summarise([(plan, rows)], plan.scored_trials(rows), Exclusions()).exclusion == reason

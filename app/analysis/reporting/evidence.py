@@ -12,11 +12,12 @@ from ...exclusion_rules import AT_CHANCE
 from ...planned import Measure
 from ...progress import Progress
 from ...published import PAPERS, Replicated
+from ...studies import Study
 from ...tables import Table, column_name
 from ...wording import suggestion
 from ..reading.data import Data
 from ..reading.exclusions import LeftOut
-from .record import Record, Version, read_record
+from .record import Record, read_record
 from .statistics.items import with_named_items, with_shared_pairs
 from .statistics.pairs import at_chance_throughout, with_pair_statistics
 
@@ -57,7 +58,7 @@ class Evidence:
         return [number for number in sorted(self.record.versions) if str(number) in used]
 
     @cached_property
-    def study(self) -> Version | None:
+    def study(self) -> Study | None:
         """The newest version that an analysed participant took, or else the one on offer."""
         study = self.record.versions.get(max(self.versions, default=self.record.history.current_version or 0))
         return study and study.model_copy(update={"replicates": next(iter(self.papers), None)})
@@ -75,7 +76,7 @@ class Evidence:
         return any(condition in PAPERS[paper].conditions for paper in self.papers)
 
     def factors(self, trials: pl.DataFrame) -> list[str]:
-        names = map(column_name, self.study.factors if self.study else [])
+        names = map(column_name, self.study.factor_names if self.study else [])
         return [name for name in names if name in trials.columns and trials[name].n_unique() > 1]
 
 

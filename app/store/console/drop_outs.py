@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from ...studies import Study, draw_plans, read_plans
 from ...tasks.base import Block, Levels
-from ...tasks.word_learning.plan import LearningPlan
 from ..database import Database
 from ..studies import study_of
 from ..tables import Mode, Run, StoredEvent, StoredPlans
@@ -21,7 +20,7 @@ _STEPS = 100_000
 
 
 class Stage(NamedTuple):
-    """A plan, or its training or test. `place` sorts in the order of the study file."""
+    """A plan, or one of its stages. `place` sorts in the order of the study file."""
 
     place: tuple[int, ...]
     title: str
@@ -31,7 +30,7 @@ def plan_titles(study: Study, levels: Levels) -> list[str]:
     """What to call each plan of a participant at these levels. A block has the same titles in every arm."""
 
     def most_plans(block: Block) -> int:
-        return max(block.plan_count(arm) for arm in study.arms() if block.only_for.items() <= arm.items())
+        return max(block.plan_count(arm) for arm in study.arms_with(block))
 
     titles = []
     for index, block in study.blocks_for(levels):
@@ -65,14 +64,12 @@ def _stages(database: Database, study_id: int, mode: Mode, version_id: int, cell
     titles = _titles(database, version_id, tuple(levels.items()))
     stages = []
     for block, plan, title in zip(study.block_of_each_plan(levels), plans, titles, strict=True):
-        place = (block, plan.number)
-        if isinstance(plan, LearningPlan):
-            training, test = Stage((*place, 0), f"{title}, training"), Stage((*place, 1), f"{title}, test")
-            stages.append(
-                [test if plan.stage_of(step.trial).phase == "test" else training for step in plan.steps]
-            )
-        else:
-            stages.append([Stage(place, title)] * plan.step_count)
+        names = plan.step_stages()
+        by_name = {
+            name: Stage((block, plan.number, place), f"{title}, {name}" if name else title)
+            for place, name in enumerate(dict.fromkeys(names))
+        }
+        stages.append([by_name[name] for name in names])
     return stages
 
 

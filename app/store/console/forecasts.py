@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 from sqlalchemy import update
 
-from ...tasks.base.plan import Split
+from ...tasks.base import Split
 from ..database import Database
 from ..tables import now
 from .accounts import lock_accounts

@@ -1,8 +1,8 @@
-"""Means over participants, from the scores that each run's summary holds."""
+"""Means over participants. The usual ones come from runs' summaries, and the rest from their kept rows."""
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from math import fsum, sqrt
@@ -13,11 +13,13 @@ from pydantic_core import from_json
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from ...studies import Cell, Study
-from ...studies.splits import Splits
-from ...tasks.base.plan import Score, Split
+from ...studies import Cell
+from ...studies.breakdowns import Breakdowns, CellMean, Level, View
+from ...studies.views import Key, Views, arm_of
+from ...tasks.base import Score
 from ..database import Database
 from ..records import read_records
+from ..rendered import read_rendered
 from ..studies import study_of
 from ..tables import FOR_EVER, Mode, Run
 from .designs import Design
@@ -25,16 +27,8 @@ from .progress import runs_in, state_of_run
 
 _RUNS_TOGETHER = 250
 _SCORES = TypeAdapter(list[Score])
-
-
-class Key(NamedTuple):
-    """What one mean is over. `level` is a pair's frequency or a child's age."""
-
-    measure: str
-    condition: str
-    arm: Split
-    split: Split
-    level: int | None
+# Answers that are numbers, such as ages, are put in quartiles when there are more than this many.
+_MOST_NUMBERS = 8
 
 
 class Mean(NamedTuple):
@@ -45,10 +39,9 @@ class Mean(NamedTuple):
     error: float | None
 
 
-def arm_of(study: Study, cell: Cell, measure: str) -> Split:
-    """The cell's levels of the between-participant factors, and a child's age unless that is the level."""
-    factors = [*study.between] if measure == "choice" else [*study.between, "age_years"]
-    return tuple((factor, cell[factor]) for factor in factors if factor in cell)
+@lru_cache(maxsize=50)
+def views_of(database: Database, version_id: int) -> Views:
+    return Views(study_of(database, version_id))
 
 
 def _runs_of(design: Design, mode: Mode) -> tuple[ColumnElement[bool], ...]:
@@ -56,16 +49,44 @@ def _runs_of(design: Design, mode: Mode) -> tuple[ColumnElement[bool], ...]:
     return *runs_in(design.newest.study_id, mode), Run.version_id.in_(versions)
 
 
-def mean_scores(database: Database, session: Session, design: Design, mode: Mode) -> dict[Key, Mean]:
+def mean_scores(
+    database: Database, session: Session, design: Design, mode: Mode, view: View
+) -> dict[Key, Mean]:
     """Over those who finished and are not excluded. Each person counts once in each mean."""
     kept = select(Run.id, Run.summary).where(*_runs_of(design, mode), Run.place_until == FOR_EVER)
     rows = session.connection().execute(kept.order_by(Run.id))
     values: dict[Key, Counter[float]] = defaultdict(Counter)
     for _, some in groupby(rows, lambda row: row[0] // _RUNS_TOGETHER):
         ids, summaries = zip(*some, strict=True)
-        for key, each in _count_scores(database, design.newest.id, ids, hash(summaries)).items():
+        for key, each in _count_scores(database, design.newest.id, ids, hash(summaries), view).items():
             values[key].update(each)
+    question = study_of(database, design.newest.id).questions.get(view.by)
+    if question and not question.levels:
+        values = _in_quartiles(values)
     return {key: _mean(each) for key, each in values.items()}
+
+
+def _in_quartiles(values: dict[Key, Counter[float]]) -> dict[Key, Counter[float]]:
+    """With each level, which is a number, replaced by the range of its quartile."""
+    people: Counter[Level] = Counter()
+    for key, each in values.items():
+        people[key.level] += each.total()
+    numbers = sorted(level for level in people if isinstance(level, int | float))
+    if len(numbers) <= _MOST_NUMBERS:
+        return values
+    quartiles, below, everyone = defaultdict(list), 0, people.total()
+    for number in numbers:
+        quartiles[4 * below // everyone].append(number)
+        below += people[number]
+    ranges: dict[Level, str] = {
+        number: f"{members[0]:g} to {members[-1]:g}" if len(members) > 1 else f"{number:g}"
+        for members in quartiles.values()
+        for number in members
+    }
+    grouped: dict[Key, Counter[float]] = defaultdict(Counter)
+    for key, each in values.items():
+        grouped[key._replace(level=ranges.get(key.level, key.level))].update(each)
+    return grouped
 
 
 def count_exclusions(session: Session, design: Design, mode: Mode) -> Counter[str]:
@@ -77,26 +98,41 @@ def count_exclusions(session: Session, design: Design, mode: Mode) -> Counter[st
 
 @lru_cache(maxsize=400)
 def _count_scores(
-    database: Database, version_id: int, run_ids: tuple[int, ...], summaries_hash: int
+    database: Database, version_id: int, run_ids: tuple[int, ...], summaries_hash: int, view: View
 ) -> dict[Key, Counter[float]]:
     """How many people have each score. It is read again only when one of these runs has changed."""
     study = study_of(database, version_id)
     values: dict[Key, Counter[float]] = defaultdict(Counter)
     with database.reading() as session:
-        for cell, scores in _scores(database, session, study, run_ids):
+        is_usual = view == View()
+        runs = (
+            _scores(database, session, version_id, run_ids)
+            if is_usual
+            else _in_view(database, session, view, run_ids)
+        )
+        for cell, scores in runs:
             own = defaultdict(list)
             for measure, condition, level, value, split in scores:
-                own[Key(measure, condition, arm_of(study, cell, measure), split, level)].append(value)
+                own[Key(measure, condition, arm_of(study, cell, measure, view.by), split, level)].append(
+                    value
+                )
             for key, each in own.items():
                 values[key][sum(each) / len(each)] += 1
     return values
 
 
+def _in_view(
+    database: Database, session: Session, view: View, run_ids: tuple[int, ...]
+) -> Iterator[tuple[Cell, Sequence[Score | CellMean]]]:
+    for run, rendered in read_rendered(database, session, Run.id.in_(run_ids)):
+        yield json.loads(run.cell), Breakdowns.model_validate_json(rendered.breakdowns).in_view(view)
+
+
 def _scores(
-    database: Database, session: Session, study: Study, run_ids: tuple[int, ...]
-) -> Iterator[tuple[Cell, list[Score]]]:
+    database: Database, session: Session, version_id: int, run_ids: tuple[int, ...]
+) -> Iterator[tuple[Cell, Sequence[Score | CellMean]]]:
     """From each run's summary, or from its log if the summary was stored before conditions were split."""
-    is_split, from_logs = Splits(study).has_any, []
+    is_split, from_logs = any(key.split for key in views_of(database, version_id).cells), []
     for run_id, cell, summary in session.execute(
         select(Run.id, Run.cell, Run.summary).where(Run.id.in_(run_ids))
     ):

@@ -212,6 +212,6 @@ class Block(Settings):
         """
         return []
 
-    def departures(self, replication: Replication) -> Iterable[str] | None:
-        """How it differs from the paper's procedure, in sentences. None if the paper had no such task."""
-        return None
+    def departures(self, study: Replication) -> Iterable[str]:
+        """How it differs from the procedure of a paper that had this kind of block, in sentences."""
+        return ()

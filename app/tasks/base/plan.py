@@ -11,8 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ...episodes import Episode
 from .participant import SimulatedParticipant
-from .scoring import Score, ScoredTrial, Scoring
-from .scoring import Split as Split
+from .scoring import ScoredTrial, Scoring
 from .tables import Row, Rows, Table
 
 Milliseconds = Annotated[float, Field(ge=0, le=1e11)]
@@ -188,13 +187,6 @@ class Plan(BaseModel):
                     ScoredTrial(scoring.measure.name, columns[scoring.score], chance, columns, exclusion)
                 )
         return trials
-
-    def scores(self, rows: Rows) -> Iterable[Score]:
-        return [
-            Score(each.measure, each.columns["condition"], each.columns.get("age_years"), each.score)
-            for each in self.scored_trials(rows)
-            if each.score is not None and not each.exclusion
-        ]
 
     def episode(self, log: Log | None = None) -> Episode | None:
         """What a learner would meet: as planned or, given the log, as it happened."""

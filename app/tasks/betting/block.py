@@ -13,7 +13,6 @@ from .items import PAPERS_ITEMS, Item
 from .plan import BET, EVEN_SPLIT, POSITIONS, BettingPlan, Feature, Scene, extensions_of
 
 ConditionName = Literal["1v1", "1v2", "1v3", "2v2", "2v3", "3v3"]
-_PAPER = "frank2014-exp1"
 
 
 class Betting(Block):
@@ -115,8 +114,10 @@ class Betting(Block):
     def possible_trials(self, levels: Levels) -> list[ScoredTrial]:
         return [self._trial(condition, None) for condition in self.condition_names()]
 
-    def published_trials(self, paper: published.Replicated, bundled: Sequence[Mapping[str, Any]]) -> list[ScoredTrial]:
-        shared = [name for name in self.condition_names() if paper == _PAPER and name in published.BETS]
+    def published_trials(
+        self, paper: published.Replicated, bundled: Sequence[Mapping[str, Any]]
+    ) -> list[ScoredTrial]:
+        shared = [name for name in self.condition_names() if name in published.BETS]
         return [self._trial(name, published.BETS[name].mean) for name in shared]
 
     def _trial(self, condition: str, score: float | None) -> ScoredTrial:
@@ -142,9 +143,7 @@ class Betting(Block):
     def exclusion_rules(self) -> list[str]:
         return ["bets that did not sum to 100 or whose counts were wrong or missing"]
 
-    def departures(self, replication: Replication) -> Iterable[str] | None:
-        if replication.paper != _PAPER:
-            return None
+    def departures(self, study: Replication) -> Iterable[str]:
         lists = len(self.factors({})[0].levels)
         departures = [
             "The drawings, their foils and the words were the study's own.",

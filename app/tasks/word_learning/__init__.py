@@ -9,6 +9,7 @@ The parts follow a block from its study file to its export:
    as a `Branch`, which is looked up and never worked out.
 3. `view` is what the player gets, and `events` what it sends back. `acting` stands in for it in simulations.
 4. `playthrough` follows the branches and the log to the `Episode`, and `rows` and `trial_rows` export it.
+5. `scoring` makes scored trials of those rows, and `methods` and `replication` describe the block in words.
 
 `plan.LearningPlan` is the one door to 3 and 4.
 """

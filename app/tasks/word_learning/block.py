@@ -10,11 +10,26 @@ from typing import Any, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from ...orders import Order, fresh_order
+from ...published import Replicated
 from ...settings import SettingError, under
-from ...wording import column_name, suggestion
-from ..base import Block, Computed, Draw, Factor, Levels, Name, Need, Pictures, Speech, bundled
+from ...wording import column_name, count, suggestion
+from ..base import (
+    Block,
+    Computed,
+    Draw,
+    Factor,
+    Levels,
+    Name,
+    Need,
+    Pictures,
+    Replication,
+    ScoredTrial,
+    Speech,
+    Split,
+    bundled,
+)
 from ..base.study_files import BUNDLED, Item, ObjectItems, WordItems
-from . import checks
+from . import checks, methods, replication, scoring
 from .cells import RoleName, RoleNames
 from .counterbalance import balanced_latin_square, selections
 from .dealing import Supply, deal, role_names
@@ -223,11 +238,15 @@ class WordLearning(Block):
     def _demands(self) -> dict[tuple[object, ...], dict[Side, Counter[int]]]:
         return {}
 
-    def _demand(self, name: str, levels: Levels) -> dict[Side, Counter[int]]:
-        """What the condition takes from each pool. Drawing its trials once finds whatever else is wrong."""
+    def _form_of(self, name: str, levels: Levels) -> tuple[object, ...]:
+        """Equal for two arms that get the same rows in this condition."""
         tables = [stage.trials for stage in self.stages(name) if stage.trials]
         factors = {factor for table in tables for row in table.rows for factor in row.levels}
-        key = (name, *((factor, level) for factor, level in levels.items() if factor in factors))
+        return (name, *((factor, level) for factor, level in levels.items() if factor in factors))
+
+    def _demand(self, name: str, levels: Levels) -> dict[Side, Counter[int]]:
+        """What the condition takes from each pool. Drawing its trials once finds whatever else is wrong."""
+        key = self._form_of(name, levels)
         if key not in self._demands:
             script, supplies = self._script(name, levels), self._supplies()
             checker = RowChecker(script)
@@ -299,6 +318,71 @@ class WordLearning(Block):
 
     def level_tables(self) -> list[tuple[tuple[str, ...], Levels]]:
         return [(("conditions", name, "levels"), each.levels) for name, each in self.conditions.items()]
+
+    # What it scores, and says of itself.
+
+    def condition_names(self) -> list[str]:
+        return list(self.conditions)
+
+    def designs(self) -> Mapping[str, Condition]:
+        return self.conditions
+
+    def gives_one_condition(self, levels: Levels) -> bool:
+        return self.plan_count(levels) == 1
+
+    def possible_trials(self, levels: Levels) -> list[ScoredTrial]:
+        examples = (self._example(name, levels) for name in self._open_to(levels)[0])
+        return [trial for plan in examples for trial in plan.possible_trials]
+
+    def split_of(self, columns: Mapping[str, Any]) -> Split:
+        return self._parts[columns["condition"]].of(columns)
+
+    def methods(self, arms: Sequence[Levels]) -> list[str]:
+        examples: dict[str, list[LearningPlan]] = {name: [] for name in self.conditions}
+        for levels in arms:
+            for name in self._open_to(levels)[0]:
+                examples[name].append(self._example(name, levels))
+        return list(methods.methods(self, examples))
+
+    def exclusion_rules(self) -> list[str]:
+        stages = (stage for name in self.conditions for stage in self.stages(name))
+        return [
+            f"blocks with more than {self.most_repeated_trials} repeated training trials or a pause of over "
+            f"{self.longest_pause_minutes:g} minutes",
+            *(
+                f"blocks with more than {count(stage.most_errors, 'error')} in the stage {stage.title}"
+                for stage in stages
+                if stage.most_errors is not None
+            ),
+        ]
+
+    def published_trials(self, paper: Replicated, bundled: Sequence[Mapping[str, Any]]) -> list[ScoredTrial]:
+        return [
+            trial._replace(score=means[int(trial.columns["word"])])
+            for name, condition in self.conditions.items()
+            if (means := replication.published_accuracy(condition, bundled))
+            for trial in self._example(name, {}).possible_trials
+        ]
+
+    def departures(self, study: Replication) -> Iterator[str]:
+        return replication.departures(self, study)
+
+    @cached_property
+    def _parts(self) -> dict[str, scoring.ConditionParts]:
+        return {
+            name: scoring.ConditionParts(self.stages(name), condition.rounds or self.rounds)
+            for name, condition in self.conditions.items()
+        }
+
+    @cached_property
+    def _examples(self) -> dict[tuple[object, ...], LearningPlan]:
+        return {}
+
+    def _example(self, name: str, levels: Levels) -> LearningPlan:
+        """A plan in the condition's known orders, which takes no search."""
+        if (key := self._form_of(name, levels)) not in self._examples:
+            self._examples[key] = self.model_copy(update={"same_order": True}).example_plan(name, 0, levels)
+        return self._examples[key]
 
     # Drawing a participant's plans.
 

@@ -67,12 +67,14 @@ def methods(block: "WordLearning", examples: Mapping[str, Sequence[DrawnBlock]])
     for number, (title, runs) in enumerate(played.items(), 1):
         if block.stage:
             only = f", which only {listed(runs)} had" if len(runs) < len(names) else ""
-            yield f"Stage {number} was \N{LEFT DOUBLE QUOTATION MARK}{title}\N{RIGHT DOUBLE QUOTATION MARK}{only}."
+            yield f"Stage {number} was “{title}”{only}."
         for describe in _CLAUSES:
             yield from _sentences({name: describe(run) for name, run in runs.items()})
     what = "these stages" if block.stage else "training and test"
     rounds = {name: block.conditions[name].rounds or 1 for name in names}
-    yield from _sentences({name: f"there were {n} rounds of {what}" if n > 1 else "" for name, n in rounds.items()})
+    yield from _sentences(
+        {name: f"there were {n} rounds of {what}" if n > 1 else "" for name, n in rounds.items()}
+    )
 
 
 def _first_playing(plan: DrawnBlock, stage: Stage) -> list[tuple[DrawnTrial, Presentation]]:
@@ -122,7 +124,11 @@ def _conditions(block: "WordLearning", names: list[str]) -> str:
         which = f"{each} word-learning conditions ({listed(names)})"
     if block.conditions_each == 1:
         return f"Each participant did {which}."
-    fresh = "with any dealt words and objects new in each" if block.items else "with new words and objects in each"
+    fresh = (
+        "with any dealt words and objects new in each"
+        if block.items
+        else "with new words and objects in each"
+    )
     return f"Each participant did {which}, in counterbalanced order and {fresh}."
 
 
@@ -130,7 +136,7 @@ def _vocabulary(block: "WordLearning") -> Iterator[str]:
     if block.for_children:
         yield "Every instruction was spoken, and children answered by touch."
     if block.items:
-        yield "Words and objects were dealt at random for each participant, unless the study tied them to names."
+        yield "Words and objects were dealt to each participant at random, unless the study fixed them."
     if several := [word for word, objects in block.meanings.items() if len(objects) > 1]:
         yield f"These words named several objects: {some_of(several)}."
     if meaningless := [word for word, objects in block.meanings.items() if not objects]:
@@ -353,7 +359,9 @@ def _shuffling(run: StageAsRun) -> str:
 def _attention(run: StageAsRun) -> str:
     if not (checks := run.stage.attention_checks):
         return ""
-    return f"each {'playing' if run.block.stage else 'round of training'} had {count(checks, 'attention check')}"
+    return (
+        f"each {'playing' if run.block.stage else 'round of training'} had {count(checks, 'attention check')}"
+    )
 
 
 # What participants did.
@@ -402,7 +410,9 @@ def _tested(run: StageAsRun) -> str:
     if stage.tested:
         return f"then {verb} each of {count(len(stage.tested), noun)} once"
     orders = (each.known_order for name in run.block.conditions for each in run.block.stages(name))
-    has_untested = any(order and untested_words(order) for order in orders) or () in run.block.meanings.values()
+    has_untested = (
+        any(order and untested_words(order) for order in orders) or () in run.block.meanings.values()
+    )
     return f"then {verb} each {'tested ' if has_untested else ''}{noun} once"
 
 

@@ -1,14 +1,13 @@
 """One participant's trials in one condition, and everything that the rest of daxlab asks of them."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from statistics import fmean
+from functools import cached_property
 from typing import Any
 
 from ...episodes import FORMATS, Episode
-from ..base import CHECKS, Answer, Event, Log, Row, Score, Table
+from ..base import CHECKS, Answer, Event, Log, Onset, Row, Rows, ScoredTrial, Table
 from ..base.participant import SimulatedParticipant
-from . import events, view
+from . import events, scoring, view
 from .acting import Actor
 from .drawn import USUAL_MARK_MS, DrawnBlock, LogStep
 from .playthrough import episode_of, planned_trials, played_trials
@@ -100,9 +99,20 @@ class LearningPlan(DrawnBlock):
             (CHECKS, record.attention()),
         ]
 
-    def scores(self, rows: dict[str, Sequence[Any]]) -> Iterable[Score]:
-        by_frequency = defaultdict(list)
-        for row in rows[RESPONSES.name]:
-            if not row.exclusion:
-                by_frequency[row.frequency].append(row.correct)
-        return [Score("accuracy", self.condition, level, fmean(each)) for level, each in by_frequency.items()]
+    def scored_trials(self, rows: Rows) -> list[ScoredTrial]:
+        return scoring.scored_trials(self, rows.get(TRIALS.name, ()))
+
+    @cached_property
+    def possible_trials(self) -> list[ScoredTrial]:
+        return scoring.possible_trials(self)
+
+    def step_stages(self) -> list[str]:
+        return [self.stage_of(step.trial).name for step in self.steps]
+
+    def timed_onsets(self, rows: Rows) -> list[Onset]:
+        return [
+            Onset(
+                None if row.interrupted else abs(row.observed_onset_ms - row.planned_onset_ms), row.latency_ms
+            )
+            for row in rows.get(TRAINING.name, ())
+        ]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .block import WordLearning
 
 # The timing of Kachergis, Yu & Shiffrin (2017), and its conditions with four pairs on a trial.
-PAPERS_TIMING = Timing(lead_ms=2000, word_ms=1000, gap_ms=2000, blank_ms=0)
+_PAPERS_TIMING = Timing(lead_ms=2000, word_ms=1000, gap_ms=2000, blank_ms=0)
 _FOUR_A_TRIAL = ("two-subsets", "three-subsets", "uniform-4")
 # The authors' own orders and generated ones differ by this much in a subset's mean diversity.
 _DIVERSITY_TOLERANCE = 1
@@ -64,10 +64,6 @@ def _has_same_procedure(own: Condition, papers: Condition) -> bool:
     )
 
 
-def teaches_words(paper: published.Replicated) -> bool:
-    return published.PAPERS[paper].citation != published.FRANK
-
-
 def departures(block: "WordLearning", replication: Replication) -> Iterator[str]:
     yield "The study ran in a web browser, with its own words and pictures."
     paper = published.PAPERS[replication.paper]
@@ -83,9 +79,9 @@ def departures(block: "WordLearning", replication: Replication) -> Iterator[str]
 def _from_kachergis(block: "WordLearning", replication: Replication, paper: published.Paper) -> Iterator[str]:
     if paper.experiment == 3 and (each := block.conditions_each or len(block.conditions)) != 3:
         yield f"Each participant did {each} of the conditions, where most in the paper did three."
-    if replication.excludes_at_chance and paper.experiment != 1:
+    if replication.excludes_at_chance and not paper.excludes_at_chance:
         yield "People at chance in every block were excluded; the paper kept them here."
-    if not replication.excludes_at_chance and paper.experiment == 1:
+    if not replication.excludes_at_chance and paper.excludes_at_chance:
         yield "People at chance in every block were not excluded; the paper excluded them here."
     if block.attention_checks:
         yield "Training had attention checks."
@@ -108,7 +104,7 @@ def _differences(name: str, condition: Condition, block: "WordLearning") -> Iter
     size = 4 if name in _FOUR_A_TRIAL else 3
     if {len(side) for trial in condition.known_order for side in (trial.words, trial.objects)} != {size}:
         yield f"trials did not have the paper's {size} pairs"
-    if condition.timing.model_dump() != PAPERS_TIMING.model_dump():
+    if condition.timing.model_dump() != _PAPERS_TIMING.model_dump():
         yield "the pace was not the paper's 2 s of silence, then 1 s for each word and 2 s after it"
     if condition.test.choices not in (None, published.CHOICES_AT_TEST):
         yield f"the test offered {condition.test.choices} objects, not all 18, which raises chance"

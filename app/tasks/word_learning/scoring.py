@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from ...episodes import Trial
 from ...orders import order_statistics, subset_names
+from ...planned import factor_column
+from ...wording import column_name
 from ..base import ACCURACY, ScoredTrial, Split
 from .cells import NONE
 from .drawn import DrawnBlock
 from .rows import has_only_pairs
 from .settings import Stage
-from .trial_rows import TrialRow
+from .trial_rows import TRIALS, TrialRow
 
 if TYPE_CHECKING:
     from .plan import LearningPlan
@@ -56,6 +58,8 @@ def _pair_columns(plan: DrawnBlock) -> dict[tuple[int, str], dict[str, int]]:
 def possible_trials(plan: "LearningPlan") -> list[ScoredTrial]:
     """An example plan's questions, with every value that another draw or a response could give a column."""
     confidence = {stage.name: stage.confidence or 0 for stage in plan.stages}
+    taken = [column.name for column in TRIALS.columns]
+    levels = {factor_column(column_name(name), taken): level for name, level in plan.levels.items()}
     marked_before = set()
     trials = []
     for trial in scored_trials(plan, plan.questions()):
@@ -64,11 +68,10 @@ def possible_trials(plan: "LearningPlan") -> list[ScoredTrial]:
             "lag": range(1, len(plan.trials)) if columns["lag"] else None,
             "previous_correct": (0, 1) if cue in marked_before else None,
             "confidence": range(1, confidence[columns["stage"]] + 1) or None,
-            "rt_ms": 0,
         }
         if trial.chance is not None:
             marked_before.add(cue)
-        trials.append(trial._replace(columns=columns | open_columns | plan.levels))
+        trials.append(trial._replace(columns=columns | open_columns | levels))
     return trials
 
 

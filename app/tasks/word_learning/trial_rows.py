@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from ...episodes import Question, Trial
-from ..base import Hidden, Table, Text, was_hidden
+from ..base import Hidden, Scoring, Table, Text, was_hidden
 from .drawn import PICK, DrawnBlock
 from .events import response_in
 from .playthrough import Played, is_correct, offer_of
@@ -68,7 +68,9 @@ class TrialRow(NamedTuple):
     exclusion: str = ""
 
 
-TRIALS = Table("trials", "A row per word of each completed trial, in the order seen and heard.", TrialRow)
+TRIALS = Table(
+    "trials", "A row per word of each completed trial, in the order seen and heard.", TrialRow, Scoring()
+)
 
 
 class TrialRows:

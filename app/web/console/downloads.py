@@ -20,6 +20,7 @@ from ...store.console.designs import Design, default_design, default_mode, desig
 from ...store.console.passes import download_tokens, find_pass, issue_pass, revoke_pass
 from ...store.console.progress import count_by_mode
 from ...store.tables import Mode, StoredStudy
+from ...studies.run_tables import PARTICIPANTS
 from ..context import database
 from .access import (
     STUDY,
@@ -57,8 +58,10 @@ def overview() -> str:
     with database().reading() as session:
         designs = designs_of(session, stored)
         mode = default_mode(designs, opened().mode)
+        scored = (block.plan_type.scored_table() for block in opened().study.block)
         return render_template(
             "console/data.html",
+            main_table=next(filter(None, scored), PARTICIPANTS).name,
             tables=TidyStudy(database(), session, stored.name).tables,
             modes=count_by_mode(session, stored.id),
             tokens=download_tokens(session, researcher().account_id, stored.id),
@@ -76,7 +79,7 @@ def export() -> ResponseReturnValue:
     private = [f"--{table}" for table in ("identities", "demographics") if table in request.args]
     if private and not opened().is_owner:
         abort(403, "Only the study's owners can download recruiters' ids and demographics.")
-    name = _FILES[layout].format(opened().stored.name + "-with-ids" * ("identities" in request.args))
+    name = _FILES[layout].format(opened().stored.name + ("-with-ids" if "identities" in request.args else ""))
     with explaining():
         return _exported([f"--format={layout}", *private], name)
     return redirect(url_for(".overview"), 303)
@@ -113,9 +116,12 @@ def report() -> ResponseReturnValue:
         command = ending.enter_context(closing(Command(database())))
         # The report and its messages call the data by their folder's name.
         folder = opened().stored.name
-        command.run([*_export_command(f"data/{folder}"), *[f"--include={mode}"] * (mode != "live")])
+        include = [] if mode == "live" else [f"--include={mode}"]
+        command.run([*_export_command(f"data/{folder}"), *include])
         (made := command.folder / "report").mkdir()
-        options = [f"--mode={mode}", *["--no-figures"] * (not with_figures)]
+        options = [f"--mode={mode}"]
+        if not with_figures:
+            options.append("--no-figures")
         if not design.on_offer:
             options.append(f"--version={design.last_with_results[mode]}")
         command.run(["report", f"data/{folder}", "--out=report/report.html", *options])

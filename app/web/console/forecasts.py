@@ -4,6 +4,7 @@ from functools import partial
 
 from ...store.console.forecasts import find_or_claim, save_forecast
 from ...store.console.tables import Forecast
+from ...store.database import Database
 from ...store.tables import Version
 from ..context import database
 from .commands import Command
@@ -12,11 +13,12 @@ from .commands import Command
 def forecast_of(name: str, version: Version) -> Forecast:
     if found := find_or_claim(database(), version.id):
         return found
-    command, save = Command(database()), partial(save_forecast, database(), version.id)
+    command = Command(database())
     arguments = ["forecast", "--json", f"--version={version.number}", "--", name]
-
-    def compute() -> None:
-        save("done", command.run(arguments).decode())
-
-    command.in_background("forecasts", compute, on_failure=partial(save, "failed"))
+    work = partial(_compute, database(), version.id, command, arguments)
+    command.in_background("forecasts", work, partial(save_forecast, database(), version.id, "failed"))
     return Forecast(state="running")
+
+
+def _compute(database: Database, version_id: int, command: Command, arguments: list[str]) -> None:
+    save_forecast(database, version_id, "done", command.run(arguments).decode())

@@ -3,7 +3,7 @@
 from collections import Counter
 from math import ceil
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -22,6 +22,7 @@ from ...store.endings import erase, set_exclusion, set_withdrawal_request
 from ...store.records import RunRecord, read_records
 from ...store.tables import Run
 from ...studies import Summary
+from ...studies.scoring import answers_given
 from ..context import database
 from .access import STUDY, chosen, opened
 from .display import STATES
@@ -81,15 +82,11 @@ def one(participant: str) -> str:
             record=record,
             state=state,
             blocks=_blocks(record),
-            timing=_timing(_rows(record, "training")),
-            answers=_rows(record, "answers"),
+            timing=_timing(record),
+            answers=list(answers_given(record.blocks).items()),
             lists=lists_naming(session, run.study_id, run.identity) if run.mode == "live" else [],
             longest_reason=LONGEST_REASON,
         )
-
-
-def _rows(record: RunRecord, table: str) -> list[Any]:
-    return [row for _, tables in record.blocks for row in tables.get(table, ())]
 
 
 def _blocks(record: RunRecord) -> list[BlockLine]:
@@ -98,24 +95,23 @@ def _blocks(record: RunRecord) -> list[BlockLine]:
     previous, titles = None, plan_titles(record.study, record.study.levels_in(record.cell))
     for index, (plan, tables) in enumerate(record.blocks):
         done = {event.step: event.at for event in reversed(record.events.get(index, [])) if event.done}
-        marked = (getattr(row, "exclusion", "") for rows in tables.values() for row in rows)
+        table = plan.scored_table()
+        marked = (getattr(row, "exclusion", "") for row in (tables.get(table.name, ()) if table else ()))
         minutes = (max(done.values()) - previous) / 60_000 if done and previous is not None else None
         previous = max(done.values(), default=None)
-        title, condition = titles[index], getattr(plan, "condition", "")
+        title, condition = titles[index], plan.condition_name
         lines.append(
             BlockLine(title, condition, len(done), plan.step_count, minutes, Counter(filter(None, marked)))
         )
     return lines
 
 
-def _timing(training: list[Any]) -> dict[str, float] | None:
-    if not (whole := [row for row in training if not row.interrupted]):
+def _timing(record: RunRecord) -> dict[str, float] | None:
+    onsets = [onset for plan, rows in record.blocks for onset in plan.timed_onsets(rows)]
+    if not (errors := [onset.error_ms for onset in onsets if onset.error_ms is not None]):
         return None
-    return {
-        "trials": len(whole),
-        "onset_error_ms": median(abs(row.observed_onset_ms - row.planned_onset_ms) for row in whole),
-        "latency_ms": median(row.latency_ms for row in whole),
-    }
+    latencies = [onset.latency_ms for onset in onsets if onset.error_ms is not None]
+    return {"trials": len(errors), "onset_error_ms": median(errors), "latency_ms": median(latencies)}
 
 
 @blueprint.post("/<participant>/exclusion")

@@ -2,47 +2,88 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import ceil
 from typing import NamedTuple
 
 from ... import published
-from ...orders import order_statistics
 from ...store.console.forecasts import Predicted
-from ...store.console.results import Key, Mean, arm_of
-from ...studies import Study
-from ...studies.replication import published_accuracy
-from ...studies.splits import Splits
-from ...tasks.base.plan import Split
-from ...tasks.betting import Betting
-from ...tasks.pointing import Pointing
-from ...tasks.word_learning import WordLearning
+from ...store.console.results import Mean
+from ...studies.assignment import AGE
+from ...studies.breakdowns import ENCOUNTER, PREVIOUS, SCORE, USUAL, Level, View
+from ...studies.views import Key, Views
+from ...tasks.base import Measure
 
-_TASKS: dict[str, type[WordLearning | Betting | Pointing]] = {
-    "accuracy": WordLearning,
-    "bet": Betting,
-    "choice": Pointing,
+# What the page calls an outcome, and what its axis says.
+_OUTCOMES = {
+    "rt_ms": ("Response time", "Response time (ms), each person's median"),
+    "confidence": ("Confidence", "Confidence rating"),
 }
+_FACTORS = {ENCOUNTER: "Encounter", PREVIOUS: "Previous guess", AGE: "Age", "frequency": "Frequency"}
+_PREVIOUS: dict[Level, str] = {0: "wrong", 1: "right"}
 
 
 class Point(NamedTuple):
-    """`level` is a frequency, an age, or a bet's prediction. `labels` are its arm and its split."""
+    """`labels` are its arm and its split. A bet's `level` is its prediction."""
 
     condition: str
     labels: dict[str, str]
-    level: float | None
+    level: Level
     mean: Mean | None
     published: float | None
     predicted: float | None
 
 
-class Plot(NamedTuple):
-    """`unlike_paper` are the conditions of a replication that have no published value."""
-
-    measure: str
+@dataclass
+class Plot:
+    measure: Measure
+    view: View
     points: list[Point]
-    model: str | None
-    paper: published.Paper | None
-    unlike_paper: list[str]
+    is_against_prediction: bool = False
+    chance: float | None = None
+    model: str | None = None
+    paper: published.Paper | None = None
+    unlike_paper: Sequence[str] = ()
+    """The conditions of a replication that have no published value."""
+
+    @property
+    def level_name(self) -> str:
+        """Empty if no point has a level."""
+        if self.is_against_prediction:
+            return "Prediction"
+        has_levels = any(point.level is not None for point in self.points)
+        return factor_title(self.view.by or self.measure.level or "") if has_levels else ""
+
+    @property
+    def title(self) -> str:
+        what = self.measure.title if self.view.outcome == SCORE else _OUTCOMES[self.view.outcome][0]
+        if self.is_against_prediction:
+            return f"{what} against prediction"
+        if self.view.by == USUAL and self.measure.level == AGE:
+            return f"{what} by age"
+        return (
+            f"{what} by condition and {self.level_name.lower()}"
+            if self.level_name
+            else f"{what} by condition"
+        )
+
+    @property
+    def label(self) -> str:
+        return self.measure.label if self.view.outcome == SCORE else _OUTCOMES[self.view.outcome][1]
+
+    @property
+    def top(self) -> float:
+        """Of the axis, which has four equal parts."""
+        if self.view.outcome == SCORE:
+            return self.measure.scale
+        highest = max(point.mean.value + (point.mean.error or 0) for point in self.points if point.mean)
+        step = 1000 if self.view.outcome == "rt_ms" else 4
+        return step * max(1, ceil(highest / step))
+
+    @property
+    def decimals(self) -> int:
+        return 0 if self.view.outcome == "rt_ms" else 1 if self.top == 100 else 2
 
     @property
     def label_names(self) -> list[str]:
@@ -52,119 +93,105 @@ class Plot(NamedTuple):
     def has_published(self) -> bool:
         return any(point.published is not None for point in self.points)
 
+    @property
+    def is_ordered(self) -> bool:
+        """Whether the levels are numbers, so that a line may join their means."""
+        return all(re.match(r"-?\d", str(point.level)) for point in self.points)
+
     def series(self) -> dict[tuple[str, ...], list[Point]]:
-        """Points that belong together, under the lines of their caption. Bets have conditions as points."""
+        """Points that belong together, under the lines of their caption."""
         series = defaultdict(list)
         for point in self.points:
             caption = [f"{name.replace('_', ' ')}: {value}" for name, value in point.labels.items()]
-            series[tuple(caption if self.measure == "bet" else [point.condition, *caption])].append(point)
+            series[tuple(caption if self.is_against_prediction else [point.condition, *caption])].append(
+                point
+            )
         return series
 
 
-class _Planned(NamedTuple):
-    """One condition of one block, and the published means of each split of it at each level."""
+def outcome_title(views: Views, outcome: str) -> str:
+    if outcome != SCORE:
+        return _OUTCOMES[outcome][0]
+    titles = [measure.title for measure in views.study.measures.values()]
+    return titles[0] if len(titles) == 1 else "Scores"
 
-    block: int
-    condition: str
-    published: dict[tuple[Split, int | None], float]
+
+def factor_title(name: str) -> str:
+    return _FACTORS.get(name) or name.replace("_", " ").replace("-", " ").capitalize()
 
 
-def plots_of(study: Study, means: dict[Key, Mean], predicted: Sequence[Predicted]) -> list[Plot]:
-    """With no data yet, a plot still has the predicted and published values of the study's conditions."""
-    splits, plots = Splits(study), []
-    paper = published.PAPERS[study.replicates] if study.replicates else None
-    for measure in _TASKS:
-        planned = list(_planned(study, splits, measure))
-        expected = [each for each in predicted if each.measure == measure]
-        own = {key: mean for key, mean in means.items() if key.measure == measure}
-        if points := _points(study, splits, measure, planned, expected, own):
-            unlike = list(dict.fromkeys(each.condition for each in planned if paper and not each.published))
-            plots.append(Plot(measure, points, expected[0].model if expected else None, paper, unlike))
+def plots_of(views: Views, view: View, means: dict[Key, Mean], predicted: Sequence[Predicted]) -> list[Plot]:
+    """One for each measure. With no data yet, the usual ones still have predicted and published values."""
+    plots = []
+    for name, measure in views.study.measures.items():
+        own = {key: mean for key, mean in means.items() if key.measure == name}
+        if view == View():
+            plot = _usual_plot(views, measure, own, [each for each in predicted if each.measure == name])
+        else:
+            points = [_point(key, view, own[key]) for key in _in_order(views, view, own)]
+            plot = Plot(
+                measure, view, points, chance=views.chance_of(measure) if view.outcome == SCORE else None
+            )
+        if plot.points:
+            plots.append(plot)
     return plots
 
 
-def _planned(study: Study, splits: Splits, measure: str) -> Iterator[_Planned]:
-    for index, block in enumerate(study.block):
-        if isinstance(block, _TASKS[measure]):
-            for name in block.conditions:
-                yield _Planned(index, name, _published_means(study, splits, index, name))
+def _point(key: Key, view: View, mean: Mean | None) -> Point:
+    level = _PREVIOUS[key.level] if view.by == PREVIOUS else key.level
+    return Point(key.condition, dict((*key.arm, *key.split)), level, mean, published=None, predicted=None)
 
 
-def _published_means(
-    study: Study, splits: Splits, index: int, name: str
-) -> dict[tuple[Split, int | None], float]:
-    if not study.replicates:
-        return {}
-    block = study.block[index]
-    if isinstance(block, WordLearning):
-        pairs = order_statistics(block.conditions[name].known_order)
-        return {
-            (splits.of(index, name, word=word), pairs[word].frequency): accuracy
-            for word, accuracy in published_accuracy(study.replicates, block.conditions[name]).items()
-        }
-    # The other tasks' conditions are not named by the researcher: each stands for one design.
-    if name not in published.PAPERS[study.replicates].conditions:
-        return {}
-    if isinstance(block, Betting):
-        return {(splits.of(index, name), None): published.BETS[name].mean}
-    ages = study.children.ages if study.children else []
-    counts = published.CHOICES[name]
-    return {(splits.of(index, name), age): counts[age].share for age in ages if age in counts}
+def _usual_plot(views: Views, measure: Measure, means: dict[Key, Mean], predicted: list[Predicted]) -> Plot:
+    study = views.study
+    expected = {(each.measure, each.condition, each.split, each.level): each.value for each in predicted}
+    cells = {key: extensions for key, extensions in views.cells.items() if key.measure == measure.name}
+    # With no level of its own, what the informative speaker predicts is plotted against that prediction.
+    is_against_prediction = measure.level is None and bool(cells) and all(cells.values())
+    points = []
+    for key in _in_order(views, View(), cells | means):
+        cell = (key.measure, key.condition, key.split, key.level)
+        point = _point(key, View(), means.get(key))._replace(published=views.published.get(cell))
+        if is_against_prediction and (extensions := cells.get(key)):
+            scored, other = extensions
+            points.append(point._replace(level=measure.scale * other / (scored + other)))
+        elif point.mean or point.published is not None or cell in expected:
+            points.append(point._replace(predicted=expected.get(cell)))
+    paper = published.PAPERS[study.replicates] if study.replicates else None
+    with_published = {point.condition for point in points if point.published is not None}
+    unlike = [
+        key.condition for key in cells if paper and not paper.means and key.condition not in with_published
+    ]
+    return Plot(
+        measure,
+        View(),
+        points,
+        is_against_prediction,
+        chance=None if is_against_prediction else views.chance_of(measure),
+        model=predicted[0].model if predicted and not is_against_prediction else None,
+        paper=paper,
+        unlike_paper=list(dict.fromkeys(unlike)),
+    )
 
 
-def _points(
-    study: Study,
-    splits: Splits,
-    measure: str,
-    planned: list[_Planned],
-    predicted: list[Predicted],
-    means: dict[Key, Mean],
-) -> list[Point]:
-    expected = {(each.condition, each.split, each.level): each.value for each in predicted}
-    papers = {(each.condition, *place): mean for each in planned for place, mean in each.published.items()}
-    keys = set(means)
-    for block, condition, _ in planned:
-        whole, arms = splits.of(block, condition), list(_arms_with(study, measure, block, condition))
-        bets = [(condition, whole, None)] if measure == "bet" else []
-        for name, split, level in (*expected, *papers, *bets):
-            if name == condition and split[: len(whole)] == whole:
-                keys.update(Key(measure, name, arm, split, level) for arm in arms)
-    conditions = [each.condition for each in planned]
+def _in_order(views: Views, view: View, keys: Iterable[Key]) -> list[Key]:
+    """As the study lists conditions, arms, stages and answers. Other levels go by number, then by name."""
+    study, listed = views.study, views.levels_of(view.by)
+    conditions = [name for block in study.block for name in block.condition_names()]
+    stages = list(
+        dict.fromkeys(part for key in views.cells for part in key.split if part[0] in ("stage", "phase"))
+    )
 
     def place(key: Key) -> tuple[object, ...]:
         arm = [study.between.get(factor, [level]).index(level) for factor, level in key.arm]
-        numbers = [[int(each) for each in re.findall(r"\d+", text)] for _, text in (*key.arm, *key.split)]
-        return conditions.index(key.condition), arm, numbers, key.level or 0
+        parts = [
+            [stages.index(part)] if part in stages else _numbers(part[1]) for part in (*key.arm, *key.split)
+        ]
+        level = [listed.index(key.level)] if key.level in listed else _numbers(key.level)
+        return conditions.index(key.condition), arm, parts, key.split, level, str(key.level)
 
-    points = []
-    for key in sorted(keys, key=place):
-        mean_of = (key.condition, key.split, key.level)
-        points.append(
-            Point(
-                condition=key.condition,
-                labels=dict((*key.arm, *key.split)),
-                level=_predicted_bet(key.condition) if measure == "bet" else key.level,
-                mean=means.get(key),
-                published=papers.get(mean_of),
-                predicted=None if measure == "bet" else expected.get(mean_of),
-            )
-        )
-    return points
+    return sorted(keys, key=place)
 
 
-def _arms_with(study: Study, measure: str, index: int, condition: str) -> Iterator[Split]:
-    """The arms that can get this condition of this block."""
-    block = study.block[index]
-    required = {**block.only_for}
-    if isinstance(block, WordLearning):
-        required |= block.conditions[condition].levels
-    ages = [{"age_years": str(age)} for age in study.children.ages] if study.children else [{}]
-    for levels in study.arms():
-        if all(levels.get(factor, level) == level for factor, level in required.items()):
-            yield from (arm_of(study, {**levels, **age}, measure) for age in ages)
-
-
-def _predicted_bet(condition: str) -> float:
-    """The informative speaker's: each feature in proportion to 1 over the drawings that have it."""
-    scored, other = map(int, condition.split("v"))
-    return 100 * other / (scored + other)
+def _numbers(label: Level) -> list[float]:
+    return [float(each) for each in re.findall(r"(?<![\w.])-?\d+(?:\.\d+)?|\d+", str(label))]

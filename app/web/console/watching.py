@@ -10,15 +10,17 @@ from ...store.console.designs import default_design, default_mode, designs_of
 from ...store.console.drop_outs import stopping_places
 from ...store.console.forecasts import prediction_in
 from ...store.console.progress import count_by_cell, count_by_mode
-from ...store.console.results import count_exclusions, mean_scores
+from ...store.console.results import count_exclusions, mean_scores, views_of
 from ...store.places import still_needed
-from ...store.studies import count_erased, study_of
+from ...store.studies import count_erased
 from ...store.tables import Mode
 from ...studies import Cell
+from ...studies.breakdowns import SCORE, USUAL, View
+from ...studies.views import Views
 from ..context import database
 from .access import STUDY, opened
 from .forecasts import forecast_of
-from .plots import plots_of
+from .plots import factor_title, outcome_title, plots_of
 
 blueprint = Blueprint("watching", __name__, url_prefix=STUDY)
 
@@ -74,7 +76,9 @@ def results() -> str:
         if not design:
             mode = default_mode(designs, mode)
             design = default_design(designs, mode)
-        means = mean_scores(database(), session, design, mode)
+        views = views_of(database(), design.newest.id)
+        view = _asked_for(views)
+        means = mean_scores(database(), session, design, mode, view)
         modes = count_by_mode(session, stored.id)
         exclusions = count_exclusions(session, design, mode)
     forecast = forecast_of(stored.name, design.newest)
@@ -90,5 +94,16 @@ def results() -> str:
         at_chance=exclusions[AT_CHANCE],
         forecast=forecast,
         forecast_notes=prediction.notes,
-        plots=plots_of(study_of(database(), design.newest.id), means, prediction.means),
+        view=view,
+        outcomes={name: outcome_title(views, name) for name in views.outcomes},
+        factors={USUAL: "Condition"} | {name: factor_title(name) for name in views.factors},
+        plots=plots_of(views, view, means, prediction.means),
     )
+
+
+def _asked_for(views: Views) -> View:
+    """A link may come from another design, so what this one cannot show falls back on the usual."""
+    outcome, by = request.args.get("show", SCORE), request.args.get("by", USUAL)
+    if outcome not in views.outcomes:
+        outcome = next(iter(views.outcomes), SCORE)
+    return View(outcome, by if by in views.factors else USUAL)
