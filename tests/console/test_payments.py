@@ -9,6 +9,7 @@ from daxlab.store.tables import Base
 from daxlab.studies import Summary
 from daxlab.tasks.base import SimulatedParticipant
 from tests.console.researcher import STUDY, TINY, Researcher, prolific_link, rows_of, take_part, text_of
+from tests.console.test_repeats import double_click
 from tests.support.studies import study_from
 
 PAYMENTS = f"{TINY}/payments"
@@ -42,8 +43,8 @@ def test_a_double_click_gives_one_list_and_two_owners_share_nobody(app, database
     owners = [owner, *(Researcher(app, name, "owner") for name in ("bo", "cy", "di"))]
     for number in range(4):
         take_part(app, prolific_link(number))
-    clicks = [make(owner, form_key="the same form") for _ in range(2)]
-    assert [(page.request.path, "is new" in page.text) for page in clicks] == [(f"{PAYMENTS}/1", True)] * 2
+    page = double_click(owner, PAYMENTS, PAYMENTS, kind="approve")
+    assert (page.request.path, "is new" in page.text, len(lines_of(page))) == (f"{PAYMENTS}/1", True, 4)
     with ThreadPoolExecutor(4) as pool:
         pages = list(pool.map(lambda each: make(each, "bonus"), owners))
     assert sorted(len(lines_of(page)) for page in pages) == [0, 0, 0, 4]

@@ -42,7 +42,7 @@ def count(app, table, **where):
 
 
 def test_a_simulation_starts_once_for_each_showing_of_the_form(app, database, owner, monkeypatch):
-    monkeypatch.setattr(jobs, "_follow", lambda database, job, command, *_: command.close())
+    monkeypatch.setattr(jobs, "_queue", lambda database, job, command, *_: command.close())
     for started in (1, 2):
         double_click(owner, f"{TINY}/try", f"{TINY}/simulate", participants=3)
         assert count(app, Job) == started
