@@ -17,31 +17,42 @@ from .search import latin_hypercube, local_search
 
 POINTS_PER_DIMENSION = 32
 
-# Stage by stage, the sampling narrows to where the loss is within about this much of its least.
-# A stage is repeated while it still finds a clearly better point.
-_MARGINS = (8, 4, 2, 2)
 _MOST_ROUNDS = 10
 _NEAR = 3  # Mean squared standard deviations from the samples' centre, beyond which regression is a guess.
+
+
+class Stages(NamedTuple):
+    """Stage by stage, the sampling narrows to where the loss is within about `margins` of its least.
+
+    A stage is repeated while it still finds a clearly better point. The first has twice the points.
+    """
+
+    margins: tuple[float, ...]
+    points_per_dimension: int
+
+
+FROM_AFAR, FROM_NEAR = Stages((8, 4, 2, 2), 7), Stages((2, 2), 3)
 
 
 class GaussianProcess:
     """About a quadratic trend, and as flexible as leave-one-out error allows.
 
-    `predictions`, and what it gives for other points, are by run, point and prediction.
+    `predictions`, and what it gives for other points, are by run, point and prediction. `nuggets` has
+    the variance by which it may miss each point.
     """
 
-    def __init__(self, points: Floats, predictions: Floats) -> None:
+    def __init__(self, points: Floats, predictions: Floats, nuggets: Floats) -> None:
         self._middle, self._mean = points.mean(axis=0), predictions.mean(axis=1, keepdims=True)
         covariance = np.atleast_2d(np.cov(points.T)) + 1e-7 * np.eye(points.shape[1])
         self._whiten = np.linalg.inv(np.linalg.cholesky(covariance)).T / np.sqrt(points.shape[1])
         self._known, centred = (points - self._middle) @ self._whiten, predictions - self._mean
 
         def precision(flexibility: float) -> Floats:
-            return np.linalg.inv(self._kernel(points, flexibility) + np.eye(len(points)))
+            return np.linalg.inv(self._kernel(points, flexibility) + np.diag(nuggets))
 
         def leave_one_out_error(flexibility: float) -> float:
             weights, some = precision(flexibility), centred[..., :500].mean(axis=0)
-            return float(np.mean((weights @ some / np.diag(weights)[:, None]) ** 2))
+            return float(np.mean((weights @ some / np.diag(weights)[:, None]) ** 2 / nuggets[:, None]))
 
         self._flexibility = min(np.geomspace(30, 1e5, 8).tolist(), key=leave_one_out_error)
         self._coefficients = precision(self._flexibility) @ centred
@@ -65,7 +76,13 @@ class Emulator(StandIn):
     def __init__(self, objective: Objective, points: Floats, runs: list[Floats]) -> None:
         super().__init__(objective.loss)
         self._axes = objective.free
-        self._regression = GaussianProcess(points, np.stack(runs, axis=1))
+        predictions, nuggets = np.stack(runs, axis=1), np.ones(len(points))
+        if objective.loss.filtered:
+            # A filter's loss has cliffs, beside which a regression that followed them would overshoot.
+            losses = objective.loss.terms(predictions[0], objective.values_at(points)).sum(axis=1)
+            excess = losses - losses.min()
+            nuggets += (excess / max(float(np.quantile(excess, 0.3)), 8)) ** 4
+        self._regression = GaussianProcess(points, predictions, nuggets)
 
     def predict(self, values: Floats, simulations: int, seed: int) -> Floats:
         points = np.column_stack([each.share_of(self.column(values, each)) for each in self._axes])
@@ -94,57 +111,57 @@ class Region(NamedTuple):
 
 
 class Refined(NamedTuple):
-    """The emulator's optimum, the emulator, and its loss at the points that were simulated."""
+    """The region around the emulator's optimum, the emulator, and its loss at the points that were simulated."""
 
-    point: Floats
+    region: Region
     emulator: Emulator
     visited: Visited
 
 
-def region_around(start: Floats, coarse: Visited) -> Region:
+def region_around(start: Floats, coarse: Visited, least_width: float) -> Region:
     """That of the good points nearby. Those farther off may belong to another optimum."""
     least, distances = 4 * len(start), np.linalg.norm(coarse.points - start, axis=1)
     near = distances <= max(np.sort(distances)[: 2 * least + 1][-1], 0.15)
     losses = coarse.losses[near]
-    good = losses <= max(np.sort(losses)[: least + 1][-1], losses.min() + _MARGINS[0])
+    good = losses <= max(np.sort(losses)[: least + 1][-1], losses.min() + FROM_AFAR.margins[0])
     offsets = coarse.points[near][good] - start
-    # Few simulations favour rules with little noise and may be well off, so look as widely as is affordable.
-    least_width = 0.15 if len(start) <= 2 else 0.03
     return Region(start, offsets.T @ offsets / len(offsets) + least_width**2 * np.eye(len(start)))
 
 
 def refine(
     objective: Objective,
     region: Region,
+    stages: Stages,
+    *,
     simulations: int,
     random: np.random.Generator,
     on_progress: OnProgress,
 ) -> Refined:
     """Simulates points in a region, which then moves and narrows to the best part of their regression."""
-    loss, size = objective.loss, 7 * objective.dimensions
-    draws = int(np.clip(1e6 / loss.rows.height, 150, 1000))
+    loss, size = objective.loss, stages.points_per_dimension * objective.dimensions
+    draws = int(np.clip(1e6 / (len(objective.weights) if loss.filtered else loss.rows.height), 150, 1000))
     # Where responses far outnumber simulations, only a wider region rises clear of the noise.
     noise = 1 if loss.squared else max(1, loss.rows.height / simulations / 8)
     points, runs, stage = np.empty((0, objective.dimensions)), list[Floats](), 0
     for done in range(_MOST_ROUNDS):
-        on_progress(stage / len(_MARGINS))
+        on_progress(stage / len(stages.margins))
         fresh = region.draw(2 * size if done == 0 else size, random)
         points = np.vstack([points, fresh])
         runs += _simulate(objective, fresh, simulations, random)
         emulator = Emulator(objective, points, runs)
-        candidates = np.vstack([region.centre, region.draw(draws, random)])
-        losses = objective.on(emulator).losses(candidates) / noise
-        weights = np.exp((losses.min() - losses) / _MARGINS[stage])
-        offsets = candidates - candidates[losses.argmin()]
+        smooth, candidates = objective.on(emulator), np.vstack([region.centre, region.draw(draws, random)])
+        losses = smooth.losses(candidates)
+        reach = fresh.min(axis=0), fresh.max(axis=0)
+        downhill = local_search(smooth, candidates[losses.argmin()], bounds=reach)
+        weights = np.exp((losses.min() - losses) / noise / stages.margins[stage])
+        offsets = candidates - downhill.best
         of_the_good = (offsets.T * weights) @ offsets / weights.sum()
         # Some of the old width is kept, so that a region that began on a slope can still travel.
-        region = Region(candidates[losses.argmin()], 1.5 * of_the_good + region.covariance / 4)
-        stage += done == 0 or losses[0] - losses.min() < 0.7 / np.sqrt(noise)
-        if stage == len(_MARGINS):
+        region = Region(downhill.best, 1.5 * of_the_good + region.covariance / 4)
+        stage += done == 0 or losses[0] - downhill.losses.min() < 0.7 * np.sqrt(noise)
+        if stage == len(stages.margins):
             break
-    smooth, reach = objective.on(emulator), np.sqrt(np.diag(region.covariance))
-    best = local_search(smooth, region.centre, bounds=(region.centre - reach, region.centre + reach)).best
-    return Refined(best, emulator, Visited(points, smooth.losses(points)))
+    return Refined(region, emulator, Visited(points, smooth.losses(points)))
 
 
 def emulate_widely(

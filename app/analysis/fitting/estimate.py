@@ -1,21 +1,21 @@
 """The best parameters for one objective. `fit`, `recover` and the report all find them here."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ...models.learner import Floats
 from . import simulations
-from .emulator import Region, refine, region_around
+from .emulator import FROM_AFAR, FROM_NEAR, Refined, Region, refine, region_around
 from .loss import FixedPredictions
 from .objective import Objective, OnProgress, Visited, part_of, unwatched
-from .search import LOCAL_METHOD, USUAL_WORK, evolve, local_search, search
+from .search import LOCAL_METHOD, USUAL_WORK, evolve, local_search, one_blas_thread, search
 
 SIMULATED_METHOD = "differential evolution on common random numbers, then SLSQP on a Gaussian process"
 
-_COST_OF_A_COARSE_SEARCH = 2_500
-_WIDTH_AROUND_A_START = 0.05
+_COST_OF_A_COARSE_SEARCH, _LEAST_COST_TO_REFINE = 2_500, 12_000
+_WIDTH_AROUND_A_START = 0.08
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,11 @@ class Estimate:
     evaluations: int
     smooth: Objective
     """The objective itself or, for a simulated learner, a stand-in that is good near `point`."""
+    resolution: Floats | None = None
+    """A covariance of points. Over smaller distances than that, a stand-in's curvature is mostly noise."""
 
 
+@one_blas_thread()
 def estimate(
     objective: Objective,
     seed: int = 0,
@@ -38,24 +41,21 @@ def estimate(
 ) -> Estimate:
     """The maximum-likelihood point: the nearest to `start` if that is given, and else the best of all.
 
-    A `quick` search makes no restarts, and a quarter of the simulations.
+    A `quick` search makes no restarts, stops sooner, and runs fewer simulations.
     """
+    if not objective.dimensions:
+        nowhere = Visited(np.empty((1, 0)), np.zeros(1))
+        return Estimate(nowhere.best, "nothing to search", nowhere, 1, objective)
     random = np.random.default_rng(seed)
-    # Between their small jobs, BLAS's threads would spin on the cores that the learner needs.
-    with threadpool_limits(1, "blas"):
-        if not objective.dimensions:
-            nowhere = Visited(np.empty((1, 0)), np.zeros(1))
-            return Estimate(nowhere.best, "nothing to search", nowhere, 1, objective)
-        if objective.loss.simulated:
-            return _estimate_simulated(objective, start, quick, random, on_progress)
-        if start is None:
-            visited, _, method = search(objective, random, 0 if quick else USUAL_WORK, on_progress)
-        else:
-            visited, method = (
-                local_search(objective, start, on_progress),
-                f"{LOCAL_METHOD} from a given start",
-            )
-        return Estimate(_onto_bounds(objective, visited), method, visited, len(visited.losses), objective)
+    if objective.loss.simulated:
+        return _estimate_simulated(objective, start, quick, random, on_progress)
+    if start is None:
+        visited, _, method = search(objective, random, 0 if quick else USUAL_WORK, on_progress)
+    else:
+        visited = local_search(objective, start, on_progress, least_tolerance=0.05 if quick else 1e-5)
+        method = f"{LOCAL_METHOD} from a given start"
+    point = visited.best if quick else _onto_bounds(objective, visited)
+    return Estimate(point, method, visited, len(visited.losses), objective)
 
 
 def _onto_bounds(objective: Objective, visited: Visited) -> Floats:
@@ -86,34 +86,55 @@ def _estimate_simulated(
         coarse, optima = _coarse_search(
             holding_spreads(objective, point), quick, random, part_of(on_progress, 0, 2)
         )
-        regions = [region_around(optimum, coarse) for optimum in optima]
+        # Few simulations favour rules with little noise and may be well off, so look widely if possible.
+        width = 0.15 if own.sum() <= 2 or objective.loss.filtered else 0.03
+        regions, evaluations = [region_around(each, coarse, width) for each in optima], len(coarse.losses)
         point[own] = optima[0]
         point, _ = _with_best_spreads(objective, point, seed)
     else:
-        coarse = Visited(np.empty((0, own.sum())), np.empty(0))
-        regions = [Region(point[own], _WIDTH_AROUND_A_START**2 * np.eye(own.sum()))]
+        regions, evaluations = [Region(point[own], _WIDTH_AROUND_A_START**2 * np.eye(own.sum()))], 0
     of_learner = holding_spreads(objective, point)
-    count = simulations.for_refining(objective.loss, of_learner.dimensions) // (4 if quick else 1)
-    refined = [
-        refine(of_learner, region, count, random, part_of(part_of(on_progress, 1, 2), done, len(regions)))
-        for done, region in enumerate(regions)
-    ]
-    best = refined[0]
-    if len(refined) > 1:
-        best = refined[
-            of_learner.losses(np.array([each.point for each in refined]), 16 * count, seed).argmin()
-        ]
-    point[own] = best.point
+    best = _best_refined(of_learner, regions, quick, random, part_of(on_progress, 1, 2))
+    point[own] = best.region.centre
     point, _ = _with_best_spreads(objective, point, seed)
     tried = np.tile(point, (len(best.visited.points), 1))
     tried[:, own] = best.visited.points
+    resolution = np.zeros((len(point), len(point)))
+    resolution[np.ix_(own, own)] = best.region.covariance
     return Estimate(
         point,
         SIMULATED_METHOD if start is None else f"{LOCAL_METHOD} on a Gaussian process, from a given start",
         Visited(tried, best.visited.losses),
-        len(coarse.losses) + sum(len(each.visited.losses) for each in refined),
+        evaluations + len(tried),
         objective.on(best.emulator),
+        resolution,
     )
+
+
+def _best_refined(
+    objective: Objective,
+    regions: list[Region],
+    quick: bool,
+    random: np.random.Generator,
+    on_progress: OnProgress,
+) -> Refined:
+    """A filter runs for every participant, so with many of them most of the way is gone on a subsample."""
+    loss = objective.loss
+    count = simulations.for_refining(loss, objective.dimensions) // (4 if quick else 1)
+    some = objective.subsample(max(_LEAST_COST_TO_REFINE, loss.cost // 25)) if loss.filtered else None
+    refined = []
+    for done, region in enumerate(regions):
+        step = partial(refine, simulations=count, random=random)
+        watcher = part_of(on_progress, done, len(regions))
+        if some:
+            near = step(some, region, FROM_AFAR, on_progress=part_of(watcher, 0, 2))
+            refined.append(step(objective, near.region, FROM_NEAR, on_progress=part_of(watcher, 1, 2)))
+        else:
+            refined.append(step(objective, region, FROM_NEAR if quick else FROM_AFAR, on_progress=watcher))
+    if len(refined) == 1:
+        return refined[0]
+    optima = np.array([each.region.centre for each in refined])
+    return refined[objective.losses(optima, 16 * count, int(random.integers(2**62))).argmin()]
 
 
 def holding_spreads(objective: Objective, point: Floats) -> Objective:
@@ -145,7 +166,7 @@ def _coarse_search(
     some = objective.subsample(_COST_OF_A_COARSE_SEARCH) or objective
     count, seed = simulations.for_coarse_search(some.loss), int(random.integers(2**62))
     # The built-in learners with two parameters of their own have a single optimum.
-    restarts = 1 if quick or some.dimensions <= 2 else 2 if some.loss.filtered else 4
+    restarts = 1 if quick or some.dimensions <= 2 or some.loss.filtered else 4
     runs = []
     for done in range(restarts):
         on_progress(done / restarts)
@@ -160,4 +181,4 @@ def _coarse_search(
             )
         )
     ends = Visited(np.array([run.best for run in runs]), np.array([run.losses.min() for run in runs]))
-    return Visited.of(runs), ends.lowest_apart(1 if some.loss.filtered else 2, distance=0.15, margin=15)
+    return Visited.of(runs), ends.lowest_apart(2, distance=0.15, margin=15)

@@ -24,8 +24,8 @@ _TINY = 1e-100  # Keeps every node possible, and arithmetic clear of underflow, 
 
 
 class Quadrature(NamedTuple):
-    exponents: Floats
-    """At each node."""
+    at_nodes: Floats
+    """The exponent at each node."""
     kept_weights: Floats
     """The probability of each node of the part that a person keeps."""
     given_kept: Floats
@@ -108,15 +108,15 @@ class History(NamedTuple):
 
 @cached
 def predictive_probabilities(
-    history: History, at_nodes: Floats, quadrature: Quadrature, posteriors: Floats
+    history: History, of_responses: Floats, quadrature: Quadrature, posteriors: Floats
 ) -> Floats:
     """Each response's probability given the person's earlier ones, by Bayes' rule on their exponent.
 
-    `at_nodes` has each distinct response's probability at each node. Unless it is empty, `posteriors` is
+    `of_responses` has each distinct response's probability at each node. Unless it is empty, `posteriors` is
     filled with the probability of each node just before each response.
     """
-    rows, nodes = len(history.response_of_row), len(quadrature.exponents)
-    likelihood = as_lanes(at_nodes, (len(at_nodes), nodes))
+    rows, nodes = len(history.response_of_row), len(quadrature.at_nodes)
+    likelihood = as_lanes(of_responses, (len(of_responses), nodes))
     kept_weights = as_lanes(quadrature.kept_weights, (nodes,))
     given_kept = as_lanes(quadrature.given_kept, (nodes, nodes))
     result, recorded = np.empty((rows, WIDTH)), as_lanes(posteriors, (len(posteriors), nodes))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from ...models import Learner
 from ...models.learner import EXPONENT_BLOCK_SD, EXPONENT_SD, Floats
@@ -22,7 +21,7 @@ from .objective import Objective, OnProgress, part_of
 from .results import Fit, FitOptions, Score
 from .sample import Sample
 from .scoring import Terms, terms_of
-from .search import MOST_DIMENSIONS_TO_EVOLVE
+from .search import MOST_DIMENSIONS_TO_EVOLVE, one_blas_thread
 from .standard_errors import precision_of
 from .units import folds, independent_units, summed_by, summed_by_unit, units_of, usual_unit
 
@@ -67,7 +66,7 @@ class Fitted(NamedTuple):
     resampled_bics: Floats | None
 
 
-@threadpool_limits.wrap(1, "blas")
+@one_blas_thread()
 def fit_objective(
     name: str,
     objective: Objective,
@@ -212,7 +211,7 @@ def predict_choices(
     options, loss = options or FitOptions(), ChoiceLoss(learner, sample)
     values = np.array([params.get(each.name, each.default) for each in loss.parameters])
     count = options.people or simulations.for_one_prediction(loss)
-    of_options, of_responses = loss.of_every_option(values, count, options.seed)
+    of_options, of_responses = loss.predict_every_option(values, count, options.seed)
     remaining, probabilities, p_correct = iter(of_options.tolist()), [], []
     for episode, trial, question in loss.sample.questions():
         offer = episode.offer(trial, question)

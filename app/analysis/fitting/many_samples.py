@@ -6,7 +6,6 @@ from itertools import accumulate
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from ...models import Learner
 from ...models.learner import Floats
@@ -15,16 +14,18 @@ from . import likelihoods, simulations
 from .emulator import POINTS_PER_DIMENSION, emulate_widely
 from .estimate import estimate
 from .fit import summary
-from .objective import Objective
+from .objective import Objective, Visited
 from .results import Fit, FitOptions
 from .sample import Sample
 from .scoring import Terms, terms_of
-from .search import latin_hypercube, minimize_together
+from .search import MOST_DIMENSIONS_TO_EVOLVE, latin_hypercube, minimize_together, one_blas_thread
 
 SHARED_METHOD = "differential evolution on one Gaussian process for all the data sets"
 
+_SAMPLES_PER_GLOBAL_SEARCH = 10
 
-@threadpool_limits.wrap(1, "blas")
+
+@one_blas_thread()
 def fit_samples(
     learner: Learner,
     samples: Sequence[Sample],
@@ -47,15 +48,36 @@ def fit_samples(
 
 
 def _one_by_one(learner: Learner, samples: Sequence[Sample], options: FitOptions) -> Iterator[Fit]:
-    for sample in samples:
+    optima: list[Floats] = []
+    for number, sample in enumerate(samples):
         variation = likelihoods.variation_for(likelihoods.scored_rows(sample, options).rows, options)
         objective = likelihoods.of_responses(learner, sample, options, variation)
         likelihoods.check_names(options.fixed, {learner.name: objective})
-        found = estimate(objective, options.seed, quick=True)
+        searches = [
+            estimate(objective, options.seed + number, start=start, quick=True)
+            for start in _starts(objective, optima, options.seed)
+        ]
+        found = min(searches, key=lambda each: each.visited.losses.min())
+        optima.append(found.point)
         count = options.people or simulations.for_one_prediction(objective.loss)
         terms = terms_of(objective, found.point, options.seed, count)
-        fit = summary(learner.name, objective, found.point, terms, found.method, found.evaluations)
+        evaluations = sum(each.evaluations for each in searches)
+        fit = summary(learner.name, objective, found.point, terms, found.method, evaluations)
         yield replace(fit, hierarchical=variation != "none")
+
+
+def _starts(objective: Objective, optima: Sequence[Floats], seed: int) -> list[Floats | None]:
+    """Like samples have like optima, so most searches start from the earlier ones that fit best.
+
+    None stands for a global search. A small exact loss can afford one now and then, and several starts.
+    """
+    is_cheap = not objective.loss.simulated and objective.dimensions <= MOST_DIMENSIONS_TO_EVOLVE
+    alike = [each for each in optima if len(each) == objective.dimensions]
+    if not alike or (is_cheap and len(optima) % _SAMPLES_PER_GLOBAL_SEARCH == 0):
+        return [None]
+    points = np.array([objective.point_of({}), *alike[-63 if is_cheap else -7 :]])
+    losses = objective.losses(points, simulations.for_coarse_search(objective.loss), seed)
+    return list(Visited(points, losses).lowest_apart(3 if is_cheap else 1, distance=0.1, margin=10))
 
 
 def _together(learner: Learner, samples: Sequence[Sample], options: FitOptions) -> Iterator[Fit]:

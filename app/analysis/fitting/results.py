@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from math import sqrt
 from typing import Any, Literal, get_args
 
 from ...errors import InputError
@@ -125,7 +126,8 @@ class Fit:
             for name in self.on_bound
             if name not in self.not_identified
         ]
-        if self.simulation_error and self.simulation_error > 0.5:
+        # The sampling error of a difference in ln L grows with the root of n, and soon dwarfs this one.
+        if self.simulation_error and self.simulation_error > max(0.5, 0.02 * sqrt(self.n)):
             notes.append(
                 f"simulation leaves an error of {self.simulation_error:.1f} in ln L, which more simulated "
                 "people would lower."

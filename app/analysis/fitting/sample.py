@@ -137,5 +137,7 @@ class Sample:
     @cached_property
     def responds_in_training(self) -> bool:
         """Whether anyone did more than watch before they were tested."""
-        trials = (trial for episode in self.episodes for trial in episode.trials)
-        return any(trial.questions and trial.phase == "training" for trial in trials)
+        training = (
+            trial for episode in self.episodes for trial in episode.trials if trial.phase == "training"
+        )
+        return any(question.response is not None for trial in training for question in trial.questions)

@@ -1,7 +1,6 @@
 """The loss at one point, with the error that any simulation leaves in it.
 
-A simulated learner gets fresh random numbers here, so that a lucky search flatters nothing. The number of
-simulations grows until the error is small, or the budget is spent.
+A simulated learner gets fresh random numbers here, so that a lucky search flatters nothing.
 """
 
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from . import simulations
 from .objective import Objective
 
 _WANTED_ERROR = 0.2
-_RUNS, _RUNS_OF_A_FILTER = 16, 4
+_RUNS, _RUNS_OF_A_FILTER, _RISE_IN_PARTICLES = 16, 2, 4
 
 
 class Terms(NamedTuple):
@@ -36,7 +35,10 @@ def terms_of(objective: Objective, point: Floats, seed: int, count: int | None =
 def _by_jackknife(
     objective: Objective, point: Floats, count: int | None, random: np.random.Generator
 ) -> tuple[Floats, float]:
-    """Noise in a prediction makes its score worse on average. The jackknife over runs takes that bias off."""
+    """Noise in a prediction makes its score worse on average. The jackknife over runs takes that bias off.
+
+    The runs grow until the error is small, or the budget is spent.
+    """
     loss, values = objective.loss, objective.values_at(point[None])
     most = (count or simulations.most_for_a_score(loss)) // _RUNS or 1
     sums, done, wanted = (
@@ -65,14 +67,19 @@ def _by_jackknife(
 def _by_filters(
     objective: Objective, point: Floats, count: int | None, random: np.random.Generator
 ) -> tuple[Floats, float]:
-    """The logarithm of a filter's estimate of a likelihood is too low by about half of its variance."""
+    """A filter is biased until it has enough particles, so its error includes what more of them changed."""
     most = (count or simulations.most_for_a_score(objective.loss)) // _RUNS_OF_A_FILTER or 1
-    particles = most if count else min(most, simulations.for_coarse_search(objective.loss))
-    while True:
+
+    def run(particles: int) -> tuple[Floats, float]:
+        """The terms, and the variance of their sum."""
         seeds = random.integers(2**63, size=_RUNS_OF_A_FILTER).tolist()
         runs = np.concatenate([objective.terms_at(point[None], particles, seed) for seed in seeds])
         variances = runs.var(axis=0, ddof=1)
-        error = float(np.sqrt(variances.sum() / _RUNS_OF_A_FILTER))
-        if error <= _WANTED_ERROR or particles >= most:
-            return np.maximum(runs.mean(axis=0) - variances / 2, runs.min(axis=0) / 2), error
-        particles = min(most, int(particles * max(2, 1.5 * (error / _WANTED_ERROR) ** 2)))
+        # The logarithm of an estimated likelihood is too low by about half of its variance.
+        terms = np.maximum(runs.mean(axis=0) - variances / 2, runs.min(axis=0) / 2)
+        return terms, float(variances.sum()) / _RUNS_OF_A_FILTER
+
+    before, variance_before = run(max(1, most // _RISE_IN_PARTICLES))
+    terms, variance = run(most)
+    unexplained = max(0.0, (terms - before).sum() ** 2 - variance - variance_before)
+    return terms, float(np.sqrt(variance + unexplained))

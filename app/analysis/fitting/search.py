@@ -1,10 +1,12 @@
 """The search for the least loss, by SciPy: differential evolution with restarts, each finished by SLSQP."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import LinearConstraint, differential_evolution, minimize
+from threadpoolctl import ThreadpoolController
 
 from ...models.learner import Floats
 from .objective import Objective, OnProgress, Visited, part_of, unwatched
@@ -16,12 +18,20 @@ MOST_DIMENSIONS_TO_EVOLVE = 12
 USUAL_WORK = 25_000_000
 """What restarts may cost, in trials of a compiled learner: about two seconds."""
 
+_LIBRARIES = ThreadpoolController()
 _MOST_RUNS, _ENOUGH_AGREEING_RUNS, _SAME_LOSS = 16, 4, 0.01
 _SCIPY_COST = 150  # Its own work for each point, in the same trials.
 _EVALUATIONS_PER_DIMENSION = 220
 _LEAST_COST_TO_EVOLVE, _LEAST_COST_TO_DESCEND, _SUBSAMPLING = 3_000, 100_000, 10
 _ITERATIONS_OF_EACH_ROUND = (6, 12, 24, 48, 48)
 _CLEAR_OF_BOUNDS = 1e-4  # Some scales are flat at a bound, and a gradient could never lead back from there.
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Between their small jobs, BLAS's threads would spin on the cores that the learner needs."""
+    with _LIBRARIES.limit(limits=1, user_api="blas"):
+        yield
 
 
 class Search(NamedTuple):
@@ -114,11 +124,13 @@ def local_search(
     objective: Objective,
     start: Floats,
     on_progress: OnProgress = unwatched,
+    *,
     bounds: tuple[Floats | float, Floats | float] = (0.0, 1.0),
+    least_tolerance: float = 1e-5,
 ) -> Visited:
     """The points on the way downhill from `start`, which stay within `bounds`."""
     low, high = np.maximum(bounds[0], _CLEAR_OF_BOUNDS), np.minimum(bounds[1], 1 - _CLEAR_OF_BOUNDS)
-    tolerance = float(np.clip(objective.loss.cost * 2e-8, 1e-5, 0.01))
+    tolerance = float(np.clip(objective.loss.cost * 2e-8, least_tolerance, 0.05))
     point, rounds = start.clip(low, high), []
     for iterations in _ITERATIONS_OF_EACH_ROUND:
         on_progress(len(rounds) / len(_ITERATIONS_OF_EACH_ROUND))

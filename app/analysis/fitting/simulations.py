@@ -11,7 +11,7 @@ def affordable(loss: Loss, work: float, least: int, most: int) -> int:
         most = max(least, most * min(loss.rows.height, 2000) // 2000)
     if loss.cost > 100 * loss.rows.height:  # A slow rule, or very long training.
         least //= 8
-    elif loss.filtered:  # Nobody shares a filter, so its noise averages out over the participants.
+    elif loss.filtered and loss.cost > 100_000:  # The noise averages out over so many participants.
         least //= 2
     return int(np.clip(work / loss.cost, least, most))
 
@@ -33,4 +33,6 @@ def for_intervals(loss: Loss) -> int:
 
 
 def most_for_a_score(loss: Loss) -> int:
-    return affordable(loss, 300_000_000, 1024 if loss.filtered else 8192, 4_000_000)
+    if loss.filtered:
+        return affordable(loss, 80_000_000, 512, 32_768)
+    return affordable(loss, 300_000_000, 8192, 4_000_000)

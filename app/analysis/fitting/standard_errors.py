@@ -15,7 +15,8 @@ _Z = 1.96
 _INTERVAL_DROP = _Z**2 / 2
 _ON_BOUND = 0.002
 _MOST_OF_THE_SCALE = 0.6
-_MOST_WORK_FOR_A_HESSIAN = 150_000_000
+_MOST_WORK_FOR_A_HESSIAN = 70_000_000
+_STEP_IN_STANDARD_ERRORS, _LEAST_CURVATURE = 0.3, 100
 
 
 class Precision(NamedTuple):
@@ -54,7 +55,7 @@ def _standard_errors(found: Estimate, inside: Flags, curvature: Floats, units: I
         [np.bincount(units, loss.row_losses(loss.row_terms(t))) for t in smooth.terms_at(probes)]
     )
     scores = ((by_unit[1:] - by_unit[0]) / steps[:, None])[inside]
-    hessian = _hessian(smooth, point, inside, curvature)
+    hessian = _hessian(found, inside, curvature)
     bread = np.linalg.inv(hessian)
     sandwich = np.diag(bread @ np.atleast_2d(np.cov(scores)) @ bread) * count
     # With few units the sandwich is noisy and too small, so it never goes below what the model itself gives.
@@ -64,21 +65,29 @@ def _standard_errors(found: Estimate, inside: Flags, curvature: Floats, units: I
     return np.where(inside, np.maximum(errors * _stretch(smooth, point), farthest.max(axis=0) / _Z), 0)
 
 
-def _hessian(smooth: Objective, point: Floats, inside: Flags, curvature: Floats) -> Floats:
-    """By central differences. With very many rows that is slow, and `curvature` is close to it."""
-    axes = np.flatnonzero(inside)
-    hessian = curvature[np.ix_(axes, axes)].copy()
-    if len(axes) ** 2 * smooth.loss.cost < _MOST_WORK_FOR_A_HESSIAN:
-        room = np.minimum(point, 1 - point)[axes]
-        sizes = np.minimum(0.3 / np.sqrt(np.diag(hessian) + 100), room)
-        steps, pairs = np.eye(len(point))[axes] * sizes[:, None], list(combinations(range(len(axes)), 2))
-        moves = np.vstack([steps, *(steps[i] + steps[j] for i, j in pairs)])
+def _hessian(found: Estimate, inside: Flags, curvature: Floats) -> Floats:
+    """By central differences along the principal axes. With very many rows, `curvature` is as good."""
+    smooth, point, size = found.smooth, found.point, int(inside.sum())
+    hessian = curvature[np.ix_(inside, inside)]
+    if size**2 * smooth.loss.cost < _MOST_WORK_FOR_A_HESSIAN:
+        covariance = _STEP_IN_STANDARD_ERRORS**2 * np.linalg.inv(hessian + _LEAST_CURVATURE * np.eye(size))
+        if found.resolution is not None:
+            covariance += found.resolution[np.ix_(inside, inside)]
+        variances, directions = np.linalg.eigh(covariance)
+        steps = (directions * np.sqrt(variances.clip(1e-16))).T
+        # Any two steps together stay inside the cube.
+        room = np.minimum(point, 1 - point)[inside] / 2
+        steps /= np.maximum((np.abs(steps) / room).max(axis=1, keepdims=True), 1)
+        pairs = list(combinations(range(size), 2))
+        moves = np.zeros((size + len(pairs), len(point)))
+        moves[:, inside] = np.vstack([steps, *(steps[i] + steps[j] for i, j in pairs)])
         losses = smooth.losses(np.vstack([point, point + moves, point - moves]))
         bends = losses[1:].reshape(2, -1).sum(axis=0) - 2 * losses[0]
-        hessian = np.diag(bends[: len(axes)])
-        for (i, j), both in zip(pairs, bends[len(axes) :], strict=True):
-            hessian[i, j] = hessian[j, i] = (both - bends[i] - bends[j]) / 2
-        hessian /= np.outer(sizes, sizes)
+        along_steps = np.diag(bends[:size])
+        for (i, j), both in zip(pairs, bends[size:], strict=True):
+            along_steps[i, j] = along_steps[j, i] = (both - bends[i] - bends[j]) / 2
+        to_steps = np.linalg.inv(steps)
+        hessian = to_steps @ along_steps @ to_steps.T
     # No direction is less certain than the cube is wide.
     curvatures, directions = np.linalg.eigh(hessian)
     positive: Floats = (directions * np.maximum(np.abs(curvatures), 4)) @ directions.T
