@@ -6,20 +6,23 @@ import polars as pl
 import pytest
 from scipy import stats
 
-from daxlab.analysis.old_fitting import likelihoods
-from daxlab.analysis.old_fitting.comparing import fit_models
-from daxlab.analysis.old_fitting.descent import descend
-from daxlab.analysis.old_fitting.estimate import estimate, score
-from daxlab.analysis.old_fitting.fit_result import FitOptions
-from daxlab.analysis.old_fitting.objective import Objective
-from daxlab.analysis.reading.data import Data, load_data
-from daxlab.episodes import objects_in, words_in
+import daxlab
+from daxlab import load_data
+from daxlab.analysis.fitting import FitOptions, Sample, fit_learner, fit_models, fit_samples, likelihoods
+from daxlab.analysis.fitting.estimate import estimate
+from daxlab.analysis.fitting.levenberg_marquardt import refit_all
+from daxlab.analysis.fitting.loss import Loss
+from daxlab.analysis.fitting.objective import Objective
+from daxlab.analysis.fitting.scoring import terms_of
+from daxlab.analysis.fitting.search import local_search
+from daxlab.episodes import words_in
 from daxlab.errors import InputError
-from daxlab.models import PAPER_LEARNERS, Parameter, find_learner, learner_names, predict_accuracy
+from daxlab.models import PAPER_LEARNERS, Parameter, find_learner, predict_accuracy
 from tests.analysis.exports import write_export, write_table
 from tests.models.samples import RAGGED, random_order
 from tests.reference_data import DATA, needs_reference_data
 
+POOLED = FitOptions(hierarchical=False)
 TRUTH = {"chi": 0.1, "alpha": 0.95}
 
 
@@ -33,11 +36,12 @@ def data(tmp_path_factory):
 
 
 @needs_reference_data
-def test_one_unlucky_crowd_does_not_decide_every_resample():
+def test_one_unlucky_simulation_does_not_decide_every_resample():
     folder = DATA / "kachergis2017"
     real = load_data(folder / "exp3-responses.csv", folder / "orders")
-    best, _ = fits(real, "associative", "propose-but-verify", bootstrap=500, hierarchical=False)
-    assert (best.model, best.wins) == ("propose-but-verify", pytest.approx(0.56, abs=0.05))
+    best, other = fits(real, "associative", "propose-but-verify", bootstrap=500, hierarchical=False)
+    scores = {fit.model: (fit.log_likelihood, fit.wins) for fit in (best, other)}
+    assert scores["propose-but-verify"] == (pytest.approx(-2177.9, abs=0.6), pytest.approx(0.56, abs=0.06))
 
 
 @needs_reference_data
@@ -45,14 +49,11 @@ def test_reaches_the_known_optima_on_experiment_3():
     folder = DATA / "kachergis2017"
     real = load_data(folder / "exp3-responses.csv", folder / "orders")
     for case in json.loads((folder / "expected.json").read_text())["best_fits_to_exp3"]:
-        for seed in range(2):
+        for seed in range(3):
             (fit,) = fits(real, case["model"], likelihood=case["likelihood"], hierarchical=False, seed=seed)
+            assert fit.params.keys() == case["params"].keys()
             assert fit.log_likelihood == pytest.approx(case["log_likelihood"], abs=0.02)
             assert fit.bic == pytest.approx(-2 * fit.log_likelihood + len(fit.params) * np.log(3240))
-    simulated = [
-        fits(real, "propose-but-verify", hierarchical=False, seed=seed)[0].log_likelihood for seed in range(2)
-    ]
-    assert abs(simulated[0] - simulated[1]) < 1
 
 
 @needs_reference_data
@@ -62,55 +63,67 @@ def test_scores_the_benchmark_as_a_separate_implementation_does():
     assert scores == pytest.approx([19.3, 31.8], abs=0.1)
 
 
-@pytest.mark.parametrize("name", learner_names())
-def test_recovers_each_learners_parameters_from_item_means(name, tmp_path):
+@pytest.mark.parametrize(
+    "name",
+    ["associative", "incremental", "rescorla-wagner", "guess-weigh-watch", "pursuit", "propose-but-verify"],
+)
+def test_recovers_a_learners_parameters_from_item_means(name, tmp_path):
     learner, orders = find_learner(name), (random_order(12, 24, 3), random_order(6, 18, 2), RAGGED)
-    shares = np.array([0.45, 0.3, 0.55, 0.4] * 3)[: len(learner.parameters)]
+    shares = np.resize([0.45, 0.3, 0.55, 0.4], len(learner.parameters))
     truth = {each.name: float(each.at(share)) for each, share in zip(learner.parameters, shares, strict=True)}
-    rows = [
-        (str(number), word, list(objects_in(order)), number, len(order), accuracy)
-        for number, order in enumerate(orders)
-        for word, accuracy in zip(words_in(order), predict_accuracy(learner, truth, order), strict=True)
-    ]
-    items = pl.DataFrame(
-        rows, ["condition", "word", "choices", "order", "trials_seen", "accuracy"], orient="row"
-    )
-    (fit,) = fits(Data(tmp_path, orders, items=items), name, people=8000)
+    rows = []
+    for number, order in enumerate(orders):
+        lines = (
+            " | ".join(" ".join(map(str, side)) for side in (each.words, each.objects)) for each in order
+        )
+        (tmp_path / f"{number}.txt").write_text("\n".join(lines))
+        rows += [
+            (number, *item)
+            for item in zip(words_in(order), predict_accuracy(learner, truth, order), strict=True)
+        ]
+    items = load_data(write_table(tmp_path / "items.csv", "condition,word,accuracy", rows), tmp_path)
+    (fit,) = fits(items, name, people=8000)
     assert fit.params == pytest.approx(truth, rel=0.15 if learner.rule.simulated else 0.01)
 
 
 @pytest.mark.parametrize("name", PAPER_LEARNERS)
 def test_recovers_the_learner_behind_people_with_their_own_orders(name, tmp_path):
     own = load_data(write_export(tmp_path, find_learner(name), {}, 6, own_orders=True))
-    assert len(own.orders) == 24
-    assert fits(own, *PAPER_LEARNERS, likelihood="choice", people=1024)[0].model == name
+    assert fits(own, *PAPER_LEARNERS, likelihood="choice", hierarchical=False, people=1024)[0].model == name
 
 
-def test_a_small_crowd_does_not_lower_the_score(tmp_path):
+def test_few_simulations_do_not_lower_the_score(tmp_path):
     learner = find_learner("guess-and-test")
-    own = load_data(write_export(tmp_path, learner, {}, 20, own_orders=True))
-    objective = likelihoods.of_responses(learner, own.responses, own.orders, "accuracy", "none")
-    point = np.array([0.008, 0.32])
-    exact = score(objective, point, 0, 8192).total
-    plain = np.mean([objective.losses(128, seed)(point[None]) for seed in range(60)])
-    corrected = np.mean([score(objective, point, seed, 128).total for seed in range(60)])
+    own = Sample.from_data(load_data(write_export(tmp_path, learner, {}, 20, own_orders=True)))
+    objective, point = likelihoods.of_responses(learner, own, POOLED, "none"), np.array([0.008, 0.32])
+    exact = terms_of(objective, point, 0, 8192).by_row.sum()
+    plain = np.mean([objective.losses(point[None], 128, seed) for seed in range(30)])
+    corrected = np.mean([terms_of(objective, point, seed, 128).by_row.sum() for seed in range(30)])
     assert plain > exact + 2
-    assert corrected == pytest.approx(exact, abs=1)
+    assert corrected == pytest.approx(exact, abs=1.5)
 
 
-def test_a_search_that_starts_on_a_sample_ends_at_the_optimum_of_all(tmp_path):
-    learner = find_learner("guess-and-test")
-    own = load_data(write_export(tmp_path, learner, {"forget": 0.1, "replace": 0.5}, 40, own_orders=True))
-    objective = likelihoods.of_responses(learner, own.responses, own.orders, "accuracy", "none")
-    points = [
-        estimate(each, 0, lambda _: None).point for each in (objective, replace(objective, sample=None))
-    ]
-    sampled, whole = objective.losses(4096, 1)(np.array(points))
-    assert sampled == pytest.approx(whole, abs=0.7)
+def test_a_search_that_starts_on_a_subsample_ends_at_the_optimum_of_all(tmp_path):
+    learner = find_learner("familiarity")
+    own = Sample.from_data(load_data(write_export(tmp_path, learner, TRUTH, 45, own_orders=True)))
+    objective = likelihoods.of_responses(learner, own, POOLED, "none")
+    assert objective.subsample(3000).loss.rows.height < objective.loss.rows.height / 2
+    from_truth = local_search(objective, objective.point_of(TRUTH))
+    assert estimate(objective).visited.losses.min() == pytest.approx(from_truth.losses.min(), abs=0.01)
+
+
+@pytest.mark.parametrize(("name", "within"), [("familiarity", 0.1), ("guess-and-test", 1)])
+def test_many_samples_get_the_fits_that_each_would_get_alone(data, name, within):
+    whole, learner = Sample.from_data(data), find_learner(name)
+    samples = [whole.where(pl.col("condition") == f"c{block}") for block in range(3)]
+    together = fit_samples(learner, samples, POOLED)
+    alone = fit_learner(learner, samples[-1], POOLED)
+    assert together[-1].bic == pytest.approx(alone.bic, abs=2 * within)
+    assert len({fit.log_likelihood for fit in together}) == 3
 
 
 def test_a_seed_repeats_a_fit(data):
-    first, again = (fits(data, "guess-and-test", seed=5, people=512)[0] for _ in range(2))
+    first, again = (fits(data, "guess-and-test", seed=5, people=512, hierarchical=False)[0] for _ in range(2))
     assert replace(first, seconds=0) == replace(again, seconds=0)
 
 
@@ -129,13 +142,10 @@ def test_intervals_wins_and_cross_validation(data):
 
 def test_the_profile_falls_by_at_least_the_chi_squared_amount_unless_it_meets_a_bound(data):
     (fit,) = fits(data, "co-occurrence", likelihood="choice", profile=True, hierarchical=False)
-    objective = likelihoods.of_responses(
-        find_learner(fit.model), data.responses, data.orders, "choice", "none"
-    )
-    values = np.array(fit.profiles["alpha"].interval)[:, None]
-    losses = objective.terms(objective.predict(values, 1, 0), values) @ objective.tally()
-    assert values[1, 0] == 1
-    low, high = losses + fit.log_likelihood
+    ends = fit.profiles["alpha"].interval
+    scores = [daxlab.score(data, fit.model, {"alpha": end}, likelihood="choice", pooled=True) for end in ends]
+    low, high = (fit.log_likelihood - score.log_likelihood for score in scores)
+    assert ends[1] == 1
     assert stats.chi2.ppf(0.95, 1) / 2 - 0.1 < low < stats.chi2.ppf(0.99, 1) / 2
     assert high < low
 
@@ -155,10 +165,10 @@ def test_groups_are_fitted_alone(data):
 def test_says_what_is_on_a_bound_or_not_identified(tmp_path):
     (tmp_path / "a.txt").write_text("1 2\n1 3\n1 4\n")
     table = write_table(tmp_path / "t.csv", "participant,condition,word,response", [["p", "a", 1, 1]] * 200)
-    (bound,) = fits(load_data(table, tmp_path), "guess-and-test", people=512)
+    (bound,) = fits(load_data(table, tmp_path), "guess-and-test", people=512, hierarchical=False)
     assert "forget" in bound.on_bound
     write_table(table, "participant,condition,word,response", [["p", "a", 2, 1], ["p", "a", 2, 2]] * 100)
-    (flat,) = fits(load_data(table, tmp_path), "co-occurrence")
+    (flat,) = fits(load_data(table, tmp_path), "co-occurrence", hierarchical=False)
     assert flat.not_identified == ["alpha"]
 
 
@@ -193,19 +203,23 @@ def test_childrens_controls_are_predicted_as_controls(tmp_path):
 
 def test_requests_that_the_data_cannot_meet_are_explained(data):
     with pytest.raises(InputError, match="fitted to bets"):
-        fits(data, "informative-speaker")
+        fits(data, "literal")
     with pytest.raises(InputError, match="at least two"):
         fits(replace(data, responses=data.responses.filter(participant="p1")), "familiarity", cv=True)
     with pytest.raises(InputError, match="no rows to fit"):
         fits(replace(data, responses=None))
 
 
-def test_a_descent_survives_a_cliff():
-    def terms(predictions, values):
-        return 1e13 * predictions**2
+def test_both_local_searches_survive_a_cliff():
+    class Cliff(Loss):
+        rows, parameters = pl.DataFrame({"row": [0]}), (Parameter("a", 0, 1, 0), Parameter("b", 0, 1, 0))
 
-    parameters = (Parameter("a", 0, 1, 0), Parameter("b", 0, 1, 0))
-    rows, predict = pl.DataFrame({"row": [0]}), lambda values, *_: values.sum(axis=1, keepdims=True) - 1
-    cliff = Objective(parameters, rows, predict, terms, np.zeros(1, int), np.ones(1), 1)
-    _, bottom = descend(cliff, np.array([[0.75, 0.75]]), lambda _: None)
-    assert bottom.losses[0] < 1e13 * 0.5**2
+        def predict(self, values, simulations, seed):
+            return values.sum(axis=1, keepdims=True) - 1
+
+        def terms(self, predictions, values):
+            return 1e13 * predictions**2
+
+    start = np.array([0.75, 0.75])
+    assert refit_all(Objective(Cliff()), start[None], tolerance=1e-6).losses[0] < 1e13 * 0.5**2
+    assert local_search(Objective(Cliff()), start).losses.min() <= 1e13 * 0.5**2

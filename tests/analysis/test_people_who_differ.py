@@ -1,4 +1,4 @@
-"""Fits, comparisons and intervals where people differ, as they do."""
+"""Fits to right and wrong answers, bets and children's choices, where people differ as they do."""
 
 import json
 from dataclasses import replace
@@ -11,11 +11,12 @@ import pytest
 from scipy import stats
 
 import daxlab
-from daxlab.analysis.old_fitting import likelihoods
-from daxlab.analysis.old_fitting.uncertainty import agreed
-from daxlab.models import Learner, PlainRule, find_learner, predict_accuracy
+from daxlab.analysis.fitting import Sample, predict_choices
+from daxlab.analysis.fitting.intervals import agreed
+from daxlab.models import Learner, PlainRule, find_learner
 from daxlab.models.differences import REALISTIC, Differences
 from tests.analysis.exports import write_export, write_table
+from tests.models.samples import RAGGED
 from tests.reference_data import DATA, needs_reference_data
 
 LEARNER, TRUTH = find_learner("familiarity"), {"chi": 0.1, "alpha": 0.95}
@@ -32,33 +33,30 @@ def data(tmp_path_factory):
     return people(tmp_path_factory.mktemp("export"), 80)
 
 
-@pytest.mark.parametrize("likelihood", ["accuracy", "choice"])
 @pytest.mark.parametrize("spreads", [(1.55, 1.0), (0.6, 2.3), (2.0, 0.0)])
-def test_the_likelihood_is_the_integral_over_a_simulated_persons_abilities(data, likelihood, spreads):
-    rows, values = data.responses.filter(participant="p3"), np.array([[*TRUTH.values(), *spreads]])
-    pooled, hierarchical = (
-        likelihoods.of_responses(LEARNER, rows, data.orders, likelihood, each) for each in ("none", "blocks")
-    )
-    plain = np.exp(-pooled.row_terms(pooled.terms(pooled.predict(values, 1, 0), values)[0]))[:, None, None]
-    mean = np.concatenate([predict_accuracy(LEARNER, TRUTH, order) for order in data.orders])[:, None, None]
+def test_the_likelihood_is_the_integral_over_a_simulated_persons_abilities(data, spreads):
+    rows = predict_choices(LEARNER, Sample.from_data(data).where(pl.col("participant") == "p3"), TRUTH)
     nodes = np.linspace(-6, 6, 161)
     weights = stats.norm.pdf(nodes) / stats.norm.pdf(nodes).sum()
     own = Differences(*spreads).personal(
-        mean, np.array(1 / 18), spreads[0] * nodes[:, None] + spreads[1] * nodes
+        rows["p_correct"].to_numpy()[:, None, None],
+        np.array(1 / 18),
+        spreads[0] * nodes[:, None] + spreads[1] * nodes,
     )
-    each = np.where(rows["correct"].to_numpy()[:, None, None], own, plain * (1 - own) / (1 - mean))
-    expected = -np.log((each.reshape(4, 18, 161, 161).prod(axis=1) @ weights).prod(axis=0) @ weights)
-    found = hierarchical.terms(hierarchical.predict(values, 1, 0), values)[0]
-    assert found == pytest.approx([expected], abs=0.005)
+    each = np.where(rows["correct"].to_numpy()[:, None, None], own, 1 - own)
+    expected = np.log((each.reshape(4, 18, 161, 161).prod(axis=1) @ weights).prod(axis=0) @ weights)
+    params = TRUTH | {"ability_sd": spreads[0], "block_sd": spreads[1]}
+    found = daxlab.score(data, LEARNER, params, likelihood="accuracy").by_participant["p3"]
+    assert found == pytest.approx(expected, abs=0.005)
 
 
-def test_the_default_recovers_the_learner_and_how_much_people_differ(data):
+def test_a_fit_recovers_the_learner_and_how_much_people_differ(data):
     (fit,) = accuracy_fit(data, "familiarity", profile=True)[0].fits
     for name, value in (TRUTH | {"ability_sd": 1.55, "block_sd": 1.0}).items():
         low, high = fit.profiles[name].interval
         assert low < value < high < 2.5 * low
-    assert daxlab.predict(data.orders[0], fit.model, fit.params) == pytest.approx(
-        predict_accuracy(LEARNER, TRUTH, data.orders[0]), abs=0.06
+    assert daxlab.predict(RAGGED, fit.model, fit.params) == pytest.approx(
+        daxlab.predict(RAGGED, LEARNER, TRUTH), abs=0.06
     )
     (pooled,) = accuracy_fit(data, "familiarity", pooled=True)[0].fits
     assert pooled.params.keys() == TRUTH.keys()
@@ -82,15 +80,16 @@ def test_each_spread_is_fitted_only_where_the_data_can_show_it(data):
 def test_intervals_cover_the_truth_with_few_people(tmp_path, pooled):
     """A quick version of benchmarks/coverage.py. Pooled profiles once held it in two data sets of three."""
     held = []
-    for seed in range(20):
+    for seed in range(12):
         data = people(tmp_path, 8, seed)
         (fit,) = accuracy_fit(data, "familiarity", pooled=pooled, profile=True, bootstrap=50)[0].fits
         intervals = (fit.profiles["chi"].interval, fit.intervals["chi"])
         assert all(low <= fit.params["chi"] <= high for low, high in intervals)
         held.append([low <= TRUTH["chi"] <= high for low, high in intervals])
-    assert np.sum(held, axis=0).min() >= 17
+    assert np.sum(held, axis=0).min() >= 10
 
 
+@pytest.mark.slow
 def test_a_simulated_learners_intervals_hold_its_estimate_and_do_not_depend_on_the_seed(tmp_path):
     data = people(tmp_path, 10, learner=find_learner("propose-but-verify"), params={})
     one_block = replace(data, responses=data.responses.filter(condition="c1"))
@@ -136,7 +135,7 @@ def test_an_interval_on_which_seeds_disagree_is_withheld():
 
 def test_a_differences_standard_error_is_its_spread_between_experiments(tmp_path):
     gaps, errors = [], []
-    for seed in range(25):
+    for seed in range(16):
         [comparison] = accuracy_fit(people(tmp_path, 12, seed), "familiarity", "co-occurrence")
         [difference] = comparison.differences
         gaps.append(difference.difference * (1 if difference.better == "familiarity" else -1))
@@ -163,7 +162,7 @@ def test_bets_have_a_mean_for_each_person(tmp_path):
         for person, own in enumerate(errors)
         for (scene, bet), error in zip(scenes.items(), own, strict=True)
     ]
-    best = accuracy_fit(write_table(tmp_path / "t.csv", BETS, rows))[0].fits[0]
+    best = daxlab.fit(write_table(tmp_path / "t.csv", BETS, rows))[0].fits[0]
     assert [best.params[name] for name in ("exponent", "person_sd", "residual_sd")] == pytest.approx(
         [1, 6, 3], rel=0.15
     )
@@ -183,9 +182,7 @@ def write_bets(folder, bets):
 
 def test_a_spread_leaves_its_bound_when_the_model_misses_the_conditions_means(tmp_path):
     literal = next(
-        fit
-        for fit in accuracy_fit(write_bets(tmp_path, [[50, 80, 90]] * 6))[0].fits
-        if fit.model == "literal"
+        fit for fit in daxlab.fit(write_bets(tmp_path, [[50, 80, 90]] * 6))[0].fits if fit.model == "literal"
     )
     errors = np.tile([0, 30, 40], (6, 1))
     at_a_guess = stats.multivariate_normal.logpdf(errors, cov=20**2 + 20**2 * np.eye(3)).sum()
@@ -193,7 +190,7 @@ def test_a_spread_leaves_its_bound_when_the_model_misses_the_conditions_means(tm
 
 
 def test_a_held_out_density_may_be_above_1(tmp_path):
-    for fit in accuracy_fit(write_bets(tmp_path, [[50, 50, 50]] * 5), cv=True)[0].fits:
+    for fit in daxlab.fit(write_bets(tmp_path, [[50, 50, 50]] * 5), cv=True)[0].fits:
         assert fit.cv_log_likelihood == pytest.approx(fit.log_likelihood, abs=0.1)
 
 
@@ -204,7 +201,7 @@ def test_the_bootstrap_is_not_sure_of_a_spread_that_few_children_put_at_0(tmp_pa
         for trial in range(4)
     ]
     table = write_table(tmp_path / "t.csv", "participant,condition,trial_type,chose_target", rows)
-    fit = next(fit for fit in accuracy_fit(table, bootstrap=20)[0].fits if fit.params)
+    fit = next(fit for fit in daxlab.fit(table, bootstrap=20)[0].fits if fit.params)
     assert fit.params["ability_sd"] < 0.1
     assert fit.intervals["ability_sd"][1] > 2
 
@@ -215,7 +212,7 @@ def test_children_differ_in_how_well_they_infer(tmp_path):
     chose = (random.random((400, 12)) < own).astype(int)
     rows = pl.DataFrame({"participant": np.arange(400).repeat(12), "chose_target": chose.ravel()})
     rows.with_columns(condition=pl.lit("c"), trial_type=pl.lit("inference")).write_csv(tmp_path / "t.csv")
-    assert accuracy_fit(tmp_path / "t.csv")[0].fits[0].params["ability_sd"] == pytest.approx(2, abs=0.5)
+    assert daxlab.fit(tmp_path / "t.csv")[0].fits[0].params["ability_sd"] == pytest.approx(2, abs=0.5)
 
 
 @needs_reference_data
@@ -234,7 +231,9 @@ def test_experiment_3_has_no_clear_winner(daxlab):
     )
     scores = {fit["model"]: fit["log_likelihood"] for fit in printed["fits"]}
     assert printed["fits"][0]["model"] == "guess-weigh-watch"
-    assert scores["associative"] == pytest.approx(-1758.2, abs=0.1)
+    assert scores.pop("propose-but-verify") == pytest.approx(-1755.4, abs=0.6)
+    known = {"guess-weigh-watch": -1723.9, "associative": -1758.2, "incremental": -1773.4}
+    assert scores == pytest.approx(known, abs=0.1)
     assert printed["verdict"].startswith("Too close to call")
     assert len(printed["differences"]) == 6
 

@@ -1,11 +1,6 @@
-import numpy as np
 import pytest
 
-from daxlab.analysis.old_fitting import likelihoods, uncertainty, valleys
-from daxlab.analysis.old_fitting.descent import descend
-from daxlab.analysis.old_fitting.estimate import doubts, estimate
-from daxlab.analysis.old_fitting.units import independent_units
-from daxlab.analysis.reading.data import load_data
+import daxlab
 from daxlab.episodes import Trial
 from daxlab.models import ITEM_PREDICTOR, find_learner, predict_accuracy
 from tests.analysis.exports import write_export
@@ -14,12 +9,7 @@ from tests.models.test_learners import all_choices
 from tests.reference_data import DATA, needs_reference_data
 
 LEARNER = find_learner("guess-weigh-watch")
-SHARES = np.linspace(0, 1, 1001)
 DEFAULTS = LEARNER.values({})[None]
-
-
-def ignore(share):
-    pass
 
 
 def test_it_does_not_know_that_a_word_names_the_object_with_its_number():
@@ -46,41 +36,25 @@ def test_an_object_that_hundreds_of_words_hold_can_still_be_learned():
     assert predict_accuracy(LEARNER, eager, order, [(1, [1, 2])]) == pytest.approx([(1 + 1 + 0.5) / 3])
 
 
-def test_intervals_by_descent_surround_the_optimum(tmp_path):
-    data = load_data(write_export(tmp_path, LEARNER, {}, 30))
-    objective = likelihoods.of_responses(LEARNER, data.responses, data.orders, "choice", "none")
-    found, axis = estimate(objective, 0, ignore), 7
-    people = independent_units(data.responses)
-    *_, (low, high) = uncertainty.profile(objective, found, axis, people, ignore)
-    assert low < found.point[axis] < high
-    edge = found.point.copy()
-    edge[axis] = high
-    _, end = descend(objective, edge[None], ignore, fixed_axis=axis)
-    rise = end.losses[0] - found.visited.losses.min()
-    assert 1.92 < rise < 3
-    resampled = uncertainty.bootstrap(objective, found, people, 20, 0, ignore).ends[axis]
-    assert np.ptp(resampled) == pytest.approx(high - low, rel=0.6)
-
-
-def test_many_own_orders_are_fitted_as_well_through_a_sample(tmp_path, monkeypatch):
-    monkeypatch.setattr(valleys, "_ROWS_IN_A_SAMPLE", 500)
-    data = load_data(write_export(tmp_path, LEARNER, {}, 18, own_orders=True))
-    objective = likelihoods.of_responses(LEARNER, data.responses, data.orders, "choice", "none")
-    assert objective.narrowed(500).rows.height < objective.rows.height / 2
-    found = estimate(objective, 0, ignore)
-    truth = [np.interp(p.default, p.at(SHARES), SHARES) for p in LEARNER.parameters]
-    _, from_truth = descend(objective, np.array([truth]), ignore)
-    assert found.visited.losses.min() < from_truth.losses[0] + 0.02
+def test_its_fit_has_intervals_and_says_what_the_design_cannot_show(tmp_path):
+    data = daxlab.load_data(write_export(tmp_path, LEARNER, {}, 30))
+    held = {
+        each.name: each.default for each in LEARNER.parameters if each.name in ("clarity", "foothold", "load")
+    }
+    options = {"likelihood": "choice", "pooled": True}
+    (fit,) = daxlab.fit(data, LEARNER, params=held, profile=True, bootstrap=20, **options)[0].fits
+    low, high = fit.profiles["overlap"].interval
+    assert low < fit.params["overlap"] < high
+    (at_the_edge,) = daxlab.fit(data, LEARNER, params=held | {"overlap": high}, **options)[0].fits
+    assert 1.92 < fit.log_likelihood - at_the_edge.log_likelihood < 3
+    assert fit.intervals["overlap"][1] - fit.intervals["overlap"][0] == pytest.approx(high - low, rel=0.6)
     # Every trial has three words, so `guess` and `weigh` can make up for any `crowding`.
-    assert "crowding" in doubts(objective, found, 0)[1]
+    assert "crowding" in fit.not_identified
 
 
 @needs_reference_data
-def test_the_default_learner_is_the_best_fit_to_the_benchmark():
-    data = load_data(DATA / "benchmark" / "items.csv", DATA / "benchmark" / "orders")
-    objective = likelihoods.of_items(find_learner(ITEM_PREDICTOR), data.items, data.orders)
-    assert objective.terms(objective.predict(DEFAULTS, 1, 0), DEFAULTS).sum() == pytest.approx(
-        10.105, abs=0.005
-    )
-    found = estimate(objective, 0, ignore)
-    assert objective.values_at(found.point[None]) == pytest.approx(DEFAULTS, rel=0.03)
+def test_its_defaults_are_the_best_fit_to_the_benchmark():
+    data = daxlab.load_data(DATA / "benchmark" / "items.csv", DATA / "benchmark" / "orders")
+    (fit,) = daxlab.fit(data, ITEM_PREDICTOR)[0].fits
+    assert fit.sse == pytest.approx(10.105, abs=0.005)
+    assert list(fit.params.values()) == pytest.approx(DEFAULTS[0], rel=0.03)

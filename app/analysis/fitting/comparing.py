@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from ...errors import InputError
-from ...models import DEFAULT_LEARNER, PAPER_LEARNERS, Learner, find_learner, learner_names
+from ...models import DEFAULT_LEARNER, ITEM_PREDICTOR, PAPER_LEARNERS, Learner, find_learner, learner_names
 from ...progress import Progress, quietly
 from ..reading.data import Data
 from . import likelihoods
@@ -18,7 +18,7 @@ from .objective import Objective
 from .ranking import compare
 from .results import Comparison, FitOptions, Score
 from .sample import Sample
-from .speaker import SPEAKER_MODELS
+from .speaker import LITERAL, SPEAKER_MODELS
 from .units import Variation
 
 _OF_LEARNERS = ("responses", "items")
@@ -44,7 +44,7 @@ def fit_models(
 
     Args:
         data: from `load_data`.
-        models: names, paths or learners. "all" is every one; none is the paper's three and the default
+        models: names, paths or learners. "all" is every one; none is the paper's three and the best
             predictor, with the informative speaker on bets and children's choices.
         options: the likelihood, any parameters to hold, and how to assess the fits.
         progress: is told how far the work is.
@@ -96,7 +96,7 @@ def _compared(job: _Job, results: Sequence[Fitted]) -> Comparison:
 
 
 def _jobs(data: Data, models: Sequence[str | Learner], options: FitOptions) -> Iterator[_Job]:
-    learners, with_speaker = _wanted(data, models)
+    learners, with_speaker = _wanted(data, models, options)
     if data.responses is None and options.likelihood == "choice":
         raise InputError(f"--likelihood choice needs word-test responses; {data.source} has none.")
     for table in (*_OF_LEARNERS, "bets", "choices"):
@@ -150,25 +150,25 @@ def _within_group(options: FitOptions, rows: pl.DataFrame) -> FitOptions:
     return replace(options, cv=False, cv_over=None, bootstrap=0)
 
 
-def _wanted(data: Data, models: Sequence[str | Learner]) -> tuple[list[Learner], bool]:
-    """The learners, and whether the speaker's models are wanted too."""
+def _wanted(data: Data, models: Sequence[str | Learner], options: FitOptions) -> tuple[list[Learner], bool]:
+    """The learners, and whether the speaker's models of bets and children's choices are wanted too."""
     if not data.tables:
         raise InputError(" ".join([f"{data.source} has no rows to fit.", *map(str, data.left_out)]))
     names = [model.strip().lower() if isinstance(model, str) else "" for model in models]
-    named = _learners(
-        [each for each, name in zip(models, names, strict=True) if name not in ("all", *SPEAKER_MODELS)]
-    )
+    has_scenes = data.bets is not None or data.choices is not None
+    if LITERAL in names and not has_scenes:
+        raise InputError(f"{LITERAL} is fitted to bets or children's choices; {data.source} has none.")
+    # Without those tables, the informative speaker is a learner like any other.
+    not_learners = ("all", *SPEAKER_MODELS) if has_scenes else ("all",)
+    named = _learners([each for each, name in zip(models, names, strict=True) if name not in not_learners])
     if named and data.responses is None and data.items is None:
         raise InputError(
             f"{data.source} has no word tests. Bets and choices take --model {SPEAKER_MODELS[0]}."
         )
-    speaker = any(name in SPEAKER_MODELS for name in names)
-    if speaker and data.bets is None and data.choices is None:
-        raise InputError(
-            f"{SPEAKER_MODELS[0]} is fitted to bets or children's choices; {data.source} has none."
-        )
-    usual = learner_names() if "all" in names else () if models else (*PAPER_LEARNERS, DEFAULT_LEARNER)
-    return _learners([*usual, *named]), speaker or bool(usual)
+    of_each_choice = data.responses is not None and options.scores_each_choice
+    usual = (*PAPER_LEARNERS, DEFAULT_LEARNER if of_each_choice else ITEM_PREDICTOR)
+    implied = learner_names() if "all" in names else () if models else usual
+    return _learners([*implied, *named]), bool(implied) or any(name in SPEAKER_MODELS for name in names)
 
 
 def _learners(models: Sequence[str | Learner]) -> list[Learner]:

@@ -111,7 +111,7 @@ class Region(NamedTuple):
 
 
 class Refined(NamedTuple):
-    """The region around the emulator's optimum, the emulator, and its loss at the points that were simulated."""
+    """The region around the emulator's optimum, the emulator, and its loss at the simulated points."""
 
     region: Region
     emulator: Emulator

@@ -191,10 +191,9 @@ def score_learner(
 
 
 def _all_held(learner: Learner, sample: Sample, options: FitOptions) -> Objective:
-    """Nothing is fitted, so people may differ however few they are."""
-    variation = "none" if options.pooled else "blocks"
-    if options.chosen_likelihood == "accuracy" and options.fixed and "block_sd" not in options.fixed:
-        variation = likelihoods.variation_for(sample.rows, options)
+    """No exponent is fitted here, so people may differ in it however few they are."""
+    rows = likelihoods.scored_rows(sample, options).rows
+    variation = "blocks" if options.scores_each_choice else likelihoods.variation_for(rows, options)
     objective = likelihoods.of_responses(learner, sample, options, variation)
     likelihoods.check_names(options.fixed, {learner.name: objective})
     return objective.holding({each.name: each.default for each in objective.free})

@@ -34,7 +34,7 @@ SIMULATED_LAPSE = 0.01
 def of_responses(learner: Learner, sample: Sample, options: FitOptions, variation: Variation) -> Objective:
     """`variation` says how far people may differ."""
     scored = scored_rows(sample, options)
-    if options.chosen_likelihood == "choice" and not options.pooled:
+    if options.scores_each_choice:
         return _of_choices(learner, scored, options.fixed, variation)
     held = _held_for_means(learner, options.fixed, SIMULATED_LAPSE if learner.rule.simulated else 0)
     given_responses = learner.rule.follows_responses and sample.responds_in_training

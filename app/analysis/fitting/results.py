@@ -48,6 +48,11 @@ class FitOptions:
         """The papers pooled their participants and scored right or wrong, so one implies the other."""
         return self.likelihood or ("accuracy" if self.pooled else "choice")
 
+    @property
+    def scores_each_choice(self) -> bool:
+        """Whether it is the default likelihood, and not one of those that compare responses with means."""
+        return self.chosen_likelihood == "choice" and not self.pooled
+
 
 @dataclass(frozen=True)
 class Score:

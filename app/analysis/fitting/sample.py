@@ -137,7 +137,6 @@ class Sample:
     @cached_property
     def responds_in_training(self) -> bool:
         """Whether anyone did more than watch before they were tested."""
-        training = (
-            trial for episode in self.episodes for trial in episode.trials if trial.phase == "training"
-        )
+        episodes = (self.episodes[position] for position in self.rows["episode"].unique())
+        training = (trial for episode in episodes for trial in episode.trials if trial.phase == "training")
         return any(question.response is not None for trial in training for question in trial.questions)
