@@ -110,5 +110,5 @@ def check_strings(strings: Mapping[str, str]) -> None:
 
 def untranslated(strings: Mapping[str, str], blocks: Iterable[Block]) -> list[str]:
     """The keys that a study with these blocks may show in daxlab's own words."""
-    shown = COMMON_STRINGS | {key: text for block in blocks for key, text in block.strings.items()}
-    return [key for key in shown if key not in strings]
+    shown = [*COMMON_STRINGS, *(key for block in blocks for key in block.strings_shown())]
+    return [key for key in dict.fromkeys(shown) if key not in strings]

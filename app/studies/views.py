@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from math import prod
 from typing import NamedTuple
 
 from ..tasks import MEASURES
@@ -14,6 +15,7 @@ from .study import Study
 
 # A tag with more values than this names items, and is no factor to plot.
 MOST_LEVELS = 100
+MOST_ARMS_APART = 6
 
 
 class Key(NamedTuple):
@@ -27,7 +29,12 @@ class Key(NamedTuple):
 
 
 def arm_of(study: Study, cell: Levels, measure: str, by: str = USUAL) -> Split:
-    """The cell's levels of the between-participant factors and its age, but for the one that is plotted."""
+    """The cell's levels of the between-participant factors and its age, but for the one that is plotted.
+
+    A plot by some factor pools the arms if there are too many to compare side by side.
+    """
+    if by != USUAL and prod(map(len, study.between.values())) > MOST_ARMS_APART:
+        cell = {AGE: cell[AGE]} if AGE in cell else {}
     plotted = MEASURES[measure].level if by == USUAL else by
     return tuple((name, cell[name]) for name in (*study.between, AGE) if name in cell and name != plotted)
 

@@ -125,6 +125,10 @@ class Block(Settings):
         """What two versions must share to be pooled. Defaults are left out, so a new key changes nothing."""
         return self.kind + self.model_dump_json(exclude_defaults=True)
 
+    def strings_shown(self) -> Iterable[str]:
+        """The keys of the `strings` that this block may show, which a translation needs."""
+        return self.strings
+
     def level_tables(self) -> list[tuple[tuple[str, ...], Levels]]:
         """Tables inside the block that name factors, each with the keys that lead to it."""
         return []
