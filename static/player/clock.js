@@ -83,6 +83,8 @@ export class Clock {
     const shown = { ...frame };
     picture.setAttribute("elementtiming", "picture");
     this.#watched.set(picture, (presentedAt) => {
+      // It is reported again if it moves to another screen.
+      this.#watched.delete(picture);
       shown.heard = frame.heard + (presentedAt - frame.appearsAt) / 1000;
       shown.appearsAt = presentedAt;
       const drawingMs = Math.min(presentedAt - frame.begunAt, LONGEST_DRAWING_MS);

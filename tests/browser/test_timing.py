@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from tests.browser.test_responses import BLOCK
 from tests.support.participant import Participant, wait_until_saved
 from tests.support.server import Server
-from tests.support.studies import exported, learning
+from tests.support.studies import READING, exported, learning
 from tests.support.tap import Rendered, attach_tap, clear_tap
 
 SPEED = 10
@@ -64,6 +65,28 @@ def test_the_export_tells_when_slowly_drawn_pictures_really_appeared(offer, new_
     errors = np.abs(rendered.on_audio_clock(rendered.pictures)[:, None] - shown).min(axis=1)
     # Both sides time the same frame, so load does not part them. A guess would be over 60 ms early.
     assert np.median(errors) < 30
+
+
+def test_responses_are_timed_from_each_words_rendered_onset(offer, new_page, stage):
+    study, page = (
+        offer(BLOCK, stage("words,objects\na b c,a b c", "respond = 'choose'", "mark_ms = 600"), READING),
+        new_page(),
+    )
+    attach_tap(page)
+    participant = Participant(page).consent(study.test_link(2)).go_until("training-intro")
+    clear_tap(page)
+    for _ in range(3):
+        participant.go_until("test").page.wait_for_timeout(300)
+        participant.answer("test")
+    rendered = Rendered(participant.go_until("instructions").page)
+    wait_until_saved(page)
+    if participant.pauses:
+        pytest.skip("The machine was too busy to play the trial whole.")
+    rows, words = exported(study.name)["trials"], rendered.on_page_clock(rendered.words)
+    rts, onsets = (np.array([row[column] for row in rows], float) for column in ("rt_ms", "word_onset_ms"))
+    # Both sides time the same samples, frames and clicks, so load hardly parts them.
+    assert np.abs(rts - (rendered.clicks - words)).max() < 50
+    assert np.abs(onsets - (words - rendered.pictures[0])).max() < 50
 
 
 @pytest.fixture(scope="module")

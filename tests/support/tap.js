@@ -45,8 +45,12 @@
     [showing, shown] = [showing + 1, addresses];
     for (const picture of pictures) picture.setAttribute("elementtiming", showing);
   }).observe(document, { childList: true, subtree: true });
+  const painted = new WeakSet();
   new PerformanceObserver((entries) => {
-    for (const { identifier, renderTime } of entries.getEntries())
-      paints.push([Number(identifier), renderTime]);
+    for (const { identifier, renderTime, element } of entries.getEntries()) {
+      // A picture that stays for the next question is reported again.
+      if (!painted.has(element)) paints.push([Number(identifier), renderTime]);
+      if (element) painted.add(element);
+    }
   }).observe({ type: "element" });
 }

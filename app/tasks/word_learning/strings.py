@@ -51,7 +51,7 @@ _FOR_CHILDREN = ("child_title", "child_prompt", "child_pause")
 
 
 def strings_shown(stages: Sequence[Stage], *, for_children: bool) -> list[str]:
-    """The keys that a translation needs, for a block in which these stages, or changes to one, are written."""
+    """The keys that a translation needs, given the stages and changes to them that a block writes."""
     keys = [*_IN_ANY_BLOCK, "test_prompt"]
     if stages:
         rows = [row for stage in stages if stage.trials for row in stage.trials.rows]
