@@ -1,3 +1,7 @@
+"""`daxlab check`."""
+
+from collections import Counter
+
 import click
 
 
@@ -12,9 +16,10 @@ def command(study: str) -> None:
 
     loaded = load_study(study)
     checked = loaded.study
-    sounds = sum(stimulus.seconds is not None for stimulus in loaded.stimuli.values())
+    media = Counter(stimulus.media_type.partition("/")[0] for stimulus in loaded.stimuli.values())
+    videos = f", with {count(media['video'], 'video')}" if media["video"] else ""
     click.echo(f"{checked.name} is valid.")
-    click.echo(f"Stimuli: {count(sounds, 'sound')} and {count(len(loaded.stimuli) - sounds, 'picture')}.")
+    click.echo(f"Stimuli: {count(media['audio'], 'sound')} and {count(media['image'], 'picture')}{videos}.")
     for note in loaded.notes():
         click.echo(f"  {note}")
     click.echo(
