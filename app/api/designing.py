@@ -136,7 +136,10 @@ def _draw_example(label: str, example: Example, out: Path) -> None:
     sides = ([row.word for row in training], [name for row in training for name in row.objects.split()])
     words, objects = (sorted(dict.fromkeys(side), key=example.plan.names.number) for side in sides)
     word_at, object_at = ({name: at for at, name in enumerate(side, 1)} for side in (words, objects))
-    order = tuple(Trial((word_at[row.word],), tuple(map(object_at.__getitem__, row.objects.split()))) for row in training)
+    order = tuple(
+        Trial((word_at[row.word],), tuple(map(object_at.__getitem__, row.objects.split())))
+        for row in training
+    )
     if not objects:
         return
     figure = heat_map(order, f"{label}: one participant's training")

@@ -40,7 +40,9 @@ def _print_stages(examples: dict[str, "Example"]) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    numbers = (Column(name, justify="right") for name in ("trials", "questions", "words", "objects", "minutes"))
+    numbers = (
+        Column(name, justify="right") for name in ("trials", "questions", "words", "objects", "minutes")
+    )
     caption = "For one simulated participant"
     table = Table("condition", "stage", "respond", *numbers, box=box.SIMPLE_HEAD, caption=caption)
     for name, (plan, every_row) in examples.items():

@@ -38,7 +38,7 @@ class Names:
 
     def write(self, numbers: Iterable[int]) -> str:
         """A list as a table's cell holds it."""
-        return " ".join(map(self.of, numbers))
+        return " ".join(map(self.of if self.by_number else str, numbers))
 
     def read(self, cell: str) -> tuple[int, ...]:
         return tuple(map(self.number, cell.split()))

@@ -60,7 +60,8 @@ class TrialDrawer:
         self.new_words: dict[int, str] = {}
         self.new_objects: dict[int, str] = {}
         self.unheard: set[int] = set()
-        self._numbers = count(max(map(self.names.number, script.all_names), default=0) + 1)
+        self._last_named = max(map(self.names.number, script.all_names), default=0)
+        self._numbers = count(self._last_named + 1)
         self._asked: dict[int, Asked] = {}
         self._training: list[Trial] = []
         self._repetition = 1
@@ -130,8 +131,8 @@ class TrialDrawer:
             self._add_star(star)
 
     def _named(self, slots: tuple[Slot, ...]) -> tuple[int, ...]:
-        plain = (slot for slot in slots if isinstance(slot, int))
-        return tuple(slot for slot in plain if slot not in self.new_objects and slot not in self.new_words)
+        """Those that a later test can have."""
+        return tuple([slot for slot in slots if isinstance(slot, int) and slot <= self._last_named])
 
     def _stars(self, stage: Stage, trials: int) -> list[bool]:
         """Whether an attention check follows each trial.
@@ -225,8 +226,8 @@ class TrialDrawer:
         cue_order = object_order if (row.over or stage.over) == "words" else word_order
         return DrawnTrial(
             presentation=self._presentation(stage, row),
-            words=tuple(listed.words[index] for index in word_order),
-            objects=tuple(listed.objects[index] for index in object_order),
+            words=tuple([listed.words[index] for index in word_order]),
+            objects=tuple([listed.objects[index] for index in object_order]),
             cues=tuple(sorted(map(cue_order.index, listed.cues))),
             answer=listed.answer,
             above=listed.above,
@@ -269,10 +270,10 @@ class TrialDrawer:
         )
 
     def _presentation(self, stage: Stage, row: TableRow, *, is_pick: bool = False) -> int:
-        manner = Manner.of(stage, row)
-        prompt, spoken = row.prompt or stage.prompt, row.spoken_prompt or stage.spoken_prompt
-        key = (manner, prompt, spoken, is_pick, *row.tags.items())
-        if key not in self._presentation_numbers:
+        own = (row.phase, row.respond, row.over, row.feedback, row.prompt, row.spoken_prompt)
+        if (key := (is_pick, *own, *row.tags.items())) not in self._presentation_numbers:
+            manner = Manner.of(stage, row)
+            prompt, spoken = row.prompt or stage.prompt, row.spoken_prompt or stage.spoken_prompt
             self._presentation_numbers[key] = len(self.presentations)
             presentation = Presentation(
                 stage=len(self.stages) - 1,
@@ -322,7 +323,7 @@ class TrialDrawer:
 def _variants_asked_for(
     row: TableRow, word_order: Sequence[int], object_order: Sequence[int]
 ) -> tuple[str, ...]:
-    if not any(entry.variant for entry in row.entries):
+    if row is _AS_THE_STAGE or not any(entry.variant for entry in row.entries):
         return ()
     # An unheard word is on the trial but not in its row.
     words = [row.words[index].variant if row.words else "" for index in word_order]

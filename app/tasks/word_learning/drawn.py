@@ -134,7 +134,7 @@ class DrawnTrial(NamedTuple):
     @property
     def all_variants(self) -> tuple[str, ...]:
         """One for each of `slots`."""
-        return self.variants or ("",) * len(self.slots)
+        return self.variants or ("",) * (len(self.words) + len(self.objects) + len(self.above))
 
 
 class LogStep(NamedTuple):
@@ -206,7 +206,7 @@ class DrawnBlock(Plan):
         return self.presentations[self.trials[trial].presentation]
 
     def stage_of(self, trial: int) -> DrawnStage:
-        return self.stages[self.presentation_of(trial).stage]
+        return self.stages[self.presentations[self.trials[trial].presentation].stage]
 
     @cached_property
     def steps(self) -> list[LogStep]:
@@ -302,33 +302,37 @@ class DrawnBlock(Plan):
         if isinstance(cue, Branch):
             return (cue,)
         target = self.meanings.words_for(cue) if over_words else self.meanings.of(cue)
+        if not set(target).isdisjoint(options) or trial in self.branching_trials:
+            return target
         # A design may say a word without its object. Then no choice is right, although selecting none is.
         must_be_offered = presentation.shows_options and presentation.respond != "select"
-        is_absent = trial not in self.branching_trials and not any(right in options for right in target)
-        return () if must_be_offered and is_absent else target
+        return () if must_be_offered else target
 
     def words_played(self, step: LogStep) -> range:
         """The indices of the trial's words that this step presents."""
         trial = self.trials[step.trial]
+        if not trial.cues:
+            return range(len(trial.words))
         if len(trial.cues) > 1:
             return range(step.question, step.question + 1)
         presentation = self.presentations[trial.presentation]
         options_are_hidden = presentation.over == "words" and not presentation.shows_options
-        is_unheard = any(isinstance(word, int) and word not in self.words for word in trial.words[:1])
+        is_unheard = isinstance(trial.words[0], int) and trial.words[0] not in self.words
         return range(0 if options_are_hidden or is_unheard else len(trial.words))
 
     def onsets_ms(self, step: LogStep) -> list[int]:
         """When the step's words begin. A question without words has the time at which it can be answered."""
         if step.question > 0:
             return [0]
-        presentation, stage = self.presentation_of(step.trial), self.stage_of(step.trial)
-        played = self.words_played(step)
-        onsets = stage.timing.word_onsets_ms(len(played) if step.type == "watch" else len(played) or 1)
-        if step.type == "question" and presentation.over == "words" and not self._is_spoken(step.trial):
+        presentation = self.presentation_of(step.trial)
+        timing, words = self.stages[presentation.stage].timing, len(self.words_played(step))
+        onsets = timing.word_onsets_ms(words if step.type == "watch" else words or 1)
+        if presentation.over == "words" and step.type == "question" and not self._is_spoken(step.trial):
             # Written options are all in view at once.
             onsets = onsets[:1] * len(onsets)
-        prompt_ms = presentation.spoken_prompt_ms
-        return [prompt_ms + onset for onset in onsets] if prompt_ms else onsets
+        if presentation.spoken_prompt:
+            return [presentation.spoken_prompt_ms + onset for onset in onsets]
+        return onsets
 
     def _is_spoken(self, trial: int) -> bool:
         words = (self.words.get(word) for word in self.trials[trial].words if isinstance(word, int))
@@ -336,8 +340,9 @@ class DrawnBlock(Plan):
 
     def watched_ms(self, trial: int) -> int:
         """How long a trial without questions lasts. It lets any video end."""
-        timing, drawn = self.stage_of(trial).timing, self.trials[trial]
-        usual = self.presentation_of(trial).spoken_prompt_ms + timing.trial_ms(len(drawn.words))
+        drawn, presentation = self.trials[trial], self.presentation_of(trial)
+        timing = self.stages[presentation.stage].timing
+        usual = presentation.spoken_prompt_ms + timing.trial_ms(len(drawn.words))
         if not drawn.words:
             usual += timing.gap_ms
         if not self._video_ms:

@@ -100,7 +100,8 @@ class Playthrough:
     def trial(self, index: int) -> Trial:
         """The episode's form of a trial that was shown, with its questions unanswered."""
         shown, presentation = self.shown[index], self.plan.presentation_of(index)
-        cues = self.plan.trials[index].cues
+        if not (cues := self.plan.trials[index].cues):
+            return Trial(shown.words, shown.objects, presentation.phase)
         questions = tuple(self._question(index, number, cue) for number, cue in enumerate(cues))
         return Trial(shown.words, shown.objects, presentation.phase, questions)
 

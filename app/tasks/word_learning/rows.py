@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Annotated, NamedTuple
 
@@ -158,6 +158,7 @@ class BlockRecord:
         has_scale = self.plan.stage_of(self.plan.steps[step].trial).confidence
         return self.first[step + 1].data.get("confidence") if has_scale and step + 1 in self.first else None
 
+    @cached_property
     def _places_in_stage(self) -> list[int]:
         plan, places = self.plan, []
         for _, members in groupby(range(len(plan.trials)), lambda trial: plan.presentation_of(trial).stage):
@@ -166,15 +167,15 @@ class BlockRecord:
         return places
 
     def training(self) -> list[TrainingRow]:
-        plan, places = self.plan, self._places_in_stage()
+        plan, places = self.plan, self._places_in_stage
 
-        @cache
-        def at_speed(*onsets_ms: int) -> str:
-            return _spaced(round(ms / self.log.speed, 1) for ms in onsets_ms)
-
+        planned: dict[tuple[int, int], str] = {}
         rows = []
         for trial, event in self.showings:
             shown, data = self.playthrough.shown[trial], event.data
+            if (alike := (plan.trials[trial].presentation, len(shown.words))) not in planned:
+                onsets_ms = plan.onsets_ms(LogStep("watch", trial))
+                planned[alike] = _spaced(round(ms / self.log.speed, 1) for ms in onsets_ms)
             row = TrainingRow(
                 block=plan.number,
                 condition=plan.condition,
@@ -185,7 +186,7 @@ class BlockRecord:
                 page_load=event.load,
                 planned_onset_ms=data["planned_ms"],
                 observed_onset_ms=data["shown_ms"],
-                planned_word_onsets_ms=at_speed(*plan.onsets_ms(LogStep("watch", trial))),
+                planned_word_onsets_ms=planned[alike],
                 observed_word_onsets_ms=_spaced(data["words_ms"]),
                 latency_ms=data["latency_ms"],
                 interrupted=int(not event.done),
@@ -204,7 +205,7 @@ class BlockRecord:
         return [row for _, played in by_stage for row in self._test(list(played))]
 
     def _test(self, tests: list[Played]) -> Iterator[ResponseRow]:
-        plan, places, start = self.plan, self._places_in_stage(), tests[0].plan_index
+        plan, places, start = self.plan, self._places_in_stage, tests[0].plan_index
         round_number = plan.stage_of(start).round
         watched = [
             trial

@@ -86,8 +86,8 @@ class Script:
         words: list[str] = []
         objects: list[str] = []
         for stage in self.stages:
-            words += (stage.word_name(word) for word in words_in(stage.known_order))
-            objects += (stage.object_name(shown) for shown in objects_in(stage.known_order))
+            words += map(stage.word_name, words_in(stage.known_order))
+            objects += map(stage.object_name, objects_in(stage.known_order))
             for row in self.rows[stage.title]:
                 words += _plain(row.words)
                 objects += _plain(row.objects + row.above)

@@ -1,12 +1,14 @@
 """`trials.csv`: a block's episode with a row for each word, and what was presented for it."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from ...episodes import Question, Trial
+from ...episodes.history import History
 from ..base import Hidden, Scoring, Table, Text, was_hidden
-from .drawn import PICK, DrawnBlock
+from .drawn import DrawnBlock
 from .events import response_in
 from .playthrough import Played, is_correct, offer_of
 from .rows import BlockNumber, BlockRecord, ConditionName, RoundNumber
@@ -72,119 +74,125 @@ TRIALS = Table(
     "trials", "A row per word of each completed trial, in the order seen and heard.", TrialRow, Scoring()
 )
 
+Cells = dict[str, Any]
+_EMPTY_CELLS: Cells = {name: TrialRow._field_defaults.get(name, "") for name in TrialRow._fields}
+
 
 class TrialRows:
     """`record` is None for a plan that nobody has played, whose rows lack whatever was done."""
 
     def __init__(self, plan: DrawnBlock, played: Sequence[Played], record: BlockRecord | None = None) -> None:
         self.plan, self.played, self.record = plan, played, record
-        self._encounters: Counter[int] = Counter()
-        self._last_trial: dict[int, int] = {}
-        self._last_correct: dict[tuple[str, int], int | None] = {}
-        self._begun = Counter(
-            (trial, place)
-            for trial, event in (record.showings if record else ())
-            for place in range(len(event.data["words_ms"]))
-        )
+        self.history = History()
+        self._words_begun: dict[int, list[int]] = defaultdict(list)
+        """For each watched trial, how many of its words each showing got to."""
+        for trial, event in record.showings if record else ():
+            self._words_begun[trial].append(len(event.data["words_ms"]))
+        self._of_presentation = cache(self._presentation_cells)
+        self._of_word = cache(self._word_cells)
 
     def rows(self) -> list[TrialRow]:
-        rows = [row for played in self.played for row in self._of_trial(played)]
+        rows: list[TrialRow] = []
+        for played in self.played:
+            rows += self._of_trial(played)
         names, known = self.plan.names, self.plan.known
-        if (
-            known
-            and (first := next((at for at, row in enumerate(rows) if not row.practice), None)) is not None
-        ):
+        first = next((at for at, row in enumerate(rows) if not row.practice), None)
+        if known and first is not None:
             listed = "; ".join(f"{names.of(word)}: {names.write(objects)}" for word, objects in known.items())
             rows[first] = rows[first]._replace(known=listed)
         return rows
 
-    def _of_trial(self, played: Played) -> Iterator[TrialRow]:
-        plan, trial = self.plan, played.trial
-        stage, presentation = plan.stage_of(played.plan_index), plan.presentation_of(played.plan_index)
-        shared = self._shared_cells(played)
+    def _of_trial(self, played: Played) -> list[TrialRow]:
+        plan, trial, history = self.plan, played.trial, self.history
+        stage, shared = plan.stage_of(played.plan_index), self._trial_cells(played)
         if not trial.words:
-            yield TrialRow(**shared, word="", tags=presentation.tags)
-            return
+            return [_row(shared)]
+        is_spoken, talkers = stage.modality != "written", played.shown.talkers
+        rows = [shared | self._of_word(word, talkers[at], is_spoken) for at, word in enumerate(trial.words)]
         if not stage.practice:
-            self._encounters.update(set(trial.words))
-        questions = self._questions_by_place(played)
-        for place, word in enumerate(trial.words):
-            cells = self._word_cells(played, place, word)
-            about = word
-            if place in questions:
-                step, question = questions[place]
-                cells |= self._question_cells(trial, question, is_practice=stage.practice)
-                cells |= self._response_cells(step, place)
-                about = question.cue
-            if not stage.practice:
-                cells["encounter"] = self._encounters[word]
-                if word in self._last_trial:
-                    cells["lag"] = shared["trial"] - self._last_trial[word]
-            tags = plan.word_tags.get(about, {}) | presentation.tags if plan.word_tags else presentation.tags
-            yield TrialRow(**shared, **cells, tags=tags)
-        if not stage.practice:
-            self._last_trial |= dict.fromkeys(trial.words, shared["trial"])
+            history.begin(trial, shared["trial"])
+            for cells, word in zip(rows, trial.words, strict=True):
+                cells["encounter"], cells["lag"] = history.encounter(word), history.lag(word)
+        if self.record and not trial.questions:
+            onsets, begun = (
+                self.record.first[played.steps[0]].data["words_ms"],
+                self._words_begun[played.plan_index],
+            )
+            for place, cells in enumerate(rows):
+                cells["word_onset_ms"] = onsets[place]
+                cells["replays"] = len([words for words in begun if words > place]) - 1
+        about = list(trial.words)
+        for place, step, question in self._questions(played):
+            rows[place] |= self._question_cells(trial, question, is_practice=stage.practice)
+            rows[place] |= self._response_cells(step, place)
+            about[place] = question.cue
+        for cells, role in zip(rows, about, strict=True) if plan.word_tags else ():
+            cells["tags"] = plan.word_tags.get(role, {}) | cells["tags"]
+        return [_row(cells) for cells in rows]
 
-    def _questions_by_place(self, played: Played) -> dict[int, tuple[int, Question]]:
-        """Each question with its step, under the place of the word whose row has it."""
+    def _questions(self, played: Played) -> Iterable[tuple[int, int, Question]]:
+        """Each question after the place of the word whose row has it, and its step."""
         trial, cues = played.trial, self.plan.trials[played.plan_index].cues
-        places: Sequence[int] = range(len(trial.questions)) if len(cues) != 1 else cues
-        if trial.questions and trial.questions[0].over == "words":
+        if not cues:
+            return ()
+        places: Sequence[int] = cues if len(cues) == 1 else range(len(trial.questions))
+        if trial.questions[0].over == "words":
             places = [len(trial.words) - 1]
-        return dict(zip(places, zip(played.steps, trial.questions, strict=False), strict=True))
+        return zip(places, played.steps, trial.questions, strict=True)
 
-    def _shared_cells(self, played: Played) -> dict[str, Any]:
-        plan, index, shown = self.plan, played.plan_index, played.shown
-        stage, presentation = plan.stage_of(index), plan.presentation_of(index)
-        stimuli = [plan.objects[role] for role in shown.objects]
-        reasons = (self.record and self.record.exclusion, stage.practice and PRACTICE)
-        cells = {
+    def _presentation_cells(self, number: int) -> Cells:
+        plan = self.plan
+        presentation = plan.presentations[number]
+        stage = plan.stages[presentation.stage]
+        reasons = [self.record.exclusion if self.record else "", PRACTICE if stage.practice else ""]
+        return _EMPTY_CELLS | {
             "block": plan.number,
             "condition": plan.condition,
-            "trial": plan.trial_numbers[index],
             "phase": presentation.phase,
             "stage": stage.name,
             "session": 1,
             "round": stage.round,
             "repetition": presentation.repetition,
-            "objects": plan.names.write(shown.objects),
             "practice": int(stage.practice),
+            "tags": presentation.tags,
+            "exclusion": "; ".join(filter(None, reasons)),
+        }
+
+    def _trial_cells(self, played: Played) -> Cells:
+        plan, index, shown = self.plan, played.plan_index, played.shown
+        stimuli = [plan.objects[role] for role in shown.objects]
+        cells = self._of_presentation(plan.trials[index].presentation) | {
+            "trial": plan.trial_numbers[index],
+            "objects": plan.names.write(shown.objects),
             "object_stimuli": "|".join([stimulus.name for stimulus in stimuli]),
-            "exclusion": "; ".join(reason for reason in reasons if reason),
         }
         if any(shown.exemplars):
             variants = zip(stimuli, shown.exemplars, strict=True)
             cells["exemplars"] = "|".join(stimulus.variant(name) for stimulus, name in variants)
         if shown.above:
             cells["above"] = plan.names.write(shown.above)
-        if stage.pick and plan.presentation_of(index - 1).respond == PICK:
+        if plan.stage_of(index).pick:
             offered = plan.trials[index - 1].objects
             cells["picked_from"] = plan.names.write(role for role in offered if isinstance(role, int))
         return cells
 
-    def _word_cells(self, played: Played, place: int, word: int) -> dict[str, Any]:
-        plan, shown = self.plan, played.shown
-        cells: dict[str, Any] = {
-            "word": plan.names.of(word),
-            "target": plan.names.write(plan.meanings.of(word)),
-        }
+    def _word_cells(self, word: int, talker: str, is_spoken: bool) -> Cells:
+        plan = self.plan
+        cells = {"word": plan.names.of(word), "target": plan.names.write(plan.meanings.of(word))}
         if stimulus := plan.words.get(word):
-            cells["word_stimulus"] = stimulus.written
-            if plan.stage_of(played.plan_index).modality != "written":
-                cells["talker"] = stimulus.variant(shown.talkers[place])
-        if self.record and not played.trial.questions:
-            cells["word_onset_ms"] = self.record.first[played.steps[0]].data["words_ms"][place]
-            cells["replays"] = self._begun[played.plan_index, place] - 1
+            cells |= {
+                "word_stimulus": stimulus.written,
+                "talker": stimulus.variant(talker) if is_spoken else "",
+            }
         return cells
 
-    def _question_cells(self, trial: Trial, question: Question, *, is_practice: bool) -> dict[str, Any]:
+    def _question_cells(self, trial: Trial, question: Question, *, is_practice: bool) -> Cells:
         names, form, offer = self.plan.names, question.format, offer_of(self.plan, trial, question)
-        is_right = is_correct(offer, question)
-        correct = None if is_right is None else int(is_right)
+        correct = is_correct(offer, question)
         cells = {
             "response": "" if question.response is None else form.write(question.response, offer),
             "target": names.write(offer.target),
-            "correct": correct,
+            "correct": _flag(correct),
             "chance": form.chance(offer) if offer.target else None,
             "respond": question.respond,
             "over": question.over,
@@ -192,20 +200,32 @@ class TrialRows:
             "feedback": question.feedback,
         }
         if not is_practice:
-            cells["previous_correct"] = self._last_correct.get((question.over, question.cue))
-            self._last_correct[question.over, question.cue] = correct
+            if previous := self.history.previous(question):
+                cells["previous_correct"] = _flag(previous.correct)
+            self.history.record(question, correct)
         return cells
 
-    def _response_cells(self, step: int, place: int) -> dict[str, Any]:
+    def _response_cells(self, step: int, place: int) -> Cells:
         if not self.record:
             return {}
-        event, played = self.record.first[step], self.plan.words_played(self.plan.steps[step])
-        onsets = dict(zip(played, event.data.get("words_ms", ()), strict=False))
-        return {
+        event = self.record.first[step]
+        cells = {
             "rt_ms": event.data["rt_ms"],
             "confidence": self.record.confidence(step),
             "timed_out": int(response_in(event) is None),
-            "word_onset_ms": onsets.get(place),
             "replays": self.record.replays.get(step),
             "hidden": was_hidden(event),
         }
+        if onsets := event.data.get("words_ms"):
+            played = self.plan.words_played(self.plan.steps[step])
+            cells["word_onset_ms"] = dict(zip(played, onsets, strict=False)).get(place)
+        return cells
+
+
+def _row(cells: Cells) -> TrialRow:
+    """The cells began as `_EMPTY_CELLS`, so they are in the columns' order. Keywords are far slower."""
+    return TrialRow._make(cells.values())
+
+
+def _flag(value: bool | None) -> int | None:
+    return None if value is None else int(value)

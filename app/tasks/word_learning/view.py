@@ -1,6 +1,7 @@
 """What the player is sent. Stimuli are known by their places in one list, and only feedback has answers."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, get_args
 
 from ..base import Log, first_answers
 from .drawn import Branch, DrawnBlock, DrawnStage, LogStep, Side, Slot, Variant
@@ -15,12 +16,12 @@ class View:
         self.plan = plan
         self.places = {variant: place for place, variant in enumerate(plan.variants)}
         # Where a role's first variant is, which serves for the role as a whole.
-        self.first_places = {
+        self.first_places: dict[Side, dict[Slot, int]] = {
             side: {
                 role: self.places[Variant(side, role, stimulus.variant(""))]
                 for role, stimulus in plan.stimuli(side).items()
             }
-            for side in ("words", "objects")
+            for side in get_args(Side)
         }
         distinct = {criterion.steps[:1]: criterion for criterion in plan.criteria.values()}
         self.criteria = list(distinct.values())
@@ -97,13 +98,12 @@ class View:
 
     def _display(self, step: LogStep) -> dict[str, Any]:
         trial, presentation = self.plan.trials[step.trial], self.plan.presentation_of(step.trial)
-        variants, played = trial.all_variants, self.plan.words_played(step)
-        shown = zip(trial.objects + trial.above, variants[len(trial.words) :], strict=True)
-        objects = [self._slot("objects", slot, variant) for slot, variant in shown]
-        display: dict[str, Any] = {
-            "words": [self._slot("words", trial.words[index], variants[index]) for index in played],
-            "objects": objects[: len(trial.objects)],
-        }
+        played, talkers = self.plan.words_played(step), trial.variants[: len(trial.words)]
+        words = self._slots(
+            "words", trial.words[played.start : played.stop], talkers[played.start : played.stop]
+        )
+        objects = self._slots("objects", trial.objects + trial.above, trial.variants[len(trial.words) :])
+        display: dict[str, Any] = {"words": words, "objects": objects[: len(trial.objects)]}
         if trial.above:
             display["above"] = objects[len(trial.objects) :]
         if presentation.prompt:
@@ -146,6 +146,12 @@ class View:
                 "names": [plan.words[role].written for role in roles if role in plan.words],
             }
         return {"options": slots, "names": [plan.names.of(role) for role in roles]}
+
+    def _slots(self, side: Side, slots: Sequence[Slot], variants: Sequence[str]) -> list[Any]:
+        if variants or self.plan.branching_trials:
+            return [self._slot(side, slot, variants[at] if variants else "") for at, slot in enumerate(slots)]
+        places = self.first_places[side]
+        return [places[slot] for slot in slots]
 
     def _slot(self, side: Side, slot: Slot, variant: str) -> int | dict[str, Any]:
         if isinstance(slot, int):
