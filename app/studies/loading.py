@@ -13,7 +13,6 @@ from ..errors import InputError
 from ..materials import Stimulus
 from ..settings import SettingError
 from ..tasks.base.study_files import StudyFiles
-from ..tasks.word_learning import WordLearning
 from ..wording import suggestion
 from .mistakes import Mistake, StudyError, mistakes_in
 from .preparation import prepare
@@ -37,14 +36,13 @@ class LoadedStudy:
     doubts: tuple[str, ...] = ()
 
     def notes(self) -> Iterator[str]:
-        """What loading did to the stimuli, and what the trial orders leave in doubt."""
+        """What loading did to the stimuli, and what the blocks leave in doubt."""
         yield from self.doubts
         for stimulus in self.stimuli.values():
             if stimulus.changes:
                 yield f"'{stimulus.name}': {'; '.join(stimulus.changes)}."
         for block in self.study.block:
-            if isinstance(block, WordLearning):
-                yield from block.notes()
+            yield from block.notes()
 
 
 def bundled_studies() -> list[str]:

@@ -233,3 +233,26 @@ def test_a_response_that_the_trial_does_not_allow_is_refused(data, cause):
     (plan,) = drawn(load(LEARN, TEST))
     with pytest.raises(ValueError, match=cause):
         plan.accept(6, data)
+
+
+def test_a_condition_may_make_a_stages_keys_idle():
+    keys = 'respond = "choose"\ndont_know = true\nfeedback = "answer"\nrepeat = 3\nuntil_correct = 1'
+    passive = 'conditions.passive.stage.trials = { respond = "none", repeat = 1 }'
+    plans = drawn(load("conditions.active = {}", passive, stage(keys), trials=ABC))
+    assert {plan.condition: plan.step_count for plan in plans} == {"active": 12, "passive": 4}
+
+
+def test_columns_that_number_the_rows_or_look_like_keys():
+    table = "Trial,Block,words,objects,anwser,time_limit_ms\n1,1,a,a,a,5\n2,1,b,b,,\n"
+    loaded = load(stage('shuffle = true\ntogether = "Block"'), trials=table)
+    assert [row.tags["table_trial"] for row in simulated(*drawn(loaded))] == ["1", "2"]
+    assert [note.partition("only a tag. ")[2][:12] for note in loaded.notes()] == [
+        "If 'answer' ",
+        "To change th",
+    ]
+
+
+@pytest.mark.parametrize(("keys", "rows"), [("", 6), ("repeat = 2", 0), ("dont_know = true", 0)])
+def test_responses_csv_has_only_blocks_of_its_shape(keys, rows):
+    (plan,) = drawn(load(LEARN, TEST, keys))
+    assert len(plan.rows_by_table(plan.simulate(SimulatedParticipant(0)))["responses"]) == rows

@@ -2,8 +2,8 @@
 
 The parts follow a block from its study file to its export:
 
-1. `settings`, `cells` and `trial_table` read what the researcher wrote, and `stages` completes each stage
-   from the block and the condition. `checks` and `row_checks` refuse mistakes, once, when the study loads.
+1. `block_keys`, `settings`, `cells` and `trial_table` read what the researcher wrote. When the study loads,
+   `completing` and `stages` fill in each condition's stages, and `checks` and `row_checks` refuse mistakes.
 2. At enrolment, `block` turns a condition into a `script`, `drawing` and `word_tests` draw its trials, and
    `dealing` gives their roles stimuli. The result is the data in `drawn`. What depends on a choice is there
    as a `Branch`, which is looked up and never worked out.
@@ -11,7 +11,9 @@ The parts follow a block from its study file to its export:
 4. `playthrough` follows the branches and the log to the `Episode`, and `rows` and `trial_rows` export it.
 5. `scoring` makes scored trials of those rows, and `methods` and `replication` describe the block in words.
 
-`plan.LearningPlan` is the one door to 3 and 4.
+5. `scoring`, `methods` and `replication` give analyses the block's scored trials and its description.
+
+The rest of daxlab uses only `block.WordLearning` and `plan.LearningPlan`.
 """
 
 from .block import WordLearning

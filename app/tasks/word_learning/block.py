@@ -1,36 +1,27 @@
-"""The word-learning block of a study file, and the plans drawn from it."""
+"""The word-learning block as the rest of daxlab sees it, and the plans drawn from it."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
-
 from ...orders import Order, fresh_order
 from ...published import Replicated
-from ...settings import SettingError, under
-from ...wording import column_name, count, suggestion
+from ...settings import SettingError
+from ...wording import column_name, count
 from ..base import (
     Block,
-    Computed,
     Draw,
     Factor,
     Levels,
-    Name,
     Need,
-    Pictures,
     Replication,
     ScoredTrial,
-    Speech,
     Split,
-    bundled,
 )
-from ..base.study_files import BUNDLED, Item, ObjectItems, WordItems
-from . import checks, methods, replication, scoring
-from .cells import RoleName, RoleNames
+from . import checks, completing, methods, replication, scoring
+from .block_keys import BlockKeys
 from .counterbalance import balanced_latin_square, selections
 from .dealing import Supply, deal, role_names
 from .drawing import TrialDrawer
@@ -38,24 +29,11 @@ from .drawn import Side
 from .plan import LearningPlan
 from .row_checks import RowChecker
 from .script import Script
-from .settings import Condition, HeldOut, Items, Stage, Timing, WordTest
-from .stages import (
-    USUAL_STAGES,
-    check_keys_apply,
-    check_one_source,
-    given,
-    merged_stage,
-    order_keys_of,
-    takes_conditions_order,
-    with_known_order,
-)
-from .strings import STRINGS
-
-ONLY_CONDITION = "main"
-_FOR_CHILDREN = {"speech": f"{BUNDLED}children-learning", "character": f"{BUNDLED}toy"}
+from .settings import Condition, Stage
+from .strings import STRINGS, strings_shown
 
 
-class WordLearning(Block):
+class WordLearning(BlockKeys, Block):
     """Stages of training and test for each condition, with new words and objects each time."""
 
     plan_type = LearningPlan
@@ -63,170 +41,14 @@ class WordLearning(Block):
     strings = STRINGS
 
     kind: str = "word-learning"
-    conditions: dict[Name, Condition] = Field(min_length=1, max_length=50)
-    """A table for each condition, under its name. Their order is counterbalanced. A block with stages may
-    leave it out, and then has one condition, `main`."""
-    stage: list[Stage] = Field(default=[], max_length=100)
-    """A `[[block.stage]]` for each stage, in order. Without them, `training` in the condition's trial order,
-    and then a `test` of each word."""
-    conditions_each: int | None = Field(default=None, ge=1)
-    """How many of the conditions each participant does, balanced over participants. Without it, all."""
-    same_order: bool = False
-    """Give everyone the same trial order in each condition, instead of a fresh one."""
-    order_seed: int = Field(default=1, ge=0)
-    """The seed of that shared order, which `daxlab design --seed` shows."""
-    words: WordItems = bundled("words")
-    """A folder of spoken words, or a list of folders. Subfolders are talkers."""
-    objects: ObjectItems = bundled("objects")
-    """A folder of pictures or videos, or a list of folders. A subfolder holds one object's exemplars."""
-    items: list[Items] = Field(default=[], max_length=1000)
-    """Names that are tied to files or text, or dealt from elsewhere."""
-    meanings: dict[RoleName, RoleNames] = {}  # noqa: RUF012
-    """The objects that a word names, as in `{ bank = ["river", "vault"] }`. A word that is not listed names
-    the object of its own name."""
-    known: dict[RoleName, RoleNames] = {}  # noqa: RUF012
-    """Words and categories that people know already, each with its objects. Only models use it."""
-    held_out: HeldOut = HeldOut()
-    """Talkers and exemplars that are kept for tests."""
-    timing: Timing = Timing()
-    """The pace of training."""
-    test: WordTest = WordTest()
-    """The form of every test."""
-    rounds: int = Field(default=1, ge=1, le=20)
-    """Times that each vocabulary goes through all the stages."""
-    attention_checks: int = Field(default=0, ge=0, le=100)
-    """Stars to click in each training stage. They fall between trials, so no pair's statistics change."""
-    for_children: bool = False
-    """Speak every instruction, and show nothing to read."""
-    speech: Speech = {}  # noqa: RUF012
-    """With `for_children`, a folder of recordings in place of `bundled:children-learning`."""
-    character: Pictures = []  # noqa: RUF012
-    """With `for_children`, a folder with the pictures `rest`, `talk` and `cheer` of the toy who speaks."""
-    most_repeated_trials: int = Field(default=3, ge=0)
-    """Mark a block as excluded when reloads or interruptions replayed words on more trials than this."""
-    longest_pause_minutes: float = Field(default=5, gt=0)
-    """Mark a block as excluded after a longer pause anywhere between its first trial and its last."""
-    equivalent_files: Computed[dict[str, str]] = {}  # noqa: RUF012
 
-    @model_validator(mode="before")
-    @classmethod
-    def _with_implied_keys(cls, table: Any, info: ValidationInfo) -> Any:
-        if info.context is None or not isinstance(table, dict):
-            return table
-        implied: dict[str, Any] = {"conditions": {ONLY_CONDITION: {}}} if "stage" in table else {}
-        return {**implied, **(_FOR_CHILDREN if table.get("for_children") else {}), **table}
-
-    @field_validator("words", "objects")
-    @classmethod
-    def _without_folder_name(cls, items: list[Item]) -> list[Item]:
-        """A plain folder has no talkers or exemplars, and renaming it changes nothing."""
-        if len({name for item in items for name in item.variants}) > 1:
-            return items
-        return [item._replace(variants={"": media}) for item in items for media in item.variants.values()]
-
-    # Completing and checking the block, once, when its study loads.
+    # When its study loads.
 
     def with_factors(self, between: Mapping[str, Sequence[str]]) -> Self:
-        """The block with its tables' columns for conditions and factors checked, and no longer tags."""
-        factors: dict[str, Any] = {}
-        for condition in self.conditions.values():
-            for factor, level in condition.levels.items():
-                factors.setdefault(factor, {})[level] = None
-
-        def resolved(stage: Stage, *keys: str | int) -> Stage:
-            if not stage.trials:
-                return stage
-            with under(*keys, "trials"):
-                table = stage.trials.with_factors(self.conditions, factors | dict(between))
-            return stage.model_copy(update={"trials": table})
-
-        conditions = dict(self.conditions)
-        for name, condition in self.conditions.items():
-            own = {
-                key: resolved(each, "conditions", name, "stage", key) for key, each in condition.stage.items()
-            }
-            conditions[name] = condition.model_copy(update={"stage": own})
-        stages = [resolved(stage, "stage", index) for index, stage in enumerate(self.stage)]
-        block = self.model_copy(update={"stage": stages, "conditions": conditions})
-        checks.check_tags(block._written_stages(), self.items, factors | dict(between))
-        return block
-
-    def _written_stages(self) -> list[Stage]:
-        return [
-            *self.stage,
-            *(each for condition in self.conditions.values() for each in condition.stage.values()),
-        ]
+        return completing.with_factors(self, between)
 
     def prepared(self) -> Self:
-        titles = [stage.title for stage in self.stage]
-        for index, stage in enumerate(self.stage):
-            with under("stage", index):
-                check_one_source(stage)
-                if stage.title in titles[:index]:
-                    raise SettingError(
-                        f"An earlier stage is called '{stage.title}'. Give this its own `name`."
-                    )
-        overridden = any(condition.stage for condition in self.conditions.values())
-        block = (
-            self.model_copy(update={"stage": list(USUAL_STAGES)}) if overridden and not self.stage else self
-        )
-        conditions = {name: block._completed(name) for name in self.conditions}
-        block = block.model_copy(update={"conditions": conditions})
-        stages = [stage for name in conditions for stage in block.stages(name)]
-        checks.check_names(stages, block.items, block.meanings, block.known)
-        checks.check_word_lengths(stages, block.words, block.items)
-        checks.check_for_children(stages, block.speech, for_children=block.for_children)
-        return block
-
-    def _completed(self, name: str) -> Condition:
-        """The condition with the block's settings filled in, and one valid order found for each stage."""
-        condition = self.conditions[name]
-        with under("conditions", name):
-            self._check_condition(condition)
-        stages = {}
-        for stage in self.stage or USUAL_STAGES:
-            with self._blaming(name, stage):
-                completed = with_known_order(self._merged(stage, condition), self.order_seed)
-                override = condition.stage.get(stage.title, USUAL_STAGES[0])
-                if completed.repeat:
-                    check_keys_apply(completed, stage.model_fields_set | override.model_fields_set)
-            stages[stage.title] = completed
-        if not any(stage.repeat for stage in stages.values()):
-            raise SettingError("Every stage is left out. Give one a `repeat` of 1.", "conditions", name)
-        update = {
-            "timing": self.timing.model_copy(update=given(condition.timing)),
-            "test": self.test.model_copy(update=given(condition.test)),
-            "rounds": condition.rounds or self.rounds,
-        }
-        own = {"stage": stages} if self.stage else {"known_order": stages["training"].known_order}
-        return condition.model_copy(update=update | own)
-
-    def _check_condition(self, condition: Condition) -> None:
-        check_one_source(condition)
-        stages = {stage.title: stage for stage in self.stage or USUAL_STAGES}
-        for title, override in condition.stage.items():
-            with under("stage", title):
-                if title not in stages:
-                    raise SettingError(f"The block has no stage of this name. {suggestion(title, stages)}")
-                if override.name:
-                    raise SettingError("A condition cannot rename a stage. Remove the key.", "name")
-                check_one_source(override)
-        if (keys := order_keys_of(condition)) and not any(map(takes_conditions_order, stages.values())):
-            raise SettingError("Every training stage has a table, which already decides this.", keys[0])
-
-    def _blaming(self, name: str, stage: Stage) -> Any:
-        """A mistake in a completed stage is put where the study file wrote most of it."""
-        titles = [each.title for each in self.stage]
-        if stage.title not in titles or not self.stage[titles.index(stage.title)].model_fields_set - {
-            "phase"
-        }:
-            return under("conditions", name)
-        among = f"In the condition {name}: " if len(self.conditions) > 1 else ""
-        return under("stage", titles.index(stage.title), prefix=among)
-
-    def _merged(self, stage: Stage, condition: Condition) -> Stage:
-        defaults = {"timing": self.timing, "test": self.test, "attention_checks": self.attention_checks}
-        return merged_stage(stage, condition, **defaults)  # type: ignore[arg-type]
+        return completing.completed(self)
 
     def needs(self, levels: Levels) -> list[Need]:
         names, each = self._open_to(levels)
@@ -251,11 +73,11 @@ class WordLearning(Block):
             script, supplies = self._script(name, levels), self._supplies()
             checker = RowChecker(script)
             for stage in script.stages:
-                with self._blaming(name, stage):
+                with self.blaming(name, stage):
                     checker.check(stage)
             drawer = self._drawn(name, script, Draw(Random(0), levels), is_trial_run=True)
             for stage in script.stages:
-                with self._blaming(name, stage):
+                with self.blaming(name, stage):
                     checks.check_drawn_stage(stage, drawer, supplies, self.held_out)
             roles = role_names(drawer)
             self._demands[key] = {side: supplies[side].demand(roles[side].values()) for side in supplies}
@@ -266,55 +88,20 @@ class WordLearning(Block):
         for name in self.conditions:
             for stage in self.stages(name):
                 yield from checks.order_notes(f"{name}, stage {stage.title}" if self.stage else name, stage)
-        yield from checks.name_notes(self._written_stages(), self._supplies())
-
-    def as_designed(self) -> str:
-        designed = self.model_dump(
-            mode="json",
-            exclude_defaults=True,
-            exclude={"most_repeated_trials", "longest_pause_minutes", "equivalent_files", "stage"},
-        )
-        for condition in designed["conditions"].values():
-            for part in (condition, *condition.get("stage", {}).values()):
-                part.pop("most_errors", None)
-                part.pop("sheet", None)
-                if not self.same_order:
-                    # Nobody is given this order, and another release may find another.
-                    part.pop("known_order", None)
-                if table := part.get("trials"):
-                    part["trials"] = [
-                        {key: row[key] for key in row if key != "line"} for row in table["rows"]
-                    ]
-        if not self.same_order:
-            designed.pop("order_seed", None)
-        designed["words"] = [
-            (
-                name,
-                {
-                    talker: self.equivalent_files.get(media.file, media.file)
-                    for talker, media in variants.items()
-                },
-                tags,
-            )
-            for name, variants, tags in self.words
-        ]
-        return json.dumps(designed)
+        yield from checks.name_notes(self.all_stages(), self._supplies())
+        yield from dict.fromkeys(checks.tag_notes(self.all_stages()))
 
     # What the block holds.
 
-    def stages(self, condition: str) -> list[Stage]:
-        """The condition's stages, with every key filled in."""
-        own = self.conditions[condition]
-        if own.stage:
-            return [stage for stage in own.stage.values() if stage.repeat]
-        return [self._merged(stage, own) for stage in USUAL_STAGES]
-
     def tag_names(self) -> list[str]:
         """The columns that this block adds to `trials.csv`."""
-        stages = [stage for name in self.conditions for stage in self.stages(name)]
+        stages = self.all_stages()
         tags = [tag for stage in stages if stage.trials for tag in stage.trials.tag_names]
         tags += ["subset" for stage in stages if any(subset.name for subset in stage.subsets)]
         return list(dict.fromkeys([*tags, *(column_name(tag) for rule in self.items for tag in rule.tags)]))
+
+    def strings_shown(self) -> list[str]:
+        return strings_shown(self.all_stages() if self.stage else [], for_children=self.for_children)
 
     def level_tables(self) -> list[tuple[tuple[str, ...], Levels]]:
         return [(("conditions", name, "levels"), each.levels) for name, each in self.conditions.items()]
@@ -345,13 +132,12 @@ class WordLearning(Block):
         return list(methods.methods(self, examples))
 
     def exclusion_rules(self) -> list[str]:
-        stages = (stage for name in self.conditions for stage in self.stages(name))
         return [
             f"blocks with more than {self.most_repeated_trials} repeated training trials or a pause of over "
             f"{self.longest_pause_minutes:g} minutes",
             *(
                 f"blocks with more than {count(stage.most_errors, 'error')} in the stage {stage.title}"
-                for stage in stages
+                for stage in self.all_stages()
                 if stage.most_errors is not None
             ),
         ]
@@ -441,7 +227,7 @@ class WordLearning(Block):
         for round_number in range(1, (self.conditions[name].rounds or self.rounds) + 1):
             drawer.begin_round()
             for stage in script.stages:
-                with self._blaming(name, stage):
+                with self.blaming(name, stage):
                     drawer.add_stage(stage, round_number)
         return drawer
 

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from ...episodes import FORMATS, objects_in, words_in
 from ...errors import InputError
-from ...orders import rival_objects, untested_words
+from ...orders import Design, rival_objects, untested_words
 from ...settings import SettingError
 from ...wording import column_name, some_of, suggestion
 from ..base import Media
@@ -13,9 +13,11 @@ from ..base.study_files import Item
 from .cells import NONE
 from .dealing import VARIANTS, Supply, check_variants, role_names, showings
 from .drawing import TrialDrawer
-from .drawn import Side
+from .drawn import DrawnTrial, Side
 from .settings import HeldOut, Items, Stage
+from .stages import ways_to_respond
 from .trial_rows import TRIALS
+from .trial_table import COLUMNS, TrialTable
 
 # Every table of an export has these, beside its own columns.
 _ABOUT_THE_RUN = (
@@ -29,14 +31,18 @@ _ABOUT_THE_RUN = (
     "on_offer",
 )
 _SPOKEN_KEYS = {"intro": "spoken_intro", "prompt": "spoken_prompt"}
+_TAKEN_COLUMNS = {*(column.name for column in TRIALS.columns), *_ABOUT_THE_RUN}
 
 
-def check_tags(stages: Sequence[Stage], items: Sequence[Items], factors: Collection[str]) -> None:
-    taken = {*(column.name for column in TRIALS.columns), *_ABOUT_THE_RUN}
-    for table in (stage.trials for stage in stages if stage.trials):
-        for tag in taken.intersection(table.tag_names):
-            raise InputError(f"{table.file}: the export has its own column '{tag}'. Rename this one.")
-    taken.update(map(column_name, factors))
+def check_table_tags(table: TrialTable) -> None:
+    for tag in table.tag_names:
+        if tag in _TAKEN_COLUMNS:
+            fix = "Call it `answer`." if tag in ("target", "correct", "response") else "Rename this one."
+            raise InputError(f"{table.file}: the export has its own column '{tag}'. {fix}")
+
+
+def check_item_tags(items: Sequence[Items], factors: Collection[str]) -> None:
+    taken = _TAKEN_COLUMNS | set(map(column_name, factors))
     for index, rule in enumerate(items):
         for tag in rule.tags:
             if column_name(tag) in taken:
@@ -105,7 +111,7 @@ def check_for_children(stages: Sequence[Stage], speech: Mapping[str, Media], *, 
         return
     for stage in stages:
         rows = stage.trials.rows if stage.trials else ()
-        for respond in {row.respond or stage.respond for row in rows} or {stage.respond}:
+        for respond in ways_to_respond(stage):
             if respond != NONE and respond not in speech:
                 problem = (
                     f"The stage {stage.title} asks children to {respond}, and no recording explains that."
@@ -148,10 +154,7 @@ def check_drawn_stage(
                 raise SettingError(
                     f"None of the {side} has '{name}' among its {key}. {suggestion(name, existing)}", key
                 )
-    if stage.until_correct and not any(
-        drawer.presentations[trial.presentation].feedback != "none" and trial.cues and trial.answer != ()
-        for trial in trials
-    ):
+    if stage.until_correct and stage.repeat > 1 and not any(_can_be_right(drawer, trial) for trial in trials):
         raise SettingError("No question of this stage has feedback and a right answer.", "until_correct")
     typed = stage.respond in FORMATS and not FORMATS[stage.respond].shows_options
     if (
@@ -162,6 +165,12 @@ def check_drawn_stage(
     ):
         problem = "What is typed is compared with the right object's name, and these have only numbers."
         raise SettingError(f'{problem} To have people type an object\'s word, set over = "words".', "respond")
+
+
+def _can_be_right(drawer: TrialDrawer, trial: DrawnTrial) -> bool:
+    """Whether the trial can count towards a criterion."""
+    gives_feedback = drawer.presentations[trial.presentation].feedback != "none"
+    return gives_feedback and bool(trial.cues) and trial.answer != ()
 
 
 def order_notes(where: str, stage: Stage) -> Iterator[str]:
@@ -181,3 +190,14 @@ def name_notes(stages: Sequence[Stage], supplies: Mapping[Side, Supply]) -> Iter
         for name in dealt[:200] if tied else ():
             for near in get_close_matches(name, tied, n=1, cutoff=0.8):
                 yield f"'{name}' is dealt one of the {side} at random. If '{near}' is meant, correct it."
+
+
+def tag_notes(stages: Sequence[Stage]) -> Iterator[str]:
+    """Any other column is a tag, so one that was meant to do something would pass unnoticed."""
+    for table in (stage.trials for stage in stages if stage.trials):
+        for tag in table.tag_names:
+            only = f"In {table.file}, the column '{tag}' is only a tag."
+            if tag in Stage.model_fields and tag not in Design.model_fields and tag != "name":
+                yield f"{only} To change the trials, set the stage's key of that name."
+            for near in get_close_matches(tag, COLUMNS, n=1, cutoff=0.8):
+                yield f"{only} If '{near}' is meant, correct it."

@@ -268,7 +268,8 @@ class DrawnBlock(Plan):
             for (stage, number), members in groupby(range(len(self.trials)), repetition):
                 trials = list(members)
                 if number > 1 and (share := self.stages[stage].until_correct):
-                    criteria |= dict.fromkeys(trials, self._criterion(before, share))
+                    criterion = self._criterion(before, share)
+                    criteria |= dict.fromkeys(trials if criterion.steps else (), criterion)
                 before = trials
         return criteria
 

@@ -64,10 +64,10 @@ class Playthrough:
                 continue
             is_word = index < len(drawn.words)
             found = self._look_up(slot, "words" if is_word else "objects")
-            if index in reported:
-                found = self.plan.variants[reported[index]][1:]
-            elif slot.spare is not None and found[0] in taken:
+            if slot.spare is not None and found[0] in taken:
                 found = slot.spare, variant
+            if index in reported and (seen := self.plan.variants[reported[index]]).role != found[0]:
+                found = seen.role, seen.name
             if not is_word:
                 taken.add(found[0])
             yield found

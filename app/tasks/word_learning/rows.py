@@ -88,10 +88,17 @@ def has_only_pairs(plan: DrawnBlock) -> bool:
     ways = {(each.phase, each.respond, each.over) for each in plan.presentations}
     if ways != {("training", "none", "objects"), ("test", "choose", "objects")}:
         return False
+    # Each round ends in its one test, which is played once.
+    tests = [each for each in plan.presentations if each.phase == "test"]
+    last_stages = {stage.round: index for index, stage in enumerate(plan.stages)}.values()
+    if {each.stage for each in tests} != set(last_stages) or any(each.repetition > 1 for each in tests):
+        return False
+    if any(each.phase == "training" and each.stage in last_stages for each in plan.presentations):
+        return False
     trained = {word for trial in plan.trials if not trial.cues for word in trial.words}
-    tests = [trial for trial in plan.trials if trial.cues]
+    asked = [trial for trial in plan.trials if trial.cues]
     return all(
-        trial.answer is None and len(trial.words) == 1 and trial.words[0] in trained for trial in tests
+        trial.answer is None and len(trial.words) == 1 and trial.words[0] in trained for trial in asked
     )
 
 
@@ -209,8 +216,8 @@ class BlockRecord:
         round_number = plan.stage_of(start).round
         watched = [
             trial
-            for trial, drawn in enumerate(plan.trials)
-            if not drawn.cues and plan.stage_of(trial).round == round_number
+            for trial in range(start)
+            if not plan.trials[trial].cues and plan.stage_of(trial).round == round_number
         ]
         shown = self.playthrough.shown
         order = tuple(Trial(shown[trial].words, shown[trial].objects) for trial in watched)
@@ -219,7 +226,7 @@ class BlockRecord:
         exposures = Counter(
             word for trial, event in before for word in shown[trial].words[: len(event.data["words_ms"])]
         )
-        ends = (self.first.get(plan.main_steps[trial][0]) for trial in watched if trial < start)
+        ends = (self.first.get(plan.main_steps[trial][0]) for trial in watched)
         trained_at = max((event.at for event in ends if event), default=None)
         for index, _, trial, [step] in tests:
             [question], event = trial.questions, self.first[step]

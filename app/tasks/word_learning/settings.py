@@ -8,11 +8,18 @@ from ...episodes import Feedback, Over, Phase
 from ...orders import Design
 from ...orders.limits import MOST_TRIALS
 from ...settings import SettingError, Settings, under
-from ...wording import column_name, suggestion
+from ...wording import suggestion
 from ..base import Computed, Markdown, Name, OrderFile, StoredOrder
 from ..base.study_files import ObjectItems, Spoken, WordItems
 from .cells import RoleNames
-from .trial_table import MOST_CELL_CHARACTERS, MOST_CHOICES, WAYS_TO_RESPOND, TrialTable, read_trial_table
+from .trial_table import (
+    MOST_CELL_CHARACTERS,
+    MOST_CHOICES,
+    WAYS_TO_RESPOND,
+    TrialTable,
+    read_trial_table,
+    tag_name,
+)
 
 Label = Annotated[str, Field(min_length=1, max_length=200, coerce_numbers_to_str=True)]
 Modality = Literal["spoken", "written", "both"]
@@ -231,7 +238,7 @@ class Stage(WordTest, OrderKeys):
 
     @property
     def together_tag(self) -> str:
-        return column_name(self.together or "")
+        return tag_name(self.together or "")
 
     @property
     def tests_each_word(self) -> bool:

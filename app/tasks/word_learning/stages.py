@@ -18,6 +18,7 @@ _TEST_TIMING = {"lead_ms": 500, "blank_ms": 0}
 _DESIGN_KEYS = frozenset(Design.model_fields)
 _ORDER_KEYS = frozenset(OrderKeys.model_fields)
 _SOURCE_KEYS = _ORDER_KEYS | {"trials", "sheet"}
+_QUESTION_KEYS = ("most_errors", "until_correct", "feedback", "confidence", "time_limit_ms", "over", "ask")
 _EACH_WORD_KEYS = ("choices", "foils", "withhold", "tested")
 
 
@@ -114,31 +115,36 @@ def _check_unpaired_words(order: Order, declared: list[int]) -> None:
         )
 
 
-def check_keys_apply(stage: Stage, written: Iterable[str]) -> None:
-    """A key that would do nothing in the completed stage is a slip. `written` are the stage's own keys."""
-    rows = stage.trials.rows if stage.trials else ()
-    ways = {row.respond or stage.respond for row in rows} or {stage.respond}
-    gives_feedback = stage.feedback != "none" or any(row.feedback not in (None, "none") for row in rows)
+def ways_to_respond(stage: Stage) -> set[str | None]:
+    return {row.respond or stage.respond for row in stage.trials.rows} if stage.trials else {stage.respond}
+
+
+def idle_keys(stage: Stage) -> dict[str, str]:
+    """The keys that would do nothing in this completed stage, each with what it needs."""
+    ways = ways_to_respond(stage)
+    asking = [key for key in _QUESTION_KEYS if getattr(stage, key) != Stage.model_fields[key].default]
     needs = [
         (_EACH_WORD_KEYS, stage.tests_each_word, "a test that has no trials of its own"),
-        (("objects_per_trial", "together"), bool(stage.trials), "a trial table"),
-        (("word_names", "object_names"), bool(stage.known_order), "a design or an order file"),
-        (("together",), stage.shuffle, "shuffle = true"),
-        (("dont_know",), not stage.dont_know or "choose" in ways, 'respond = "choose"'),
-        (("most_errors", "until_correct"), ways != {NONE}, "a response. Set `respond`"),
-        (("until_correct",), stage.repeat != 1, "`repeat`, the most times that the stage is played"),
-        (
-            ("until_correct",),
-            gives_feedback,
-            "`feedback`, because the browser is told no other right answers",
-        ),
+        (["objects_per_trial", "together"], bool(stage.trials), "a trial table"),
+        (["word_names", "object_names"], bool(stage.known_order), "a design or an order file"),
+        (["together"], stage.shuffle, "shuffle = true"),
+        (["dont_know"], not stage.dont_know or "choose" in ways, 'respond = "choose"'),
+        (asking, ways != {NONE}, "a response. Set `respond`"),
+        (["until_correct"], stage.repeat > 1, "`repeat`, the most times that the stage is played"),
     ]
-    for keys, is_met, what in needs:
-        for key in set(keys).intersection(written):
-            if not is_met:
-                raise SettingError(f"This needs {what}.", key)
+    return {key: what for keys, is_met, what in needs if not is_met for key in keys}
+
+
+def check_stage(stage: Stage) -> None:
+    """What a completed stage cannot be played with."""
+    rows = stage.trials.rows if stage.trials else ()
     if stage.until_correct and stage.repeat > MOST_REPEATS_TO_CRITERION:
         raise SettingError(f"With a criterion, the limit is {MOST_REPEATS_TO_CRITERION}.", "repeat")
+    feedback = {row.feedback or stage.feedback for row in rows} or {stage.feedback}
+    if stage.until_correct and stage.repeat > 1 and feedback == {"none"}:
+        raise SettingError(
+            "This needs `feedback`, because the browser is told no other answers.", "until_correct"
+        )
     if stage.trials and stage.together and stage.together_tag not in stage.trials.tag_names:
         raise SettingError(f"{stage.trials.file} has no tag '{stage.together}'. Add the column.", "together")
     if stage.tests_each_word and stage.respond == NONE:

@@ -137,7 +137,7 @@ def _row(line: int, cells: dict[str, str], files: StudyFiles, folder: PurePosixP
         cue=cue,
         conditions=levels_in(cells.get("condition", "")),
         prompt=cells.get("prompt"),
-        tags={column: cell for column, cell in cells.items() if column not in COLUMNS},
+        tags={tag_name(column): cell for column, cell in cells.items() if column not in COLUMNS},
         **(keys | lists),
     )
 
@@ -147,6 +147,12 @@ def _key(column: str, cell: str) -> str:
     if value not in _KEYS[column]:
         raise ValueError(f"{column} cannot be '{cell[:60]}'. {suggestion(cell, _KEYS[column])}")
     return value
+
+
+def tag_name(column: str) -> str:
+    """People number their rows and blocks, under names that the export uses for its own numbering."""
+    name = column_name(column)
+    return f"table_{name}" if name in ("trial", "block") else name
 
 
 def levels_in(cell: str) -> tuple[str, ...]:
