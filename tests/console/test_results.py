@@ -12,7 +12,7 @@ from daxlab.planning.forecast import forecast
 from daxlab.store.links import sign_link
 from daxlab.store.studies import add_study
 from daxlab.store.tables import Run
-from daxlab.tasks.base import Mind
+from daxlab.tasks.base import SimulatedParticipant
 from tests.console.researcher import STUDY, TINY, database_of, rows_of, take_part, text_of
 from tests.support.studies import BETS, READING, bundled, exported, learning, study_from
 from tests.support.visitor import Visitor
@@ -136,7 +136,7 @@ def test_the_report_is_of_the_design_that_is_chosen(app, owner):
 def test_arms_are_shown_apart(app, owner):
     offer(app, ARMS, learning(), BETS + 'conditions = ["1v2"]')
     for seed in range(4):
-        take_part(app, mind=Mind(seed))
+        take_part(app, mind=SimulatedParticipant(seed))
     page, tables = owner.get(RESULTS), exported()
 
     def mean(table, column, arm):

@@ -16,7 +16,7 @@ from daxlab.store.rehearsal import rehearsed_events
 from daxlab.store.runs import plans_of
 from daxlab.store.studies import add_study, find_study
 from daxlab.store.tables import now
-from daxlab.tasks.base import Mind
+from daxlab.tasks.base import SimulatedParticipant
 from tests.support.studies import BETS, READING, exported, study_from, write_study
 from tests.support.visitor import DEVICE
 
@@ -29,7 +29,9 @@ def arrive(database, mode="live"):
 
 def complete(database, run):
     open_page(database, run.token, DeviceReport(**DEVICE))
-    record(database, run.token, list(rehearsed_events(plans_of(database, run.token), Mind(0), 1)))
+    record(
+        database, run.token, list(rehearsed_events(plans_of(database, run.token), SimulatedParticipant(0), 1))
+    )
     finish(database, run.token)
     return run
 

@@ -21,7 +21,7 @@ from daxlab.store.rehearsal import rehearsed_events
 from daxlab.store.runs import plans_of
 from daxlab.store.studies import add_study
 from daxlab.store.tables import Run, StoredEvent
-from daxlab.tasks.base import Mind
+from daxlab.tasks.base import SimulatedParticipant
 from daxlab.web import create_app
 from tests.support.studies import BETS, COMMENTS, exported, study_from, write_study
 from tests.support.visitor import DEVICE, Visitor
@@ -30,7 +30,7 @@ from tests.support.visitor import DEVICE, Visitor
 def start_run(browser, database):
     address = browser.submit("/s/tiny", {"answer": "agree", "visit": f"{random.getrandbits(128):032x}"})
     load = browser.post(f"{address}/loads", DEVICE)["load"]
-    events = rehearsed_events(plans_of(database, address[3:]), Mind(0), load)
+    events = rehearsed_events(plans_of(database, address[3:]), SimulatedParticipant(0), load)
     return address, [each.model_dump() for each in events]
 
 

@@ -4,14 +4,14 @@ import secrets
 
 from daxlab.store.rehearsal import rehearsed_events
 from daxlab.store.runs import plans_of
-from daxlab.tasks.base import Mind
+from daxlab.tasks.base import SimulatedParticipant
 
 DEVICE = {"kind": "computer", "browser": "A browser", "width": 1440, "height": 900, "automated": False}
 
 
 class Visitor:
     def __init__(self, client, link="/s/tiny", mind=None):
-        self.client, self.link, self.mind = client, link, mind or Mind(0)
+        self.client, self.link, self.mind = client, link, mind or SimulatedParticipant(0)
         self.visit = secrets.token_hex(16)
 
     def answer_consent(self, answer="agree", **fields):
