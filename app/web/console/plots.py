@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from ...tasks.base import Measure
 
 # What the page calls an outcome, and what its axis says.
 _OUTCOMES = {
-    "rt_ms": ("Response time", "Response time (ms), each person's median"),
+    "rt_ms": ("Response time", "Response time (s)"),
     "confidence": ("Confidence", "Confidence rating"),
 }
 _FACTORS = {ENCOUNTER: "Encounter", PREVIOUS: "Previous guess", AGE: "Age", "frequency": "Frequency"}
@@ -174,10 +174,11 @@ def _usual_plot(views: Views, measure: Measure, means: dict[Key, Mean], predicte
     )
 
 
-def _in_order(views: Views, view: View, keys: Iterable[Key]) -> list[Key]:
+def _in_order(views: Views, view: View, keys: Collection[Key]) -> list[Key]:
     """As the study lists conditions, arms, stages and answers. Other levels go by number, then by name."""
     study, listed = views.study, views.levels_of(view.by)
-    conditions = [name for block in study.block for name in block.condition_names()]
+    listed_conditions = [name for block in study.block for name in block.condition_names()]
+    conditions = list(dict.fromkeys([*listed_conditions, *sorted({key.condition for key in keys})]))
     stages = list(
         dict.fromkeys(part for key in views.cells for part in key.split if part[0] in ("stage", "phase"))
     )
