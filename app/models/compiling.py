@@ -10,6 +10,7 @@ from typing import Any, cast
 
 import numpy as np
 from numba import njit
+from numba.core.dispatcher import Dispatcher
 
 _LIBRARIES = ("builtins", "math", "numba", "numpy", "typing")
 
@@ -36,8 +37,8 @@ def source_digest(functions: Iterable[Callable[..., Any]]) -> str:
         files.add(inspect.getfile(definition))
         if isinstance(definition, FunctionType):
             for name, value in _used_by(definition):
-                if isinstance(value, FunctionType | type):
-                    waiting.append(value)
+                if isinstance(value, FunctionType | type | Dispatcher):
+                    waiting.append(getattr(value, "py_func", value))
                 elif isinstance(value, int | float | tuple | np.ndarray):
                     constants.add(f"{name} = {value!r}")
     sources = sorted(Path(file).read_bytes() for file in files)

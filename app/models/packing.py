@@ -30,8 +30,9 @@ Columns = dict[int, int]
 Asked = tuple[Trial, Sequence[tuple[Question, Columns]]]
 """A trial, and the questions to put on it."""
 
+# Unsigned, so that compiled code need not allow for an index that counts from the end.
 _DTYPES = {
-    row: np.dtype([(name, np.int32) for name in row._fields])
+    row: np.dtype([(name, np.int32 if name == "feedback" else np.uint32) for name in row._fields])
     for row in (EpisodeRow, EventRow, TrialRow, QuestionRow)
 }
 
@@ -286,7 +287,7 @@ class Packer:
 
     def arrays(self) -> Arrays:
         def records(rows: Sequence[Iterable[int]], kind: Any) -> Any:
-            numbers = np.fromiter(chain.from_iterable(rows), np.int32, len(rows) * len(kind._fields))
+            numbers = np.fromiter(chain.from_iterable(rows), np.uint32, len(rows) * len(kind._fields))
             return numbers.view(_DTYPES[kind])
 
         return Arrays(

@@ -105,10 +105,10 @@ class _Run:
             objects = arrays.members[question.first_object : question.end_object]
             known_objects = known[known[event.word] : known[event.word + 1]] if len(known) else known
             if event.kind == ANSWER:
-                if len(known_objects):
-                    shares = np.isin(objects, known_objects) / len(known_objects)
-                else:
+                if not len(known_objects):
                     shares = self._shares(self.strength[event.word, objects])
+                else:
+                    shares = np.isin(objects, known_objects) / len(known_objects)
                 if self._is_answered(question, event.place, shares):
                     self._score(question, arrays.column_options, job, batch)
             elif question.is_observed and self.rule.observe and not len(known_objects):

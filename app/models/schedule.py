@@ -112,10 +112,10 @@ class PackedEpisodes:
         return len(self.arrays.column_options)
 
     @cached_property
-    def option_counts(self) -> NDArray[np.int32]:
+    def option_counts(self) -> Indices:
         """For each column, how many options its question has."""
         questions = self.arrays.questions
-        counts: NDArray[np.int32] = questions["options"]
+        counts: Indices = questions["options"]
         return counts.repeat(questions["end_column"] - questions["first_column"])
 
     @property

@@ -4,7 +4,7 @@ Python cannot hold lanes, and only the rule knows its memory's form: any nesting
 """
 
 # Numba's extension API has no type annotations.
-# mypy: allow-untyped-decorators
+# mypy: allow-untyped-decorators, disable-error-code="attr-defined"
 
 from collections.abc import Callable, Iterator
 from typing import Any

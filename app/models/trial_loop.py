@@ -74,7 +74,7 @@ def meet_episode(  # noqa: C901
             for place in range(len(scene.words)):
                 space.chosen[place] = UNANSWERED
             continue
-        question, word = arrays.questions[event.question], np.uint32(event.word)
+        question, word = arrays.questions[event.question], event.word
         objects = arrays.members[question.first_object : question.end_object]
         is_familiar = known_size(scene, word) > 0 and not steps.uses_known
         if event.kind == ANSWER:
@@ -106,8 +106,8 @@ def meet_episode(  # noqa: C901
 def _scene(arrays: Arrays, episode: Any, event: Any, chosen: NDArray[np.int64]) -> Scene:
     trial = arrays.trials[event.trial]
     return Scene(
-        words=arrays.members[np.uint32(trial.first_word) : np.uint32(trial.end_word)],
-        objects=arrays.members[np.uint32(trial.first_object) : np.uint32(trial.end_object)],
+        words=arrays.members[trial.first_word : trial.end_word],
+        objects=arrays.members[trial.first_object : trial.end_object],
         words_before=_signed(trial.words_before),
         objects_before=_signed(trial.objects_before),
         words_met=_signed(trial.words_met),
@@ -133,7 +133,7 @@ def _weigh_by_knowledge(scene: Scene, word: int, objects: Indices, weights: Lane
 def _is_last_word_weighed(question: Any, place: int, is_share: bool, space: Workspace) -> bool:
     """By Bayes' rule, a word is given for an object as often as it would lead to that object."""
     if not is_share:
-        normalise(space.weights, question.end_object - question.first_object)
+        normalise(space.weights, _signed(question.end_object - question.first_object))
     space.probabilities[place] = space.weights[0]
     return bool(place == question.options - 1)
 
@@ -212,7 +212,7 @@ def _has_outcome(question: Any, place: int, marks: Indices) -> bool:
 def _outcome(
     question: Any, event: Any, objects: Indices, marks: Indices, probabilities: LaneArray, lapse: Lanes
 ) -> Outcome:
-    normalise(probabilities, question.options)
+    normalise(probabilities, _signed(question.options))
     option, count = (event.place, 1) if question.over_words else (0, question.options)
     first = question.first_mark + option
     chosen = marks[CHOSEN][first : first + count]

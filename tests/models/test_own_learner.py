@@ -92,6 +92,7 @@ def test_compiled_code_is_reused_until_any_of_its_source_changes(tmp_path):
         return "Compiling" in run.stderr, run.stdout.split()[-1]
 
     assert predict() == (True, "0.500")
+    (package / "models/learners/another.py").write_text(source)
     assert predict() == (False, "0.500")
     shared = package / "models/learners/_decay.py"
     shared.write_text(
