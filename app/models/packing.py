@@ -338,16 +338,17 @@ class Packer:
             words_and_places = [(word, place) for place, word in enumerate(words)]
         else:
             cue, options, number = progress.words.of[question.cue], objects, progress.objects.of
+            if not options:  # A typed answer may be recalled with nothing in view.
+                options = progress.objects.numbers_of(list(columns))
+                object_span = self._add_members(options)
             words_and_places = [(cue, words.index(cue) if cue in words else len(words))]
-        if not options:
-            raise InputError(f"No {question.over} are offered in the question about {question.cue}.")
         first_column = len(self._column_options)
         for option in columns:
             columns[option] = len(self._column_options)
             self._column_options.append(options.index(number[option]))
         trial, index = len(self._trials) - 1, len(self._questions)
         for kind in (ANSWER, OBSERVE) if self._given_responses else (ANSWER,):
-            for word, place in words_and_places:
+            for word, place in words_and_places if options else ():
                 self._events.append((kind, trial, index, word, place))
         column_span = first_column, len(self._column_options)
         self._questions.append((cue, over_words, len(options), *object_span, *column_span, self._marks, 0, 0))

@@ -132,7 +132,7 @@ def _weigh(
     for question in questions:
         own = local[_cue_of(question)]
         weights = own if is_localised else joint
-        guess = lapse / question.options
+        guess = lapse / max(question.options, 1)
         likelihoods[:] = 0
         for column in range(question.first_column, question.end_column):
             was_chosen, mean = chosen[question.first_mark + column_options[column]], 0.0

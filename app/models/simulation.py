@@ -7,9 +7,9 @@ from random import Random
 
 import numpy as np
 
-from ..episodes import Episode, Question, Trial
+from ..episodes import Episode, Offer, Question, Trial
 from .learner import Learner
-from .packing import Packer, Progress, mark_response
+from .packing import Columns, Packer, Progress, mark_response
 from .rule import Floats, Job, Saved
 from .schedule import ANSWER
 
@@ -67,6 +67,7 @@ class Simulation:
         self._luck_seed = self.random.getrandbits(64)
         self._seeds = np.array([[self.random.getrandbits(64)] for _ in range(batches)], np.uint64)
         self._luck: dict[tuple[str, int], float] = {}
+        self._seen: dict[int, None] = {}
         self._done: tuple[Trial, ...] = ()
         self._progress: Progress | None = None
         self._saved = Saved()
@@ -89,10 +90,7 @@ class Simulation:
 
     def _meet(self, episode: Episode, trials: Sequence[Trial], progress: Progress) -> tuple[Trial, ...]:
         packer = Packer(given_responses=True)
-        asked = [
-            (trial, [(question, dict.fromkeys(trial.options(question), 0)) for question in trial.questions])
-            for trial in trials
-        ]
+        asked = [(trial, self._questions_of(trial)) for trial in trials]
         packer.add(episode, asked, progress)
         arrays, batches = packer.arrays(), len(self._seeds)
         job = Job.of_simulations(
@@ -120,12 +118,15 @@ class Simulation:
         for trial, questions in asked:
             answered = []
             for question, columns in questions:
-                if question.response is None:
+                if question.response is None and columns:
                     run_until(answered_at[index] + 1)
                     first = min(columns.values())
-                    question = self._respond(
-                        episode, trial, question, job.sums[:, first : first + len(columns)]
-                    )
+                    offer = episode.offer(trial, question)._replace(options=tuple(columns))
+                    question = self._respond(question, offer, job.sums[:, first : first + len(columns)])
+                elif question.response is None:
+                    # With nothing yet to recall, all that they can type is the word itself.
+                    offer = episode.offer(trial, question)._replace(options=(question.cue,))
+                    question = self._respond(question, offer, np.ones((1, 1, 1)))
                 if observes:
                     mark_response(arrays, index, episode, trial, question)
                 answered.append(question)
@@ -134,10 +135,13 @@ class Simulation:
         run_until(len(arrays.events))
         return tuple(completed)
 
-    def _respond(self, episode: Episode, trial: Trial, question: Question, simulations: Floats) -> Question:
+    def _questions_of(self, trial: Trial) -> list[tuple[Question, Columns]]:
+        """Each with all its options. With none in view, they recall among the objects that they have seen."""
+        self._seen |= dict.fromkeys(trial.objects)
+        return [(each, dict.fromkeys(trial.options(each) or self._seen, 0)) for each in trial.questions]
+
+    def _respond(self, question: Question, offer: Offer, simulations: Floats) -> Question:
         """`simulations` has choice probabilities by batch, option and lane."""
-        offer = episode.offer(trial, question)
-        offer = offer._replace(options=tuple(dict.fromkeys(offer.options)))
         own: list[float] = simulations[0, :, 0].tolist()
         if self._personal or self._exponent != 1:
             mean = simulations.mean(axis=(0, 2)).tolist() if self._rule.simulated else own

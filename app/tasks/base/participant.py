@@ -42,6 +42,9 @@ class SimulatedParticipant:
 
     def _respond(self, episode: Episode, trial: Trial, question: Question) -> Question:
         offer = episode.offer(trial, question)
+        if not offer.options:  # A typed answer may be recalled with nothing in view.
+            met = dict.fromkeys(shown for word, shown in self._together if word == question.cue)
+            offer = offer._replace(options=tuple(met) or (question.cue,))
         pairs = {
             option: (question.cue, option) if question.over == "objects" else (option, question.cue)
             for option in offer.options
