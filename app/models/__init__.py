@@ -6,8 +6,8 @@ answers each question, may observe what the person chose and was told (`scene`),
 
 From a response to its likelihood:
 
-1. `pack` turns episodes into arrays (`packing`, `schedule`), leaving out every right answer that feedback did
-   not show.
+1. `pack` turns episodes into arrays (`packing` and `packer`, into the forms of `schedule`). Names become
+   numbers (`numbering`), and a right answer gets in only as feedback (`outcomes`).
 2. `choice_probabilities` runs a learner through them (`choices`). A simulated learner has a hidden state,
    which an exact filter or `particle_filter` infers from the person's earlier responses.
 3. The question's response format, in `episodes.formats`, turns those into the probability of the response.

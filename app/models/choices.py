@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .learner import Learner
 from .particle_filter import filter_particles
-from .rule import ExactFilter, Floats, Job, Rule
+from .rule import ExactFilter, Floats, Rule, Workload
 from .schedule import Indices, PackedEpisodes
 
 SIMULATIONS = 256
@@ -111,7 +111,7 @@ def _computed(
     """A deterministic rule, with a row of values in each lane."""
     batches = -(-len(values) // rule.width)
     row_of_lane = np.arange(batches * rule.width).reshape(batches, rule.width) % len(values)
-    job = Job(
+    work = Workload(
         values=np.ascontiguousarray(values[row_of_lane].transpose(0, 2, 1), float),
         lapse=lapses[row_of_lane],
         exponent_sd=spreads[row_of_lane],
@@ -120,8 +120,8 @@ def _computed(
         sums=np.zeros((batches, packed.column_count, rule.width)),
         drew=np.zeros(len(episodes), bool),
     )
-    rule.run(packed.arrays, job)
-    return job.sums.transpose(0, 2, 1).reshape(batches * rule.width, packed.column_count)[: len(values)]
+    rule.run(packed.arrays, work)
+    return work.sums.transpose(0, 2, 1).reshape(batches * rule.width, packed.column_count)[: len(values)]
 
 
 def _mean_of_simulations(
@@ -129,11 +129,11 @@ def _mean_of_simulations(
 ) -> Floats:
     """A simulated rule, with a simulation in each lane."""
     rows, episodes = len(values), len(packed.arrays.episodes)
-    # One long job is split in the same way for any number of threads, which therefore give the same result.
-    is_one_long_job = rows == 1 and simulations >= _MANY_SIMULATIONS and episodes < _FEW_EPISODES
-    parts = _PARTS_FOR_THREADS if is_one_long_job else 1
+    # One long run is split in the same way for any number of threads, which therefore give the same result.
+    is_one_long_run = rows == 1 and simulations >= _MANY_SIMULATIONS and episodes < _FEW_EPISODES
+    parts = _PARTS_FOR_THREADS if is_one_long_run else 1
     seeds = np.random.default_rng(seed).integers(2**64, size=(parts, episodes), dtype=np.uint64)
-    job = Job.of_simulations(
+    work = Workload.of_simulations(
         rule,
         values=values.repeat(parts, axis=0),
         lapses=lapses.repeat(parts),
@@ -141,10 +141,10 @@ def _mean_of_simulations(
         seeds=np.tile(seeds, (rows, 1)),
         columns=range(packed.column_count),
     )._replace(repeats=-(-simulations // (parts * rule.width)))
-    rule.run(packed.arrays, job)
+    rule.run(packed.arrays, work)
     lanes = min(simulations, rule.width)
-    sums = job.sums.reshape(rows, parts, packed.column_count, rule.width)[..., :lanes]
-    means: Floats = np.einsum("rpcl->rc", sums) / (parts * job.repeats * lanes)
+    sums = work.sums.reshape(rows, parts, packed.column_count, rule.width)[..., :lanes]
+    means: Floats = np.einsum("rpcl->rc", sums) / (parts * work.repeats * lanes)
     return means
 
 

@@ -19,7 +19,7 @@ from ..errors import InputError
 from .compiling import cached, source_digest
 from .lane_math import Random, compiled, stream
 from .lanes import WIDTH, LaneArray, as_lanes, vector
-from .rule import ExactFilter, Floats, Job, Saved
+from .rule import ExactFilter, Floats, Saved, Workload
 from .scene import NO_OBJECT, UNANSWERED, Outcome, Scene
 from .schedule import Arrays, EpisodeRow, Indices
 from .snapshots import load, save, size_of
@@ -110,27 +110,27 @@ class CompiledRule:
 
         return old_probabilities(self, schedule, values, people, seed)  # OLD
 
-    def run(self, arrays: Arrays, job: Job, saved: Saved | None = None) -> None:
+    def run(self, arrays: Arrays, work: Workload, saved: Saved | None = None) -> None:
         try:
-            self._run(arrays, job, saved)
+            self._run(arrays, work, saved)
         except NumbaError as error:
             raise InputError(f"{inspect.getfile(self.learn)}: the rule does not compile. {error}") from error
 
-    def _run(self, arrays: Arrays, job: Job, saved: Saved | None) -> None:
-        kernel, tasks = _kernel(self, job.values.shape[1]), job.seeds.size
+    def _run(self, arrays: Arrays, work: Workload, saved: Saved | None) -> None:
+        kernel, tasks = _kernel(self, work.values.shape[1]), work.seeds.size
         if saved is not None:
             resume = saved.state is not None
             if not resume:
-                size = kernel(arrays, job._replace(end_event=0), 0, 1, _NOTHING_SAVED, False)
+                size = kernel(arrays, work._replace(end_event=0), 0, 1, _NOTHING_SAVED, False)
                 saved.state = np.empty((tasks, size), np.uint8)
-            kernel(arrays, job, 0, tasks, saved.state, resume)
+            kernel(arrays, work, 0, tasks, saved.state, resume)
             return
-        trials = tasks * job.repeats * len(arrays.trials) // max(len(arrays.episodes), 1)
+        trials = tasks * work.repeats * len(arrays.trials) // max(len(arrays.episodes), 1)
         threads = max(1, min(_THREADS, tasks, trials // _TRIALS_WORTH_A_THREAD))
 
         def run_share(thread: int) -> None:
             first, end = tasks * thread // threads, tasks * (thread + 1) // threads
-            kernel(arrays, job, first, end, _NOTHING_SAVED, False)
+            kernel(arrays, work, first, end, _NOTHING_SAVED, False)
 
         with ThreadPoolExecutor(threads) as pool:
             others = pool.map(run_share, range(1, threads))
@@ -146,7 +146,7 @@ def _kernel(rule: CompiledRule, count: int) -> Callable[..., int]:
     has_name, learns_in_tests, uses_known = rule.name is not None, rule.learns_in_tests, rule.uses_known
 
     def drive(
-        arrays: Arrays, job: Job, first_task: int, end_task: int, saved: NDArray[np.uint8], resume: bool
+        arrays: Arrays, work: Workload, first_task: int, end_task: int, saved: NDArray[np.uint8], resume: bool
     ) -> int:
         """A task is one batch meeting one episode. Returns the bytes that it takes to save the last one."""
         steps = Steps(
@@ -162,16 +162,16 @@ def _kernel(rule: CompiledRule, count: int) -> Callable[..., int]:
         )
         size = 0
         for task in range(first_task, end_task):
-            batch, place = divmod(task, len(job.episodes))
-            episode = arrays.episodes[job.episodes[place]]
+            batch, place = divmod(task, len(work.episodes))
+            episode = arrays.episodes[work.episodes[place]]
             words, objects = np.int64(episode.words), np.int64(episode.objects)
-            events = range(max(episode.first_event, job.first_event), min(episode.end_event, job.end_event))
-            params = to_fixed_tuple(as_lanes(job.values[batch], (count,)), count)
+            events = range(max(episode.first_event, work.first_event), min(episode.end_event, work.end_event))
+            params = to_fixed_tuple(as_lanes(work.values[batch], (count,)), count)
             scoring = Scoring(
-                sums=as_lanes(job.sums[batch], (job.sums.shape[1],)),
-                first_column=job.first_column,
-                lapse=as_lanes(job.lapse[batch], (1,))[0],
-                exponent_sd=as_lanes(job.exponent_sd[batch], (1,))[0],
+                sums=as_lanes(work.sums[batch], (work.sums.shape[1],)),
+                first_column=work.first_column,
+                lapse=as_lanes(work.lapse[batch], (1,))[0],
+                exponent_sd=as_lanes(work.exponent_sd[batch], (1,))[0],
             )
             space = Workspace(
                 probabilities=vector(max(words, objects)),
@@ -181,22 +181,22 @@ def _kernel(rule: CompiledRule, count: int) -> Callable[..., int]:
             )
             for position in range(len(space.chosen)):
                 space.chosen[position] = UNANSWERED
-            for repeat in range(job.repeats):
+            for repeat in range(work.repeats):
                 memory = start(words, objects)
-                space.random[0] = seed = stream(job.seeds[batch, place], repeat)
+                space.random[0] = seed = stream(work.seeds[batch, place], repeat)
                 if resume:
                     load((memory, space), saved[task])
                 meet_episode(steps, memory, params, arrays, episode, events, space, scoring)
                 if len(saved):
                     save((memory, space), saved[task])
                 if space.random[0] != seed:
-                    job.drew[place] = True
+                    work.drew[place] = True
                 size = size_of((memory, space))
         return size
 
     # Numba files its cache under this name, and by itself would notice a change to this file alone.
     steps = (start, learn, answer, before_test, observe, name)
     identity = [count, has_name, learns_in_tests, uses_known, *(step.__qualname__ for step in steps)]
-    sources = source_digest([*steps, drive, EpisodeRow, Job, size_of.__wrapped__])
+    sources = source_digest([*steps, drive, EpisodeRow, Workload, size_of.__wrapped__])
     drive.__qualname__ = f"drive_{hashlib.sha256(repr([identity, sources]).encode()).hexdigest()[:16]}"
     return cached(drive)

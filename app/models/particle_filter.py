@@ -17,7 +17,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from .compiling import cached
-from .rule import Floats, Job, Rule
+from .rule import Floats, Rule, Workload
 from .schedule import CHOSEN, Indices, PackedEpisodes, Records
 
 ENOUGH_PARTICLES = 1000
@@ -42,8 +42,8 @@ def filter_particles(
         return probabilities
     seeds = np.random.default_rng(seed).integers(2**64, size=(len(arrays.episodes), batches), dtype=np.uint64)
 
-    def run(row: int, some: Indices, batch_count: int) -> Job:
-        job = Job.of_simulations(
+    def run(row: int, some: Indices, batch_count: int) -> Workload:
+        work = Workload.of_simulations(
             rule,
             values=values[[row] * batch_count],
             lapses=lapses[[row] * batch_count],
@@ -51,22 +51,22 @@ def filter_particles(
             seeds=seeds[some, :batch_count].T,
             columns=range(arrays.episodes[some[0]]["first_column"], arrays.episodes[some[-1]]["end_column"]),
         )
-        rule.run(arrays, job)
-        return job
+        rule.run(arrays, work)
+        return work
 
     for row, filtered in enumerate(probabilities):
         # Where the person's choices leave nothing to draw, all particles are alike and one will do.
         scout = run(row, episodes, 1)
         filtered[scout.first_column : scout.first_column + scout.sums.shape[1]] = scout.sums[0, :, 0]
         for some in _in_parts(arrays.episodes, episodes[scout.drew], batches * rule.width):
-            job = run(row, some, batches)
+            work = run(row, some, batches)
             for episode in arrays.episodes[some]:
                 _weigh(
                     arrays.questions[episode["first_question"] : episode["end_question"]],
                     arrays.column_options,
                     arrays.marks[CHOSEN],
-                    job.sums,
-                    job.first_column,
+                    work.sums,
+                    work.first_column,
                     lapses[row],
                     filtered,
                 )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from .rule import NORMAL_NODES, NORMAL_WEIGHTS, Floats, Job, Saved
+from .rule import NORMAL_NODES, NORMAL_WEIGHTS, Floats, Saved, Workload
 from .scene import NO_OBJECT, Outcome
 from .schedule import ANSWER, END_TRIAL, Arrays, EpisodeRow, EventRow, Indices, QuestionRow, TrialRow
 
@@ -47,23 +47,23 @@ class PlainRule:
 
         return old_probabilities(self, schedule, values, people, seed)  # OLD
 
-    def run(self, arrays: Arrays, job: Job, saved: Saved | None = None) -> None:
-        job.drew[:] = self.simulated
+    def run(self, arrays: Arrays, work: Workload, saved: Saved | None = None) -> None:
+        work.drew[:] = self.simulated
         if saved is not None and saved.state is None:
             saved.state = {}
-        for place, index in enumerate(job.episodes):
+        for place, index in enumerate(work.episodes):
             episode = EpisodeRow(*arrays.episodes[index].item())
-            first, end = max(episode.first_event, job.first_event), min(episode.end_event, job.end_event)
+            first, end = max(episode.first_event, work.first_event), min(episode.end_event, work.end_event)
             events = [EventRow(*event) for event in arrays.events[first:end].tolist()]
             details = [_details_of(event, arrays) for event in events]
-            for batch, repeat in product(range(len(job.values)), range(job.repeats)):
+            for batch, repeat in product(range(len(work.values)), range(work.repeats)):
                 run = saved.state.get(batch) if saved else None
                 if run is None:
-                    seed = [int(job.seeds[batch, place]), repeat]
-                    run = _Run(self, episode, job.values[batch, :, 0].tolist(), seed)
+                    seed = [int(work.seeds[batch, place]), repeat]
+                    run = _Run(self, episode, work.values[batch, :, 0].tolist(), seed)
                 if saved:
                     saved.state[batch] = run
-                run.meet(arrays, episode, zip(events, details, strict=True), job, batch)
+                run.meet(arrays, episode, zip(events, details, strict=True), work, batch)
 
 
 def _details_of(event: EventRow, arrays: Arrays) -> Any:
@@ -73,9 +73,8 @@ def _details_of(event: EventRow, arrays: Arrays) -> Any:
     trial = TrialRow(*arrays.trials[event.trial].item())
     if trial.is_test or trial.first_word == trial.end_word:
         return None
-    return arrays.members[trial.first_word : trial.end_word], arrays.members[
-        trial.first_object : trial.end_object
-    ]
+    words = arrays.members[trial.first_word : trial.end_word]
+    return words, arrays.members[trial.first_object : trial.end_object]
 
 
 class _Run:
@@ -92,7 +91,7 @@ class _Run:
         arrays: Arrays,
         episode: EpisodeRow,
         events: Iterable[tuple[EventRow, Any]],
-        job: Job,
+        work: Workload,
         batch: int,
     ) -> None:
         known = arrays.known[episode.first_known : episode.end_known]
@@ -107,17 +106,19 @@ class _Run:
             if event.kind == ANSWER:
                 if not len(known_objects):
                     shares = self._shares(self.strength[event.word, objects])
-                else:
+                elif question.over_words:
                     shares = np.isin(objects, known_objects) / len(known_objects)
+                else:
+                    shares = self._shares(np.isin(objects, known_objects).astype(float))
                 if self._is_answered(question, event.place, shares):
-                    self._score(question, arrays.column_options, job, batch)
+                    self._score(question, arrays.column_options, work, batch)
             elif question.is_observed and self.rule.observe and not len(known_objects):
-                self._observe(self.rule.observe, question, event, objects, arrays.marks, job.lapse[batch, 0])
+                self._observe(self.rule.observe, question, event, objects, arrays.marks, work.lapse[batch, 0])
 
     def _is_answered(self, question: QuestionRow, place: int, of_objects: Floats) -> bool:
         """Over words, it takes one event for each, and Bayes' rule."""
         if not question.over_words:
-            self.probabilities = self._shares(of_objects)
+            self.probabilities = of_objects
             return True
         self.probabilities = np.append(self.probabilities[:place], of_objects[0])
         if place < question.options - 1:
@@ -125,15 +126,14 @@ class _Run:
         self.probabilities = self._shares(self.probabilities)
         return True
 
-    def _score(self, question: QuestionRow, column_options: Indices, job: Job, batch: int) -> None:
+    def _score(self, question: QuestionRow, column_options: Indices, work: Workload, batch: int) -> None:
         mean = self.probabilities
-        if exponent_sd := job.exponent_sd[batch, 0]:
+        if exponent_sd := work.exponent_sd[batch, 0]:
             raised = (mean / mean.max()) ** np.exp(exponent_sd * NORMAL_NODES)[:, None]
             mean = NORMAL_WEIGHTS @ (raised / raised.sum(axis=1, keepdims=True))
-        first, end = question.first_column, question.end_column
-        job.sums[batch, first - job.first_column : end - job.first_column, 0] += mean[
-            column_options[first:end]
-        ]
+        wanted = mean[column_options[question.first_column : question.end_column]]
+        first = question.first_column - work.first_column
+        work.sums[batch, first : first + len(wanted), 0] += wanted
 
     def _shares(self, weights: Floats) -> Floats:
         total = weights.sum()

@@ -10,7 +10,8 @@ from ..errors import InputError
 from ..orders import Order
 from .choices import choice_probabilities
 from .learner import Floats, Learner
-from .packing import chosen_in, pack
+from .outcomes import chosen_in
+from .packing import pack
 from .simulation import Personal, Simulation
 
 MOST_SIMULATIONS = 20_000

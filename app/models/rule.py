@@ -17,7 +17,7 @@ NORMAL_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(5)
 NORMAL_WEIGHTS = _WEIGHTS / _WEIGHTS.sum()
 
 
-class Job(NamedTuple):
+class Workload(NamedTuple):
     """Batches of learners to take through episodes. A batch has `rule.width` lanes, which run at once."""
 
     values: Floats
@@ -49,9 +49,9 @@ class Job(NamedTuple):
         episodes: Indices,
         seeds: NDArray[np.uint64],
         columns: range,
-    ) -> "Job":
+    ) -> "Workload":
         """A batch for each row of `values`, whose lanes differ only in their random numbers."""
-        return Job(
+        return Workload(
             values=values[:, :, None].astype(float).repeat(rule.width, axis=2),
             lapse=lapses[:, None].repeat(rule.width, axis=1),
             exponent_sd=np.zeros((len(values), rule.width)),
@@ -65,7 +65,7 @@ class Job(NamedTuple):
 
 @dataclass
 class Saved:
-    """The memories of a job's batches, kept so that a later job can go on with the same episode."""
+    """The memories of a workload's batches, kept so that a later one can go on with the same episode."""
 
     state: Any = None
 
@@ -94,8 +94,8 @@ class Rule(Protocol):
     def width(self) -> int:
         """The lanes in a batch."""
 
-    def run(self, arrays: Arrays, job: Job, saved: Saved | None = None) -> None:
-        """Add to `job.sums`. Starts from what is `saved`, if anything is, and leaves its memories there."""
+    def run(self, arrays: Arrays, work: Workload, saved: Saved | None = None) -> None:
+        """Add to `work.sums`. Starts from what is `saved`, if anything is, and leaves its memories there."""
 
     def probabilities(self, schedule: Any, values: Floats, people: int, seed: int) -> Floats: ...  # OLD
 

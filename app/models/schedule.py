@@ -1,4 +1,4 @@
-"""Episodes as flat arrays, which compiled code can read. `packing.pack` fills them.
+"""Episodes as flat arrays, which compiled code can read. `pack` fills them.
 
 Within an episode, words and objects are numbered from 0 as training first meets them, and those that only
 tests show come after. So no learner can tell how they were named, and what training has met is a prefix.

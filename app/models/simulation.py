@@ -9,8 +9,10 @@ import numpy as np
 
 from ..episodes import Episode, Offer, Question, Trial
 from .learner import Learner
-from .packing import Columns, Packer, Progress, mark_response
-from .rule import Floats, Job, Saved
+from .numbering import Cursor
+from .outcomes import mark_response
+from .packer import Columns, Packer
+from .rule import Floats, Saved, Workload
 from .schedule import ANSWER
 
 _SIMULATIONS_FOR_A_MEAN = 256
@@ -69,7 +71,7 @@ class Simulation:
         self._luck: dict[tuple[str, int], float] = {}
         self._seen: dict[int, None] = {}
         self._done: tuple[Trial, ...] = ()
-        self._progress: Progress | None = None
+        self._cursor: Cursor | None = None
         self._saved = Saved()
 
     def complete(self, episode: Episode) -> Episode:
@@ -79,21 +81,21 @@ class Simulation:
         from where they were, so only the new trials take time.
         """
         trials = episode.trials[len(self._done) :]
-        if self._progress is None:
-            self._progress = Progress(episode, trials)
-        elif not self._progress.make_room_for(trials):
+        if self._cursor is None:
+            self._cursor = Cursor(episode, trials)
+        elif not self._cursor.make_room_for(trials):
             # The same seeds and responses lead to the same memory, now in arrays with room to spare.
-            self._progress, self._saved = Progress(episode, episode.trials, _ROOM_TO_GROW), Saved()
-            self._meet(episode, self._done, self._progress)
-        self._done += self._meet(episode, trials, self._progress)
+            self._cursor, self._saved = Cursor(episode, episode.trials, _ROOM_TO_GROW), Saved()
+            self._meet(episode, self._done, self._cursor)
+        self._done += self._meet(episode, trials, self._cursor)
         return replace(episode, trials=self._done)
 
-    def _meet(self, episode: Episode, trials: Sequence[Trial], progress: Progress) -> tuple[Trial, ...]:
+    def _meet(self, episode: Episode, trials: Sequence[Trial], cursor: Cursor) -> tuple[Trial, ...]:
         packer = Packer(given_responses=True)
         asked = [(trial, self._questions_of(trial)) for trial in trials]
-        packer.add(episode, asked, progress)
+        packer.add(episode, asked, cursor)
         arrays, batches = packer.arrays(), len(self._seeds)
-        job = Job.of_simulations(
+        work = Workload.of_simulations(
             self._rule,
             values=self._values[None].repeat(batches, axis=0),
             lapses=np.full(batches, self._lapse),
@@ -108,7 +110,7 @@ class Simulation:
         def run_until(end: int) -> None:
             nonlocal next_event
             if end > next_event:
-                self._rule.run(arrays, job._replace(first_event=next_event, end_event=end), self._saved)
+                self._rule.run(arrays, work._replace(first_event=next_event, end_event=end), self._saved)
                 next_event = end
 
         observes = self._rule.observe is not None
@@ -122,7 +124,7 @@ class Simulation:
                     run_until(answered_at[index] + 1)
                     first = min(columns.values())
                     offer = episode.offer(trial, question)._replace(options=tuple(columns))
-                    question = self._respond(question, offer, job.sums[:, first : first + len(columns)])
+                    question = self._respond(question, offer, work.sums[:, first : first + len(columns)])
                 elif question.response is None:
                     # With nothing yet to recall, all that they can type is the word itself.
                     offer = episode.offer(trial, question)._replace(options=(question.cue,))

@@ -13,7 +13,7 @@ from ...episodes import Episode, Question, Trial
 from ..driver import CompiledRule, ExactFilter, Outcome, Scene, makes_memory
 from ..lane_math import Random, compiled
 from ..lanes import WIDTH, LaneArray, Lanes, as_lanes, maximum, minimum, vector, where
-from ..packing import outcome_of
+from ..outcomes import outcome_of
 from ..schedule import Indices
 from ..trial_loop import normalise
 from . import _guesses as guesses
