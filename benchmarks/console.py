@@ -23,7 +23,7 @@ from daxlab.store.studies import add_study
 from daxlab.store.tables import Run, StoredEvent
 from daxlab.studies import LoadedStudy, load_study
 from daxlab.studies.study import Bonus
-from daxlab.tasks.base import Mind
+from daxlab.tasks.base import SimulatedParticipant
 from daxlab.web import create_app
 
 STUDY, PLAYED = "kachergis2017-exp3", 100
@@ -37,7 +37,7 @@ def play(database: Database) -> list[Run]:
         arrival = Arrival("prolific", f"id{number}", {"PROLIFIC_PID": f"id{number}"})
         runs.append(run := enrol(database, STUDY, Applicant(arrival)))
         open_page(database, run.token, DEVICE)
-        events = list(rehearsed_events(plans_of(database, run.token), Mind(number), 1))
+        events = list(rehearsed_events(plans_of(database, run.token), SimulatedParticipant(number), 1))
         record(database, run.token, events if number % 5 else events[: 2 * number + 1])
         if number % 5:
             finish(database, run.token)

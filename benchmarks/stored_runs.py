@@ -13,7 +13,7 @@ from itertools import cycle, islice
 from sqlalchemy import Connection, insert, literal, select
 
 from daxlab.models import DEFAULT_LEARNER, find_learner
-from daxlab.simulation import ModelMind, simulate_into_store
+from daxlab.simulation import ModelParticipant, simulate_into_store
 from daxlab.store.database import Database, open_database
 from daxlab.store.studies import add_study
 from daxlab.store.tables import Base, Run
@@ -27,8 +27,8 @@ COPIES_AT_ONCE = 200
 def fill(database: Database, participants: int, study: str = STUDY, seed: int = 0) -> None:
     version = add_study(database, load_study(study))
     simulated = min(participants, ORIGINALS)
-    minds = ModelMind.many(simulated, seed, find_learner(DEFAULT_LEARNER), {})
-    for _ in simulate_into_store(database, version.id, minds):
+    participants = ModelParticipant.many(simulated, seed, find_learner(DEFAULT_LEARNER), {})
+    for _ in simulate_into_store(database, version.id, participants):
         pass
     with database.engine.connect() as connection:
         latest = select(Run).filter_by(version_id=version.id).order_by(Run.id.desc()).limit(simulated)

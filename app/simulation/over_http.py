@@ -1,4 +1,4 @@
-"""Model participants who make the requests that a browser makes, with one save a trial."""
+"""Model participants who make the requests that a browser makes, with one save for each step."""
 
 import json
 import re

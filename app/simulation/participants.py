@@ -10,12 +10,12 @@ from ..models import Learner, Simulation
 from ..models.differences import Differences
 from ..models.informative_speaker import meaning_probabilities
 from ..store.recording import DeviceReport
-from ..tasks.base.mind import Mind
+from ..tasks.base import SimulatedParticipant
 
 DEVICE = DeviceReport(kind="simulated", browser="daxlab simulate", width=1280, height=800, automated=False)
 
 
-class ModelParticipant(Mind):
+class ModelParticipant(SimulatedParticipant):
     """One person throughout a study: their ability lasts from block to block.
 
     Args:

@@ -18,7 +18,7 @@ from daxlab.store.database import Database
 from daxlab.store.runs import plans_of
 from daxlab.store.studies import add_study
 from daxlab.store.tables import Base, Run
-from daxlab.tasks.base import Mind
+from daxlab.tasks.base import SimulatedParticipant
 
 from .client import FORM, USER_AGENT, Connection
 from .processes import Cost, Server, Site
@@ -48,7 +48,7 @@ class Visit:
         opened = await self.browser.request("POST", f"{self.address}/loads", compact(DEVICE))
         # Only the database can tell a program which words the sound check speaks.
         sound_check = plans_of(self.database, self.address.removeprefix("/r/"))[0]
-        for step, heard in enumerate(sound_check.act(Mind(0))):
+        for step, heard in enumerate(sound_check.act(SimulatedParticipant(0))):
             self.events[step] = self.events[step] | {"data": heard.model_dump()}
         blocks = json.loads(opened.body)["blocks"]
         return [[f"/media/{file}" for file in block["view"].get("files", ())] for block in blocks]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from daxlab.store.rehearsal import rehearsed_events
 from daxlab.studies import LoadedStudy, assign, draw_plans, load_study
-from daxlab.tasks.base import Mind
+from daxlab.tasks.base import SimulatedParticipant
 from daxlab.tasks.word_learning.plan import LearningPlan
 
 STUDY = "kachergis2017-exp3"
@@ -39,7 +39,7 @@ def study() -> LoadedStudy:
 def script() -> Script:
     plans = draw_plans(study().study, assign(study().study, {}, [], Random(0)), 0)
     steps = []
-    for event in rehearsed_events(plans, Mind(0), load=1):
+    for event in rehearsed_events(plans, SimulatedParticipant(0), load=1):
         plan = plans[event.block]
         shown, seconds = {"phase": plan.kind}, plan.usual_seconds / plan.step_count
         if isinstance(plan, LearningPlan):

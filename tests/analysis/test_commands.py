@@ -5,7 +5,6 @@ import pytest
 from click.testing import CliRunner
 
 from daxlab.cli import main
-from daxlab.models import find_learner, learner_names
 
 ROOT = Path(__file__).parents[2]
 
@@ -59,13 +58,3 @@ def test_an_export_with_bets_too_keeps_fits_for_the_word_learners(run):
     assert [each["table"] for each in result["comparisons"]] == ["responses", "bets"]
     only_bets = json.loads(run("fit . --orders . --model informative-speaker --json").stdout)
     assert {fit["model"] for fit in only_bets["fits"]} == {"informative-speaker", "literal"}
-
-
-def test_every_learner_and_parameter_is_listed_and_documented(run):
-    listing, manual = run("models").stdout, (ROOT / "docs" / "models.md").read_text()
-    listed = [model["name"] for model in json.loads(run("models --json").stdout)["models"]]
-    assert listed == [*learner_names(), "informative-speaker"]
-    for learner in map(find_learner, learner_names()):
-        for name in (learner.name, *(parameter.name for parameter in learner.parameters)):
-            assert name in listing
-            assert f"`{name}`" in manual

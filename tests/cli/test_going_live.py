@@ -15,7 +15,7 @@ from daxlab.store.endings import erase
 from daxlab.store.studies import TRY_OUT, add_study, find_study
 from daxlab.store.tables import Version
 from daxlab.studies import load_study
-from daxlab.tasks.base import Mind
+from daxlab.tasks.base import SimulatedParticipant
 from tests.support.studies import BETS, READING, exported, learning, write_study
 from tests.support.visitor import Visitor
 
@@ -188,7 +188,7 @@ def test_model_participants_are_not_excluded_by_their_answers(tmp_path):
 def test_every_layout_gives_the_same_report(database, client, tmp_path):
     add_study(database, load_study(str(write_study(tmp_path, "analysis.compare.round = 1", learning()))))
     for seed in range(3):
-        Visitor(client, mind=Mind(seed)).enrol().finish()
+        Visitor(client, participant=SimulatedParticipant(seed)).enrol().finish()
     tables = []
     for out, layout in (
         ("usual", "csv"),

@@ -89,9 +89,9 @@ def prolific_link(number):
     return f"/s/tiny?PROLIFIC_PID=person{number:03}&STUDY_ID=project1&SESSION_ID=session{number:03}"
 
 
-def take_part(app, link="/s/tiny", mind=None, steps=None, **fields):
+def take_part(app, link="/s/tiny", participant=None, steps=None, **fields):
     """The run of someone who finishes, or stops after so many steps."""
-    visitor = Visitor(app.test_client(), link, mind).enrol(**fields)
+    visitor = Visitor(app.test_client(), link, participant).enrol(**fields)
     if steps is None:
         visitor.finish()
     elif steps:

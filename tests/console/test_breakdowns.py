@@ -22,7 +22,7 @@ def trials(app, owner):
     """The scored rows of `trials.csv`, each with its participant's answers."""
     add_study(database_of(app), guessing())
     for seed in range(PEOPLE):
-        take_part(app, mind=SimulatedParticipant(seed))
+        take_part(app, participant=SimulatedParticipant(seed))
     tables = exported()
     answers = defaultdict(dict)
     for row in tables["answers"]:

@@ -136,7 +136,7 @@ def test_the_report_is_of_the_design_that_is_chosen(app, owner):
 def test_arms_are_shown_apart(app, owner):
     offer(app, ARMS, learning(), BETS + 'conditions = ["1v2"]')
     for seed in range(4):
-        take_part(app, mind=SimulatedParticipant(seed))
+        take_part(app, participant=SimulatedParticipant(seed))
     page, tables = owner.get(RESULTS), exported()
 
     def mean(table, column, arm):

@@ -45,7 +45,7 @@ def test_progress_counts_each_state_and_says_where_people_stop(app, database, ow
 
 
 def test_the_plots_numbers_are_those_of_the_export(app, database, owner):
-    runs = [take_part(app, mind=SimulatedParticipant(seed)) for seed in range(6)]
+    runs = [take_part(app, participant=SimulatedParticipant(seed)) for seed in range(6)]
     owner.post(f"{TINY}/participants/{runs[0].participant}/exclusion", reason="noisy room")
     take_part(app, steps=14)
     page, tables, kept = owner.get(f"{TINY}/results"), exported(), {run.participant for run in runs[1:]}

@@ -10,8 +10,8 @@ DEVICE = {"kind": "computer", "browser": "A browser", "width": 1440, "height": 9
 
 
 class Visitor:
-    def __init__(self, client, link="/s/tiny", mind=None):
-        self.client, self.link, self.mind = client, link, mind or SimulatedParticipant(0)
+    def __init__(self, client, link="/s/tiny", participant=None):
+        self.client, self.link, self.participant = client, link, participant or SimulatedParticipant(0)
         self.visit = secrets.token_hex(16)
 
     def answer_consent(self, answer="agree", **fields):
@@ -33,7 +33,7 @@ class Visitor:
         self.opened = self.post("loads", DEVICE | device).json
         if not self.opened["ended"]:
             self.plans = plans_of(self.client.application.extensions["database"], self.token)
-            events = rehearsed_events(self.plans, self.mind, self.opened["load"])
+            events = rehearsed_events(self.plans, self.participant, self.opened["load"])
             self.events = [event.model_dump() for event in events]
         return self
 

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from daxlab.store.studies import add_study
 from daxlab.store.tables import StoredEvent, now
-from daxlab.tasks.base import Mind
+from daxlab.tasks.base import SimulatedParticipant
 from tests.support.studies import BETS, COMMENTS, QUIZ, exported, learning, study_from
 from tests.support.visitor import Visitor
 
@@ -23,9 +23,9 @@ def visitor(client, database):
     return Visitor(client).enrol()
 
 
-def take_part_in(client, database, *parts, mind=None):
+def take_part_in(client, database, *parts, participant=None):
     add_study(database, study_from(*parts))
-    return Visitor(client, mind=mind).enrol()
+    return Visitor(client, participant=participant).enrol()
 
 
 def log(database):
@@ -226,7 +226,7 @@ def test_a_failed_betting_check_marks_one_trial(visitor, bets, miscount, reason)
     assert [row["exclusion_reason"] for row in exported()["bets"]] == [reason, "", "", ""]
 
 
-class GetsRight(Mind):
+class GetsRight(SimulatedParticipant):
     def __init__(self, how_many):
         super().__init__(0)
         self.how_many = how_many
@@ -242,7 +242,9 @@ class GetsRight(Mind):
 
 @pytest.mark.parametrize(("right", "reason"), [(1, "at or below chance in every block"), (2, "")])
 def test_the_chance_rule(client, database, right, reason):
-    take_part_in(client, database, "exclude.at_chance = true", learning(), mind=GetsRight(right)).finish()
+    take_part_in(
+        client, database, "exclude.at_chance = true", learning(), participant=GetsRight(right)
+    ).finish()
     assert exported()["participants"][0]["exclusion_reason"] == reason
 
 

@@ -6,7 +6,6 @@ Whatever the rest of daxlab needs of a kind, it asks through these two classes, 
 """
 
 from .block import AskedQuestion, Block, Draw, Factor, Levels, Name, Need, Replication
-from .mind import Mind
 from .participant import SimulatedParticipant
 from .plan import (
     Answer,
@@ -65,7 +64,6 @@ __all__ = [
     "Measure",
     "Media",
     "Milliseconds",
-    "Mind",
     "Name",
     "Need",
     "ObjectItems",

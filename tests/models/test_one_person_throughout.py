@@ -5,8 +5,9 @@ import polars as pl
 import pytest
 
 import daxlab
+from daxlab.episodes import Episode, Question, Trial, words_in
 from daxlab.models import find_learner, predict_accuracy
-from daxlab.simulation import REALISTIC, ModelMind
+from daxlab.simulation import REALISTIC, ModelParticipant
 from tests.models.samples import random_order
 from tests.support.studies import learning, write_study
 
@@ -26,10 +27,8 @@ def test_with_perfect_recall_a_right_guess_is_kept(tmp_path, differences, least)
 
 def test_guessers_who_differ_still_average_the_prediction():
     learner, order = find_learner("propose-but-verify"), random_order(8, 12, 3)
-    words = sorted({word for trial in order for word in trial.words})
-    questions = [(word, words) for word in words]
-    right = (
-        np.array([mind.choose(order, questions) for mind in ModelMind.many(1500, 0, learner, {}, REALISTIC)])
-        == words
-    )
+    words = words_in(order)
+    episode = Episode((*order, *(Trial((word,), words, "test", (Question(word),)) for word in words)))
+    people = (each.complete(episode) for each in ModelParticipant.many(1500, 0, learner, {}, REALISTIC))
+    right = np.array([[person.is_correct(*asked) for asked in person.questions()] for person in people])
     assert right.mean(axis=0) == pytest.approx(predict_accuracy(learner, {}, order), abs=0.04)
