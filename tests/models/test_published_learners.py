@@ -3,6 +3,8 @@
 import csv
 from collections import defaultdict
 from dataclasses import replace
+from itertools import groupby, product
+from operator import itemgetter
 from random import Random
 
 import numpy as np
@@ -99,3 +101,33 @@ def test_the_informative_speaker_plays_a_reference_game(exponent, salience):
     assert said == pytest.approx(list(speaker(scene, 1, exponent).values()))
     assert prior / prior[0] == pytest.approx(np.exp(salience * np.array([0, 0.5, 0.5])))
     assert meant == pytest.approx(listener(scene, blue, exponent, prior))
+
+
+@needs_reference_data
+def test_propose_but_verify_beats_repeating_the_last_choice():
+    """On the choices that Kachergis & Yu's participants made during training, with both fitted on a grid."""
+    with (DATA / "trials/kachergis-yu.csv").open() as table:
+        rows = [row for row in csv.DictReader(table) if row["phase"] == "training" and row["response"]]
+    trials, last, repeating = defaultdict(list), {}, []
+    for (participant, _), heard in groupby(rows, itemgetter("participant", "trial")):
+        questions = []
+        for row in heard:
+            word, objects = int(row["word"]), tuple(map(int, row["objects"].split()))
+            response = () if row["response"] == "unknown" else (int(row["response"]),)
+            questions.append(Question(word, response=response))
+            if response:
+                earlier = last.get((participant, word))
+                repeating.append(earlier == response[0] if earlier in objects else 1 / 4)
+                last[participant, word] = response[0]
+        words = tuple(question.cue for question in questions)
+        trials[participant].append(Trial(words, objects, "training", tuple(questions)))
+    episodes = [Episode(tuple(each)) for each in trials.values()]
+    packed = pack(
+        episodes, [q.response for each in episodes for _, q in each.questions()], given_responses=True
+    )
+    grid = np.array(list(product([0.2, 0.4, 0.6, 0.8], repeat=3)))
+    ours = choice_probabilities(find_learner("propose-but-verify"), packed, grid[:, :2], lapse=grid[:, 2])
+    lapses = np.linspace(0.01, 0.99, 99)[:, None]
+    rival = np.log((1 - lapses) * repeating + lapses / 4).sum(axis=1).max()
+    best = np.log(ours[:, packed.columns]).sum(axis=1).max()
+    assert best > rival + 100
