@@ -27,6 +27,14 @@ def by_the_manual(episode, by):  # noqa: C901
     seen, together, given_in_test, answers = Counter(), Counter(), {}, []
     age = by["child"] if episode.age_group == "children" else 1
 
+    guesses = {}
+
+    def withdraw(word, now):
+        shown, gain = guesses.pop(word)
+        claim[word, shown] = strength[word, shown] = max(0, strength[word, shown] - gain)
+        changed[word, shown] = now
+        del last_choice[word]
+
     def rivalry(word, shown):
         return math.log1p(sum(each**6 for (w, o), each in claim.items() if o == shown and w != word)) / 6
 
@@ -51,15 +59,20 @@ def by_the_manual(episode, by):  # noqa: C901
     for now, trial in enumerate(episode.trials, 1):
         for word, *_, (shown,) in trial.questions:
             answers += (before := probabilities(trial, now, word))
-            strength[word, shown] += by["choosing"] * math.exp(
-                -by["surprise"] * before[trial.objects.index(shown)]
-            )
+            if word in guesses:
+                withdraw(word, now)
+            gain = by["choosing"] * math.exp(-by["surprise"] * before[trial.objects.index(shown)])
+            strength[word, shown] += gain
             claim[word, shown], changed[word, shown] = strength[word, shown], now
             last_choice[word], taken[shown, now] = (shown, now), word
             if trial.phase == "test":
-                given_in_test[shown] = word
+                given_in_test[shown], guesses[word] = word, (shown, gain)
         if trial.phase == "test":
             continue
+        for word in guesses.keys() & set(trial.words):
+            if guesses[word][0] not in trial.objects:
+                withdraw(word, now)
+            guesses.pop(word, None)
         for word in trial.words:
             pulls = [
                 by["familiarity"] * math.log1p(seen[shown])
@@ -178,3 +191,17 @@ def test_feedback_confirms_or_undoes_a_choice():
 def test_a_new_word_avoids_an_object_that_has_a_name():
     episode = Episode((asking(2, (1, 2), "test"),), known={1: (1,)})
     assert probabilities_of(episode)[1] > probabilities_of(replace(episode, age_group="children"))[1] > 0.7
+
+
+def test_a_wrong_guess_in_a_test_gives_way_to_later_training():
+    """A word is heard with its object and two foils, then tested among all fifteen, twelve times over."""
+
+    def ends_right(seed):
+        random, trials = Random(seed), []
+        for _ in range(12):
+            trials += [Trial((1,), (1, *random.sample(range(2, 16), 2))), asking(1, range(1, 16), "test")]
+        return Simulation(LEARNER, {}, seed).complete(Episode(tuple(trials))).trials[-1].questions[
+            0
+        ].response == (1,)
+
+    assert fmean(map(ends_right, range(100))) > 0.6

@@ -12,7 +12,7 @@ from ..driver import CompiledRule, Outcome, Scene, makes_memory
 from ..lane_math import Random, compiled, exp, log
 from ..lanes import LaneArray, Lanes, matrix, maximum, vector
 from ..learner import Learner, Parameter, Responding
-from ..scene import has_known_name
+from ..scene import has_known_name, is_among
 from ..schedule import Indices
 from ._associations import exponentiate
 
@@ -58,9 +58,11 @@ class History(NamedTuple):
     last_choice: Indices
     """By word: the object, and the trial on which it was chosen."""
     last_choice_at: Indices
+    is_unconfirmed: Indices
+    """By word: whether that choice was a guess in a test, which no later trial has borne out."""
     rejected: Indices
     rejected_at: Indices
-    """The same, for the last choice that feedback showed to be wrong."""
+    """By word: the object and the trial of the last choice that feedback showed to be wrong."""
     taken_by: Indices
     """By object: the word for which it was last chosen, the trial, and whether that was in a test."""
     taken_at: Indices
@@ -76,6 +78,8 @@ class Memory(NamedTuple):
     """By object: the sum over words of its links' `_claim`."""
     new_claims: LaneArray
     """Held back until every word of a trial has been attended to."""
+    unconfirmed: LaneArray
+    """By word: what its last choice gained, if that was in a test and nothing has confirmed it yet."""
     recalled: LaneArray
     """These three are by position among the objects in view, for one word."""
     rivalry: LaneArray
@@ -94,6 +98,7 @@ def start(words: int, objects: int) -> Memory:
         heard_when_changed=np.zeros((words, objects), np.uint32),
         last_choice=np.zeros(words, np.uint32),
         last_choice_at=np.zeros(words, np.uint32),
+        is_unconfirmed=np.zeros(words, np.uint32),
         rejected=np.zeros(words, np.uint32),
         rejected_at=np.zeros(words, np.uint32),
         taken_by=np.zeros(objects, np.uint32),
@@ -106,6 +111,7 @@ def start(words: int, objects: int) -> Memory:
         strength=matrix(words, objects),
         claims=vector(objects),
         new_claims=vector(objects),
+        unconfirmed=vector(words),
         recalled=vector(objects),
         rivalry=vector(objects),
         probabilities=vector(objects),
@@ -198,20 +204,33 @@ def _change(memory: Memory, scene: Scene, word: int, shown: int, strength: Lanes
 
 
 @compiled
+def _withdraw_guess(memory: Memory, scene: Scene, word: int) -> None:
+    """Or a wrong guess in a test would strengthen itself each time that the test was repeated."""
+    history, shown = memory.history, memory.history.last_choice[word]
+    without = maximum(memory.strength[word, shown] - memory.unconfirmed[word], 0.0)
+    _change(memory, scene, word, shown, without, memory.claims)
+    history.is_unconfirmed[word] = history.last_choice_at[word] = 0
+
+
+@compiled
 def observe(
     memory: Memory, params: tuple[Lanes, ...], scene: Scene, outcome: Outcome, random: Random
 ) -> None:
     """A choice strengthens its link. Feedback doubles that for the right link, and erases a wrong one."""
     by, history, word = Mechanisms(*params), memory.history, outcome.word
+    if history.is_unconfirmed[word]:
+        _withdraw_guess(memory, scene, word)
     for position in range(len(outcome.offered)):
         shown = outcome.offered[position]
         if outcome.kept[position]:
-            times = 2.0 if outcome.revealed[position] or outcome.feedback > 0 else 1.0
-            gain = by.choosing * times * exp(0.0 - by.surprise * outcome.probabilities[position])
+            is_confirmed = outcome.revealed[position] > 0 or outcome.feedback > 0
+            unexpected = exp(0.0 - by.surprise * outcome.probabilities[position])
+            gain = by.choosing * unexpected * (2.0 if is_confirmed else 1.0)
             _change(memory, scene, word, shown, _unrefuted(memory, by, word, shown) + gain, memory.claims)
             history.last_choice[word], history.last_choice_at[word] = shown, scene.number + 1
             history.taken_by[shown], history.taken_at[shown] = word, scene.number + 1
             history.taken_in_test[shown] = scene.is_test
+            history.is_unconfirmed[word], memory.unconfirmed[word] = scene.is_test and not is_confirmed, gain
         elif shown == outcome.choice:
             _change(memory, scene, word, shown, 0.0 * by.choosing, memory.claims)
             history.rejected[word], history.rejected_at[word] = shown, scene.number + 1
@@ -241,6 +260,10 @@ def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Rando
     by, history = Mechanisms(*params), memory.history
     if len(scene.words) == 0:
         return
+    for word in scene.words:
+        if history.is_unconfirmed[word] and not is_among(history.last_choice[word], scene.objects):
+            _withdraw_guess(memory, scene, word)
+        history.is_unconfirmed[word] = 0
     for word in scene.words:
         answer(memory, params, word, scene.objects, memory.probabilities, scene)
         _attend(memory, by, scene, word)
