@@ -71,10 +71,10 @@ def label(text: object, most: int = 24) -> str:
     return printable if len(printable) <= most else f"{printable[: most - 1]}…"
 
 
-def panels(titles: Sequence[object], x: str, y: str) -> tuple[Figure, list[Axes]]:
+def panels(titles: Sequence[object], x: str, y: str, most_across: int = 4) -> tuple[Figure, list[Axes]]:
     """A panel for each of the first `MOST_PANELS` titles, on one scale from 0 to 1."""
     titles = titles[:MOST_PANELS]
-    across = min(len(titles), 5 if len(titles) == 5 else 4)
+    across = min(len(titles), 5 if (len(titles), most_across) == (5, 4) else most_across)
     down = ceil(len(titles) / across)
     figure = Figure(figsize=(min(7, 2.4 + 1.5 * across), 0.8 + 2 * down), layout="constrained")
     axes = [figure.add_subplot(down, across, at + 1, ylim=(0, 1.02)) for at in range(len(titles))]

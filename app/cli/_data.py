@@ -24,8 +24,22 @@ def _parse_columns(context: click.Context, option: click.Parameter, texts: tuple
     return columns
 
 
+def _parse_where(
+    context: click.Context, option: click.Parameter, texts: tuple[str, ...]
+) -> dict[str, list[str]]:
+    wanted: dict[str, list[str]] = {}
+    for text in texts:
+        column, _, value = (part.strip() for part in text.partition("="))
+        if not column or not value:
+            raise click.BadParameter(f"'{text}' is not a column and a value, such as experiment=1.")
+        wanted.setdefault(column, []).append(value.lstrip("= "))
+    return wanted
+
+
 _PARAMETERS = (
-    click.argument("path", metavar="DATA", type=click.Path(exists=True, path_type=Path)),
+    click.argument(
+        "paths", metavar="DATA...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+    ),
     click.option(
         "--orders",
         type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -38,6 +52,13 @@ _PARAMETERS = (
         metavar="NAME=HEADER",
         callback=_parse_columns,
         help="Your own header for one of daxlab's columns, as in participant=Subject; repeat for more.",
+    ),
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="COLUMN=VALUE",
+        callback=_parse_where,
+        help="Analyse only such rows, as in experiment=1; repeat for other columns or values.",
     ),
     click.option(
         "--mode",
@@ -56,19 +77,28 @@ def takes_data(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_data(
-        path: Path,
+        paths: tuple[Path, ...],
         orders: Path | None,
         columns: dict[str, str],
+        where: dict[str, list[str]],
         version: str | None,
         pool_designs: bool,
         mode: str | None,
         **rest: Any,
     ) -> None:
-        from ..analysis.reading.data import load_data
+        from ..analysis.reading.loading import load_data
 
         with progress_bar() as progress:
             progress("Reading the data", 0, 1)
-            data = load_data(path, orders, version, pool_designs, mode, columns)
+            data = load_data(
+                paths,
+                orders,
+                version=version,
+                pool_designs=pool_designs,
+                mode=mode,
+                columns=columns,
+                where=where,
+            )
         command(data=data, **rest)
 
     for parameter in reversed(_PARAMETERS):

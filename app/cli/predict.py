@@ -38,7 +38,7 @@ def command(
 
     learner, trials = find_learner(model or ITEM_PREDICTOR), read_order(order)
     if choices:
-        from ..analysis.reading.training import read_questions
+        from ..analysis.reading.responses_table import read_questions
 
         questions = read_questions(choices, trials)
     else:

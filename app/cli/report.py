@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     type=click.Choice(["quick", "full", "none"], case_sensitive=False),
     default="quick",
     show_default=True,
-    help="Where many people have their own trial orders, quick fits the learners to a sample of them.",
+    help="With many participants, quick fits the learners to a sample of them.",
 )
 @click.option(
     "--as-published",
@@ -41,6 +41,11 @@ if TYPE_CHECKING:
     help="Add the means, model and exclusion rule of a paper's experiment, such as kachergis2017-exp3. "
     "An export whose study has `replicates` gets them anyway.",
 )
+@click.option(
+    "--formula",
+    metavar="F",
+    help="Add your own mixed model, in lme4's notation: 'correct ~ condition + (1 | participant)'.",
+)
 @seed_option
 @json_option
 def command(
@@ -49,19 +54,25 @@ def command(
     figures: bool,
     fits: Literal["quick", "full", "none"],
     papers: tuple["Replicated", ...],
+    formula: str | None,
     seed: int,
     as_json: bool,
 ) -> None:
     """Analyse DATA, and write one self-contained HTML page.
 
-    DATA is an export in any format, or one table of responses, item means, bets or children's choices.
+    DATA is an export in any format, or a table of trials, responses, item means, bets or children's choices.
+    Several are taken as one.
     """
     from ..analysis.reporting.building import build_report
     from ..analysis.reporting.page import page_path
+    from ..analysis.reporting.report_data import ReportOptions
+    from ..formula import parse_formula
 
     page, folder = page_path(out), out.with_name(f"{out.stem}-figures")
+    model = None if formula is None else parse_formula(formula)
     with stages() as progress:
-        report = build_report(data, fits, seed, progress, papers)
+        options = ReportOptions(fits=fits, seed=seed, papers=papers, formula=model, progress=progress)
+        report = build_report(data, options)
         progress("Drawing the figures", 0, 1 + figures)
         report.save(page)
         if figures:

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from daxlab.analysis.reading.data import load_data
 from daxlab.analysis.reading.exclusions import LeftOut
-from daxlab.episodes import Trial
+from daxlab.analysis.reading.loading import load_data
+from daxlab.episodes import Question, Trial
 from daxlab.errors import InputError
 from tests.reference_data import DATA, needs_reference_data
 
@@ -58,15 +58,23 @@ def load_table(tmp_path):
     return load
 
 
+def chose(response, *offered, word):
+    return Trial((word,), offered, "test", (Question(word, response=(response,)),))
+
+
 def test_each_response_follows_the_trials_that_were_seen(export):
     data = load_data(export)
-    first, replay = Trial((1, 2), (1, 2)), Trial((1, 3), (1, 3))
-    assert data.orders == ((first, Trial((), (1, 3)), replay, Trial((2, 3), (2, 3))), (first,))
-    assert data.responses.select("participant", "order", "trials_seen", "choices", "correct").rows() == [
-        ("ann", 0, 3, [1, 3], 1),
-        ("ann", 0, 4, [1, 2, 3], 0),
-        ("ann", 1, 1, [1, 2], 1),
-        ("bob", 1, 1, [1, 2], 0),
+    first, cut_off, replay = Trial((1, 2), (1, 2)), Trial((), (1, 3)), Trial((1, 3), (1, 3))
+    assert [episode.trials for episode in data.episodes] == [
+        (first, cut_off, replay, chose(1, 1, 3, word=1), Trial((2, 3), (2, 3)), chose(2, 1, 2, 3, word=1)),
+        (first, chose(2, 1, 2, word=2)),
+        (first, chose(1, 1, 2, word=2)),
+    ]
+    assert data.responses.select("participant", "episode", "question", "choices", "correct").rows() == [
+        ("ann", 0, 0, [1, 3], 1),
+        ("ann", 0, 1, [1, 2, 3], 0),
+        ("ann", 1, 0, [1, 2], 1),
+        ("bob", 2, 0, [1, 2], 0),
     ]
 
 
@@ -126,7 +134,8 @@ def test_a_block_without_training_is_named(export):
 
 def test_rounds_repeat_an_order_file_and_case_does_not_split_a_condition(load_table):
     data = load_table("participant,condition,round,word,response\np,Low,1,1,1\np,LOW,2,1,3\np,low,2,2,\n")
-    assert data.responses.select("condition", "trials_seen").rows() == [("Low", 2), ("Low", 4)]
+    assert data.responses.select("condition", "round").rows() == [("Low", 1), ("Low", 2)]
+    assert [trial.phase for trial in data.episodes[0].trials] == ["training", "training", "test"] * 2
     assert data.left_out == (LeftOut("responses", "no answer", 1, 1),)
 
 
@@ -153,7 +162,7 @@ def test_missing_columns_orders_and_tables_are_named(load_table, tmp_path):
     load_table("participant,condition,word,response\np,low,1,1\n")
     with pytest.raises(InputError, match="Give --orders"):
         load_data(tmp_path / "table.csv")
-    with pytest.raises(InputError, match=r"holds none of responses\.csv"):
+    with pytest.raises(InputError, match=r"holds none of trials\.csv, responses"):
         load_data(tmp_path)
 
 

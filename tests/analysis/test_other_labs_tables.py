@@ -72,11 +72,11 @@ def test_sorting_the_training_changes_nothing(tmp_path):
     )
     rows = pl.concat([rows, replayed])
     rows.write_csv(export / "training.csv")
-    expected = daxlab.load_data(export).orders
-    assert [len(trial.words) for trial in expected[0][:3]] == [2, 0, 2]
+    expected = daxlab.load_data(export).episodes
+    assert [len(trial.words) for trial in expected[0].trials[:3]] == [2, 0, 2]
     for resorted in (rows.sort("objects"), rows.sort("trial"), rows.sample(fraction=1, shuffle=True, seed=0)):
         resorted.write_csv(export / "training.csv")
-        assert daxlab.load_data(export).orders == expected
+        assert daxlab.load_data(export).episodes == expected
 
 
 def test_trial_numbers_that_cannot_give_the_order_are_refused(tmp_path):

@@ -61,7 +61,8 @@ def test_responses_are_not_fitted_to_orders_that_nobody_saw(database, client, tm
     api.export_study("tiny", table := tmp_path / "mine.csv", table="responses")
     order = api.design(path)["small"]
     write_order(order, tmp_path / "small.txt")
-    assert api.load_data(table, tmp_path).orders == (order, order * 2)
+    trials = [trial for episode in api.load_data(table, tmp_path).episodes for trial in episode.trials]
+    assert tuple(trial for trial in trials if not trial.questions) == order * 2
     write_order(order[::-1], tmp_path / "small.txt")
     with pytest.raises(InputError, match=r"saw another trial order than small\.txt"):
         api.load_data(table, tmp_path)

@@ -12,20 +12,43 @@ import numpy as np
 import polars as pl
 
 import daxlab
-from daxlab.analysis.reporting.accuracy_tests import accuracy_tests
-from daxlab.analysis.reporting.bets import bet_tests
-from daxlab.analysis.reporting.children import choice_tests
-from daxlab.analysis.reporting.evidence import gather
 from daxlab.analysis.reporting.parts import Table
-from daxlab.analysis.reporting.plan import planned_analysis
-from daxlab.analysis.reporting.quality import positions
-from daxlab.analysis.reporting.regressions import regressions
-from daxlab.analysis.reporting.statistics.pairs import at_chance_throughout
-from daxlab.progress import quietly
+from daxlab.analysis.reporting.report_data import ReportOptions, at_chance_throughout, prepare
+from daxlab.analysis.reporting.sections.accuracy_tests import accuracy_tests
+from daxlab.analysis.reporting.sections.bets import bet_tests
+from daxlab.analysis.reporting.sections.by_factor import by_factor
+from daxlab.analysis.reporting.sections.children import choice_tests
+from daxlab.analysis.reporting.sections.learning import learning_tests
+from daxlab.analysis.reporting.sections.planned import planned_analysis
+from daxlab.analysis.reporting.sections.quality import positions
+from daxlab.analysis.reporting.sections.regressions import regressions
+from daxlab.episodes import Question
 from daxlab.simulation import REALISTIC
 
-TESTING_SECTIONS = (planned_analysis, accuracy_tests, regressions, bet_tests, choice_tests, positions)
-_NAMES = ("measure", "model", "term", "condition", "age_years", "among", "compare", "against")
+TESTING_SECTIONS = (
+    planned_analysis,
+    accuracy_tests,
+    by_factor,
+    regressions,
+    learning_tests,
+    bet_tests,
+    choice_tests,
+    positions,
+)
+_NAMES = (
+    "measure",
+    "model",
+    "term",
+    "condition",
+    "age_years",
+    "among",
+    "compare",
+    "against",
+    "interaction",
+    "phase",
+    "previous_guess",
+    "repeat",
+)
 
 
 @dataclass(frozen=True)
@@ -63,11 +86,27 @@ def experiment(pool, people, null, random):
     chosen = pl.col("participant").is_in(everyone[first : first + people].implode())
     tables = {kind: _ANSWERS[kind](rows.filter(chosen), null, random) for kind, rows in pool.tables.items()}
     data = replace(pool, **tables, low_scorers=None)
+    if data.responses is not None:
+        data = replace(data, episodes=_as_answered(pool.episodes, data.responses))
     if not null.excludes_at_chance:
         return data
-    scores = data.responses.with_columns(score="correct", chance=1 / pl.col("choices").list.len())
-    low = pl.col("participant").is_in(at_chance_throughout(scores))
+    low = pl.col("participant").is_in(at_chance_throughout(data.responses))
     return replace(data, responses=data.responses.filter(~low), low_scorers=data.responses.filter(low))
+
+
+def _as_answered(episodes, responses):
+    """With these rows' responses to their tests, each of which is a trial."""
+    episodes = list(episodes)
+    for position, chosen in responses.group_by("episode").agg("response").rows():
+        remaining = iter(chosen)
+        trials = (
+            trial._replace(questions=(Question(*trial.words, response=(next(remaining),)),))
+            if trial.questions
+            else trial
+            for trial in episodes[position].trials
+        )
+        episodes[position] = replace(episodes[position], trials=tuple(trials))
+    return episodes
 
 
 def _effects(rows, columns, sd, random):
@@ -116,8 +155,8 @@ _ANSWERS = {"responses": _responses, "bets": _bets, "choices": _choices}
 
 def p_values(data, sections=TESTING_SECTIONS):
     """By table, then by the row's name."""
-    evidence, found = gather(data, "none", 0, quietly), defaultdict(dict)
-    for table in (part for section in sections for part in section(evidence) if isinstance(part, Table)):
+    report, found = prepare(data, ReportOptions(fits="none")), defaultdict(dict)
+    for table in (part for section in sections for part in section(report) if isinstance(part, Table)):
         for row in table.plain_rows:
             if row.get("p") is not None:
                 found[table.key][", ".join(str(row[name]) for name in _NAMES if row.get(name))] = row["p"]

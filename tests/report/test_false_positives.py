@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 import daxlab
-from daxlab.analysis.reporting.accuracy_tests import accuracy_tests
-from daxlab.analysis.reporting.plan import planned_analysis
+from daxlab.analysis.reporting.sections.accuracy_tests import accuracy_tests
+from daxlab.analysis.reporting.sections.planned import planned_analysis
 from daxlab.analysis.reporting.statistics.scores import compare, trend
 from daxlab.analysis.reporting.statistics.t_tests import holm
 from tests.report.null_experiments import Null, experiment, p_values, pool_of, rejection_rates

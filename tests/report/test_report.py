@@ -9,9 +9,10 @@ import pytest
 import daxlab
 from daxlab import InputError
 from daxlab import report as package_report
-from daxlab.analysis.reporting import learners
-from daxlab.analysis.reporting.regressions import general_model
+from daxlab.analysis.reporting.sections import learners
+from daxlab.analysis.reporting.sections.regressions import general_model
 from daxlab.analysis.reporting.statistics.mixed import fit_mixed
+from daxlab.formula import parse_formula
 from daxlab.simulation import REALISTIC
 from tests.support.accessibility import assert_accessible
 from tests.support.studies import BETS, learning, write_study
@@ -63,7 +64,7 @@ def test_one_participant_in_a_zip_gets_a_page_and_figure_files(daxlab, tmp_path)
 
 
 def test_rounds_factors_and_three_alternatives(tmp_path, monkeypatch):
-    monkeypatch.setattr(learners, "SAMPLED_ORDERS", 6)
+    monkeypatch.setattr(learners, "QUICK_TRIALS", 100)
     export = simulated(tmp_path, write_study(tmp_path, FACTORS), 8)
     report = daxlab.report(export)
     tables, rows = report.tables, pl.read_csv(export / "responses.csv")
@@ -160,7 +161,7 @@ def test_errors_inside_a_group_are_counted_against_the_offered_foils(tmp_path):
 @pytest.mark.parametrize("score", [pl.lit(1.0), pl.col("x")])
 def test_a_mixed_model_without_an_optimum_gives_no_estimates(score):
     trials = pl.DataFrame({"participant": [*"abcdef"] * 4, "x": [0.0] * 12 + [1.0] * 12})
-    model = fit_mixed(trials.with_columns(score=score), {"x": pl.col("x")})
+    model = fit_mixed(parse_formula("score ~ x + (1 | participant)"), trials.with_columns(score=score))
     assert (model.terms, model.note[:19]) == ([], "It did not converge")
 
 
@@ -168,7 +169,7 @@ def test_conditions_are_in_the_mixed_model_unless_a_factor_describes_them():
     trials = pl.DataFrame(
         {"participant": [*"aabb"], "condition": [*"xyxy"], "arm": [*"1122"], "pace": [*"fsfs"]}
     )
-    trials = trials.with_columns(frequency=6, round=1)
+    trials = trials.with_columns(frequency=6, round=1, shared_item=pl.lit(None, pl.String))
     assert general_model(trials, ["arm"]).formula.startswith("correct ~ condition * arm + (condition |")
     assert general_model(trials, ["arm", "pace"]).formula.startswith("correct ~ arm * pace + (pace |")
 
@@ -181,10 +182,10 @@ def test_peoples_own_swings_between_many_conditions_are_no_effect_of_condition()
             {
                 "participant": np.arange(30).repeat(90).astype(str),
                 "condition": np.tile(np.arange(5).repeat(18), 30).astype(str),
-                "score": (random.random(2700) < chances.repeat(18)).astype(float),
+                "correct": (random.random(2700) < chances.repeat(18)).astype(float),
             }
         ).with_columns(frequency=6, round=1, shared_item=pl.lit(None, pl.String))
-        significant += [abs(term["t"]) > 2 for term in general_model(trials, []).fit(trials).tests()[1:]]
+        significant += [abs(term["t"]) > 2 for term in general_model(trials, []).fit().tests()[1:]]
     assert len(significant) == 80
     assert np.mean(significant) < 0.15
 

@@ -121,7 +121,7 @@ def _sample(data: Data, table: str, options: FitOptions) -> Sample:
         return likelihoods.scored_rows(Sample.from_data(data), options)
     rows: pl.DataFrame = getattr(data, table)
     if table == "items":
-        return Sample.of_table(data, rows)
+        return Sample(data.episodes, rows)
     if table == "choices" and (rows := rows.filter(trial_type="inference")).is_empty():
         raise InputError(f"{data.source} has no row whose trial_type is 'inference'.")
     return Sample((), rows)

@@ -54,26 +54,7 @@ class Sample:
     def from_data(cls, data: Data) -> "Sample":
         """Every response to a word in some loaded data."""
         assert data.responses is not None
-        return cls.of_table(data, data.responses)
-
-    @classmethod
-    def of_table(cls, data: Data, rows: pl.DataFrame) -> "Sample":  # OLD
-        keys = [each for each in ("participant", "block", "condition", "order") if each in rows.columns]
-        rows = rows.with_columns(episode=pl.struct(keys).rank("dense").cast(pl.Int64) - 1)
-        rows = rows.sort("episode", "trials_seen", maintain_order=True)
-        rows = rows.with_columns(question=pl.int_range(pl.len()).over("episode"))
-        response = "response" if "response" in rows.columns else "word"
-        episodes = []
-        columns = pl.col("order").first(), "trials_seen", "word", "choices", pl.col(response).alias("said")
-        for _, order, *asked in rows.group_by("episode", maintain_order=True).agg(*columns).iter_rows():
-            trials: list[Trial] = []
-            done = 0
-            for seen, word, choices, said in zip(*asked, strict=True):
-                trials += data.orders[order][done:seen]
-                trials.append(Trial((word,), tuple(choices), "test", (Question(word, response=(said,)),)))
-                done = seen
-            episodes.append(Episode(tuple(trials)))
-        return cls(episodes, rows)
+        return cls(data.episodes, data.responses)
 
     def where(self, keep: pl.Expr | Flags) -> "Sample":
         """With only some of its rows."""

@@ -11,6 +11,7 @@ from ...tables import MissingColumnsError, Table, column_name
 from ...wording import some_of, suggestion
 
 LAYOUTS = {
+    "trials": ("participant", "trial", "word", "objects", "response"),
     "responses": ("participant", "condition", "word", "response"),
     "items": ("condition", "word", "accuracy"),
     "bets": ("participant", "condition", "target_extension", "other_extension", "bet_target", "bet_other"),
@@ -18,7 +19,14 @@ LAYOUTS = {
 }
 _ALSO_READ = (
     "block round trial choices correct rt_ms fold item age_years count_target count_other words objects "
-    "page_load excluded exclusion_reason status mode version design"
+    "page_load excluded exclusion_reason status mode version design phase stage session target chance "
+    "respond over cue feedback confidence practice encounter lag previous_correct known age_group experiment"
+)
+# What else an export says of a response or its run. It is there for a formula, but is no factor of a design.
+_DESCRIPTIVE = (
+    "study recruiter on_offer repetition timed_out word_stimulus talker object_stimuli exemplars above "
+    "picked_from word_onset_ms replays hidden word_name object_name response_name frequency group_size "
+    "diversity companion_frequency context_familiarity age_of_exposure exposures delay_ms age_months"
 )
 _NAMEABLE = dict.fromkeys([*chain(*LAYOUTS.values()), *_ALSO_READ.split()])
 _HOW_TO_NAME = "Say which of yours is which, as in --column participant=Subject."
@@ -59,10 +67,34 @@ class Headers:
                 )
 
 
-def kind_of(table: Table) -> str:
-    if kind := next((kind for kind, layout in LAYOUTS.items() if table.has(*layout)), None):
-        return kind
+def kind_of(table: Table, has_orders: bool) -> str:
+    """A table that comes with order files holds tests alone, whatever other columns it has."""
+    kinds = [kind for kind, layout in LAYOUTS.items() if table.has(*layout)]
+    if kinds:
+        return "responses" if has_orders and "responses" in kinds and not table.has("phase") else kinds[0]
     raise InputError(f"{table.name} lacks a column once --column has renamed it. Name another in its place.")
+
+
+def own_columns(table: Table) -> list[str]:
+    """Those that daxlab gives no meaning to."""
+    return [name for name in table.frame.columns if name not in {*_NAMEABLE, *_DESCRIPTIVE.split()}]
+
+
+def conditions(table: Table) -> pl.Series:
+    """Spellings that differ only in letter case become the first of them. Without the column there is one."""
+    if not table.has("condition"):
+        return pl.repeat("main", table.frame.height, eager=True).alias("condition")
+    condition = pl.col("condition")
+    named = table.texts("condition").to_frame()
+    return named.select(condition.first().over(condition.str.to_lowercase())).to_series()
+
+
+def with_blocks(table: Table) -> Table:
+    """With a `participant`, `condition` and `block` on every row. Without blocks, a condition is one."""
+    condition = conditions(table)
+    block = table.texts("block", required=False).fill_null(condition)
+    frame = table.frame.with_columns(table.texts("participant"), condition, block)
+    return Table(table.name, frame, table.lines)
 
 
 def check_item_means(table: Table) -> None:

@@ -1,33 +1,37 @@
 """Putting a report's sections together."""
 
-from collections.abc import Sequence
-
-from ...progress import Progress, quietly
-from ...published import Replicated
-from ...wording import count
+from ...wording import count, listed
 from ..drawing import stamp, styled
 from ..reading.data import Data
-from .accuracy import accuracy
-from .accuracy_tests import accuracy_tests
-from .as_published import as_published
-from .bets import bets
-from .children import children
-from .evidence import Evidence, Fits, gather
-from .learners import learners
 from .methods import methods
-from .orders import orders
 from .page import Report
-from .parts import Plot, Section, listed
-from .plan import planned_analysis
-from .quality import exclusions, positions, timing
-from .regressions import regressions
+from .parts import Plot, Section
+from .report_data import ReportData, ReportOptions, prepare
+from .sections.accuracy import accuracy
+from .sections.accuracy_tests import accuracy_tests
+from .sections.as_published import as_published
+from .sections.bets import bets
+from .sections.by_factor import by_factor
+from .sections.children import children
+from .sections.learners import learners
+from .sections.learning import learning
+from .sections.orders import orders
+from .sections.own_formula import own_formula
+from .sections.planned import planned_analysis
+from .sections.quality import exclusions, positions, timing
+from .sections.regressions import regressions
+from .sections.response_times import response_times
 
 _SECTIONS = {
     "Planned analysis": planned_analysis,
+    "Your model": own_formula,
     "Participants and exclusions": exclusions,
     "Word learning": accuracy,
     "Tests of accuracy": accuracy_tests,
+    "Factors": by_factor,
     "Mixed model": regressions,
+    "Trial by trial": learning,
+    "Response times and confidence": response_times,
     "Learners": learners,
     "Trial orders": orders,
     "Bets": bets,
@@ -40,61 +44,61 @@ _SECTIONS = {
 _MODES = {"simulated": "simulated participant", "test": "test run"}
 
 
-def build_report(
-    data: Data,
-    fits: Fits = "quick",
-    seed: int = 0,
-    progress: Progress = quietly,
-    papers: Sequence[Replicated] = (),
-) -> Report:
-    """A section with nothing to say about these data is left out.
+def build_report(data: Data, options: ReportOptions) -> Report:
+    """Every analysis of the data. A section with nothing to say about them is left out.
 
-    `papers` are the experiments that the data replicate, in place of the one that their study names.
+    >>> build_report(load_data(path), ReportOptions(fits="none")).save("report.html")  # doctest: +SKIP
     """
-    evidence = gather(data, fits, seed, progress, papers)
+    report = prepare(data, options)
     sections = []
     with styled():
         for done, (title, write) in enumerate(_SECTIONS.items()):
-            progress("Analysing", done, len(_SECTIONS))
-            if parts := list(write(evidence)):
+            options.progress("Analysing", done, len(_SECTIONS))
+            if parts := list(write(report)):
                 sections.append(Section(title, parts))
-        report = Report(*_titles(evidence), _warnings(evidence), sections)
-        if unreal := sorted(set(evidence.about_people("mode")) - {"live"}):
+        if unreal := sorted(set(report.about_participants("mode")) - {"live"}):
             for plot in (part for section in sections for part in section.parts if isinstance(part, Plot)):
                 if not plot.small:
                     stamp(plot.figure, f"{listed(unreal).capitalize()} data")
-    return report
+    return Report(*_titles(report), _warnings(report), sections)
 
 
-def _titles(evidence: Evidence) -> tuple[str, str]:
-    study, people = evidence.study, f"{count(len(evidence.people), 'participant')} analysed"
+def _titles(report: ReportData) -> tuple[str, str]:
+    study, people = report.study, f"{count(len(report.participant_ids), 'participant')} analysed"
     if not study:
-        return evidence.data.source.resolve().name, people if evidence.data.items is None else "Item means"
-    versions = f"version {listed(evidence.versions)}" if evidence.versions else ""
+        sources = {
+            name for rows in report.data.tables.values() for name in rows.get_column("source", default=())
+        }
+        title = listed(sorted(sources)) if "source" in report.data.own_columns else ""
+        return (
+            title or report.data.source.resolve().name,
+            people if report.data.items is None else "Item means",
+        )
+    versions = f"version {listed(report.versions)}" if report.versions else ""
     return study.title, " · ".join(filter(None, (study.name, versions, people)))
 
 
-def _in_other_designs(evidence: Evidence) -> int:
-    runs = evidence.data.participants
-    if not runs or not evidence.people or not runs.has("mode", "status", "design"):
+def _in_other_designs(report: ReportData) -> int:
+    runs = report.data.participants
+    if not runs or not report.participant_ids or not runs.has("mode", "status", "design"):
         return 0
-    alike = runs.texts("mode").is_in(set(evidence.about_people("mode"))) & (
+    alike = runs.texts("mode").is_in(set(report.about_participants("mode"))) & (
         runs.texts("status") == "finished"
     )
-    return int((alike & ~runs.texts("design").is_in(set(evidence.about_people("design")))).sum())
+    return int((alike & ~runs.texts("design").is_in(set(report.about_participants("design")))).sum())
 
 
-def _warnings(evidence: Evidence) -> list[str]:
+def _warnings(report: ReportData) -> list[str]:
     warnings = []
-    modes = evidence.about_people("mode").to_list()
+    modes = report.about_participants("mode").to_list()
     if runs := listed([count(modes.count(mode), noun) for mode, noun in _MODES.items() if mode in modes]):
         warnings.append(f"These are not real results: this report rests on {runs}.")
-    if (designs := evidence.about_people("design").n_unique()) > 1:
+    if (designs := report.about_participants("design").n_unique()) > 1:
         warnings.append(f"As asked, {designs} different designs are pooled. The methods describe the newest.")
-    if others := _in_other_designs(evidence):
+    if others := _in_other_designs(report):
         warnings.append(
             f"This report leaves out {count(others, 'participant')} who finished another design of the study."
         )
-    if not evidence.people and evidence.data.items is None:
+    if not report.participant_ids and report.data.items is None:
         warnings.append("Nobody has finished without being excluded, so there is nothing to analyse yet.")
     return warnings

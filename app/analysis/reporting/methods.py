@@ -8,8 +8,8 @@ import polars as pl
 
 from ...wording import count, listed
 from .departures import departures
-from .evidence import Evidence
 from .parts import Part, Table
+from .report_data import ReportData
 
 _RECRUITERS = {
     "prolific": "Prolific",
@@ -20,12 +20,12 @@ _RECRUITERS = {
 }
 
 
-def methods(evidence: Evidence) -> Iterator[Part]:
-    if not (study := evidence.study):
-        if evidence.data.tables:
+def methods(report: ReportData) -> Iterator[Part]:
+    if not (study := report.study):
+        if report.data.tables:
             yield "These data do not come with their study. A whole export's report has its methods."
         return
-    people = [*_participants(evidence)]
+    people = [*_participants(report)]
     people += [
         f"The factor {name} ({listed(levels)}) varied between participants."
         for name, levels in study.between.items()
@@ -44,22 +44,25 @@ def methods(evidence: Evidence) -> Iterator[Part]:
         yield Table("departures", caption, rows, hidden=["paper"] * (len(papers) == 1))
 
 
-def _participants(evidence: Evidence) -> Iterator[str]:
-    runs, modes = evidence.data.participants, set(evidence.about_people("mode"))
-    if not evidence.people or not runs:
+def _participants(report: ReportData) -> Iterator[str]:
+    runs, modes = report.data.participants, set(report.about_participants("mode"))
+    if not report.participant_ids or not runs:
         return
     noun = {"simulated": "simulated participant", "test": "test run"}.get("".join(modes), "participant")
     alike = runs.texts("mode", required=False)
     began = (alike.is_null() | alike.is_in(modes)).sum()
-    erased = evidence.record.history.erased if "live" in modes else 0
+    erased = report.record.history.erased if "live" in modes else 0
     gone = f", of whom {erased:,} withdrew or had their data erased" if erased else ""
-    yield f"The analysis has {count(len(evidence.people), noun)}, of {began + erased:,} who began{gone}."
-    if ages := Counter(evidence.about_people("age_years").sort()):
+    analysed = count(len(report.participant_ids), noun)
+    yield f"The analysis has {analysed}, of {began + erased:,} who began{gone}."
+    if ages := Counter(report.about_participants("age_years").sort()):
         yield f"There were {listed([f'{n} aged {age}' for age, n in ages.items()])}."
     if modes == {"simulated"}:
         return
-    recruiters = [_RECRUITERS.get(name, name) for name in evidence.about_people("recruiter").unique().sort()]
-    devices = [f"{kind}: {n}" for kind, n in Counter(evidence.about_people("device").sort()).items()]
+    recruiters = [
+        _RECRUITERS.get(name, name) for name in report.about_participants("recruiter").unique().sort()
+    ]
+    devices = [f"{kind}: {n}" for kind, n in Counter(report.about_participants("device").sort()).items()]
     yield f"They came through {listed(recruiters)} and took part in a web browser ({', '.join(devices)})."
-    if len(minutes := evidence.about_people("minutes").cast(pl.Float64, strict=False).drop_nulls()):
+    if len(minutes := report.about_participants("minutes").cast(pl.Float64, strict=False).drop_nulls()):
         yield f"The median session lasted {median(minutes):.1f} minutes."

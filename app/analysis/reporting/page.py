@@ -19,7 +19,8 @@ from .parts import Notice, Part, Plot, Section, Table
 from .statistics.scores import Row
 
 _OWN_FILE = re.compile(
-    r"figure-(accuracy|rounds|learners|trajectories|items|co-occurrences-\d+|bets|choices)\.(svg|pdf)"
+    r"figure-(accuracy|rounds|learners|trajectories|items|co-occurrences-\d+|bets|choices|factors(-[\w-]+)?"
+    r"|encounters|confidence|signatures|favoured)\.(svg|pdf)"
 )
 
 

@@ -11,7 +11,14 @@ from .statistics.scores import Row, corrected
 
 _HEADINGS = {
     **{key: key for key in ("n", "t", "df", "p", "d", "z", "r")},
-    **{"se": "SE", "sd": "SD", "bic": "BIC", "log_likelihood": "ln L", "against_mean": "Other mean"},
+    **{
+        "se": "SE",
+        "sd": "SD",
+        "bic": "BIC",
+        "f": "F",
+        "log_likelihood": "ln L",
+        "against_mean": "Other mean",
+    },
     **{"low": "95% from", "high": "to", "age_years": "Age", "published_sd": "Paper SD"},
 }
 _LONGEST_NAME = 20  # Shorter texts are kept on one line.
@@ -19,6 +26,7 @@ _DIGITS = {
     "t": 2,
     "t_over_participants": 2,
     "z": 2,
+    "f": 2,
     "d": 2,
     "bic": 1,
     "behind": 1,
@@ -26,7 +34,6 @@ _DIGITS = {
     "log_likelihood": 1,
     "held_out_ln_l": 1,
     "published_t": 2,
-    "published": 2,
 }
 
 
@@ -55,6 +62,8 @@ class Table:
     digits: int = 2
     headings: Mapping[str, str] = field(default_factory=dict)
     hidden: Sequence[str] = ()
+    on_page: bool = True
+    """False for one that is too long to read, and so is only in the JSON."""
 
     @property
     def plain_rows(self) -> list[Row]:
@@ -81,10 +90,12 @@ class Table:
             return "\N{EN DASH}"
         if not isinstance(value, int | float):
             return str(value)
-        if key == "p":
+        if key in ("p", "p_alone"):
             return p_value(value)
         if isinstance(value, int) or (key == "df" and value.is_integer()):
             return number(value, 0)
+        if key == "published":  # With as many digits as the paper gave.
+            return number(value, 2 if round(value, 2) == value else 3)
         return number(value, 1 if key == "df" else _DIGITS.get(key, self.digits))
 
 
@@ -102,7 +113,7 @@ def corrected_table(
     as_published: bool = False,
 ) -> Table:
     """A family of t-tests, corrected for their number. The papers' t is over participants alone."""
-    by_item = any(row["t"] != row["t_over_participants"] for row in tests if isfinite(row["t"]))
+    by_item = any(row["t"] != row.get("t_over_participants", row["t"]) for row in tests if isfinite(row["t"]))
     if by_item:
         caption += " The tests allow for differences between the items that people shared."
     if len(tests) > 1:
@@ -129,8 +140,3 @@ def number(value: float, digits: int = 2) -> str:
 
 def p_value(p: float) -> str:
     return "< .001" if p < 0.001 else f"{p:.3f}".removeprefix("0")
-
-
-def listed(items: Sequence[object]) -> str:
-    words = [str(item) for item in items]
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

@@ -1,1 +1,1 @@
-"""The papers' statistics, on loaded tables."""
+"""Means, tests and mixed models, on frames of trials that have a `participant`, `score` and `chance`."""

@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ....orders import Order
-
 _SCORE, _SET, _ITEM = pl.col("score"), "item_set", "shared_item"
 
 
@@ -22,19 +20,15 @@ class ItemVariance(NamedTuple):
     df: float
 
 
-def with_shared_pairs(words: pl.DataFrame, orders: Sequence[Order]) -> pl.DataFrame:
-    """A pair of a trial order is a shared item where a condition's people saw few orders between them."""
-    planned: dict[tuple[tuple[int, ...], ...], int] = {}
-    # Replayed and cut-off trials make no other order.
-    numbers = {
-        at: planned.setdefault(tuple(dict.fromkeys(t.objects for t in orders[at] if t.objects)), len(planned))
-        for at in words["order"].unique()
-    }
-    order = pl.col("order").replace_strict(numbers, return_dtype=pl.Int64)
-    is_shared = (2 * order.n_unique() <= pl.col("participant").n_unique()).over("condition")
+def with_shared_pairs(words: pl.DataFrame, tags: Sequence[str], within: str) -> pl.DataFrame:
+    """A word of a trial order is a shared item where a condition's people saw few orders between them.
+
+    Conditions have items in common only if they are alike in the column `within`.
+    """
+    is_shared = (2 * pl.col("order").n_unique() <= pl.col("participant").n_unique()).over("condition")
     return words.with_columns(
-        pl.when(is_shared).then(pl.format("{} {} {}", "condition", order, "word")).alias(_ITEM),
-        pl.struct("condition", "frequency", "subset_size").rank("dense").alias(_SET),
+        pl.when(is_shared).then(pl.format("{} {} {}", within, "order", "word")).alias(_ITEM),
+        pl.struct("condition", "frequency", "subset_size", *tags).rank("dense").alias(_SET),
     )
 
 

@@ -1,44 +1,91 @@
-"""What fitted learners predict for the trials of a table, and how well they do on people held out."""
+"""What fitted learners predict for rows that point into episodes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from ....models import Learner
-from ....models.learner import Floats
-from ....models.schedule import Lesson, Question, pack
-from ....orders import Order
-from ...old_fitting.estimate import estimate, fine_crowd, held_out_terms
-from ...old_fitting.likelihoods import Variation, of_responses, variation_in
+from ....episodes import Episode, Question, Trial
+from ....models import Learner, choice_probabilities, find_learner
+from ...fitting import Fit, FitOptions, Sample, fit_learner, score_learner
+from ...reading.questions import questions_of
+from .pairs import training_before, training_of
 
-_SIMULATED_LESSONS = 20_000
+_SIMULATED_QUESTIONS = 360_000
+_ORDERS_IN_A_COURSE = 3
+_POINTS_IN_A_COURSE = 40
 
 
-def with_predictions(
-    rows: pl.DataFrame,
-    orders: Sequence[Order],
-    fitted: Sequence[tuple[Learner, Mapping[str, float]]],
-    seed: int,
+def sample_of(rows: pl.DataFrame, episodes: Sequence[Episode]) -> Sample:
+    """With only these rows' episodes. The rows are sorted as a sample needs them, and `row` undoes that."""
+    used = rows["episode"].unique().sort()
+    ordered = rows.with_row_index("row").sort("episode", "question")
+    renumbered = ordered.with_columns(pl.col("episode").rank("dense").cast(pl.Int64) - 1)
+    return Sample([episodes[position] for position in used], renumbered)
+
+
+def with_mean_accuracy(
+    rows: pl.DataFrame, episodes: Sequence[Episode], fits: Sequence[Fit], seed: int
 ) -> pl.DataFrame:
-    """A column `model N` for the Nth learner, with its chance of being right on each row."""
-    rows = rows.with_row_index().sort("order", "trials_seen", maintain_order=True)
-    questions: dict[int, list[Question]] = {}
-    for order, seen, word, choices in rows.select("order", "trials_seen", "word", "choices").iter_rows():
-        questions.setdefault(order, []).append(Question(seen, word, tuple(choices), (word,)))
-    schedule = pack(Lesson(orders[order], asked) for order, asked in questions.items())
-    people = max(64, _SIMULATED_LESSONS * 18 // max(rows.height, 180))
-    return (
-        rows.with_columns(
-            pl.Series(
-                f"model {at}",
-                learner.rule.probabilities(schedule, learner.values(params)[None], people, seed)[0],
-            )
-            for at, (learner, params) in enumerate(fitted)
+    """A column `model N` for the Nth fit: how often people like its learner would be right on each row.
+
+    The learner is told their earlier responses only if they responded in training.
+    """
+    sample = sample_of(rows, episodes)
+    right = [episode.offer(trial, question).right_options for episode, trial, question in sample.questions()]
+    row_of_column = np.repeat(np.arange(len(right)), list(map(len, right)))
+    simulations = max(64, _SIMULATED_QUESTIONS // max(rows.height, 180))
+    packings = {}
+    for at, fit in enumerate(fits):
+        learner = find_learner(fit.model)
+        if (is_told := learner.rule.follows_responses and sample.responds_in_training) not in packings:
+            packings[is_told] = sample.pack(right, is_told)
+        packed, responding = packings[is_told], learner.responding_with(fit.params)
+        [probabilities] = choice_probabilities(
+            learner,
+            packed,
+            learner.values(fit.params)[None],
+            responding.lapse,
+            simulations,
+            seed,
+            exponent_sd=responding.total_exponent_sd,
         )
-        .sort("index")
-        .drop("index")
-    )
+        accuracy = np.empty(rows.height)
+        accuracy[sample.rows["row"]] = np.bincount(row_of_column, probabilities[packed.columns], len(right))
+        rows = rows.with_columns(pl.Series(f"model {at}", accuracy))
+    return rows
+
+
+def tested_throughout(rows: pl.DataFrame, episodes: Sequence[Episode]) -> tuple[pl.DataFrame, list[Episode]]:
+    """A few episodes of each condition, as if their test had come at many points in training.
+
+    The rows have `condition`, `frequency` and `trials_before`.
+    """
+    few = rows.filter(pl.col("order").rank("dense").over("condition") <= _ORDERS_IN_A_COURSE)
+    few = few.filter(pl.col("episode") == pl.col("episode").first().over("condition", "order"))
+    few = few.unique(["episode", "word"], keep="first", maintain_order=True)
+    probed: list[Episode] = []
+    places = []
+    for of_condition in few.partition_by("condition"):
+        asked = of_condition.select("episode", "question").iter_rows()
+        length = min(training_before(episodes[position])[number] for position, number in asked)
+        stops = sorted(range(length, -1, -(length // _POINTS_IN_A_COURSE + 1)))
+        for own in of_condition.partition_by("episode"):
+            episode = episodes[own["episode"][0]]
+            test = [
+                Trial((question.cue,), trial.objects, "test", (Question(question.cue),))
+                for _, trial, question in questions_of(own, episodes)
+            ]
+            training, trials = training_of(episode), []
+            for start, stop in zip([0, *stops], stops, strict=False):
+                trials += [*training[start:stop], *test]
+            points = pl.DataFrame({"trials_before": stops}).join(
+                own.select("condition", "frequency"), how="cross", maintain_order="left_right"
+            )
+            places.append(points.with_columns(episode=len(probed), question=pl.int_range(pl.len())))
+            probed.append(replace(episode, trials=tuple(trials)))
+    return pl.concat(places), probed
 
 
 def some_participants(responses: pl.DataFrame, how_many: int, seed: int) -> pl.Expr:
@@ -47,32 +94,15 @@ def some_participants(responses: pl.DataFrame, how_many: int, seed: int) -> pl.E
     return pl.col("participant").is_in(np.random.default_rng(seed).permutation(everyone)[:how_many].tolist())
 
 
-def held_out(
-    learner: Learner,
-    params: Mapping[str, float],
-    responses: pl.DataFrame,
-    orders: Sequence[Order],
-    variation: Variation,
-    seed: int,
-) -> Floats:
-    """The loss on each of some responses that these parameters were not fitted to."""
-    tested = of_responses(learner, responses, orders, "accuracy", variation)
-    point = np.array([each.share_of(np.array(params[each.name])) for each in tested.parameters])
-    return held_out_terms(tested, point, seed, 4 * fine_crowd(tested))
+def split_half(learner: Learner, fit: Fit, sample: Sample, seed: int) -> float:
+    """The log-likelihood of each random half of the participants, under a fit to the other half.
 
-
-def split_half(learner: Learner, responses: pl.DataFrame, orders: Sequence[Order], seed: int) -> float:
-    """The log-likelihood of each random half of the participants, under the fit to the other half."""
-    half = some_participants(responses, responses["participant"].n_unique() // 2, seed)
-    variation = variation_in(responses)
-    halves = [
-        of_responses(learner, responses.filter(side), orders, "accuracy", variation) for side in (half, ~half)
-    ]
-    return -sum(
-        float(
-            held_out_terms(
-                tested, estimate(trained, seed, lambda _: None).point, seed, 4 * fine_crowd(tested)
-            ).sum()
-        )
-        for trained, tested in (halves, halves[::-1])
-    )
+    Each of those fits goes downhill from `fit`, which is to everyone.
+    """
+    half = some_participants(sample.rows, sample.rows["participant"].n_unique() // 2, seed)
+    halves, options = [sample.where(half), sample.where(~half)], FitOptions(seed=seed)
+    total = 0.0
+    for trained, tested in (halves, halves[::-1]):
+        params = fit_learner(learner, trained, options, start=fit.params).params
+        total += score_learner(learner, tested, params, options).log_likelihood
+    return total

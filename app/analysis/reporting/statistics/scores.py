@@ -28,6 +28,43 @@ def cell_means(trials: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
     )
 
 
+def pooled_means(trials: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
+    """Means over trials, with standard errors clustered by participant.
+
+    Where a trial's cell depends on earlier responses, as after a right guess, a mean of each participant's
+    own means is biased (Miller & Sanjurjo 2018), and this is not.
+    """
+    sums = trials.group_by(*by, "participant", maintain_order=True).agg(
+        pl.col("score", "chance").sum(), responses=pl.len()
+    )
+    total = pl.col("responses").sum()
+    mean, n = pl.col("score").sum() / total, pl.len()
+    residuals = pl.col("score") - mean * pl.col("responses")
+    return sums.group_by(by, maintain_order=True).agg(
+        n=n,
+        responses=total,
+        mean=mean,
+        se=(residuals.pow(2).sum() * n / (n - 1)).sqrt() / total,
+        chance=pl.col("chance").sum() / total,
+    )
+
+
+def pooled_test(trials: pl.DataFrame) -> Row:
+    """A t-test against chance, of how many more than chance each participant got right.
+
+    Its error is at least what guessing would give.
+    """
+    chance = pl.col("chance")
+    each = trials.group_by("participant").agg(
+        excess=(pl.col("score") - chance).sum(), variance=(chance * (1 - chance)).sum()
+    )
+    result = t_test(each["excess"].to_numpy(), 0, "one-sample")
+    least_error = np.sqrt(each["variance"].to_numpy().sum()) / each.height
+    if each.height > 1 and least_error:
+        result = _with_error(result, np.fmax(result.error, least_error), result.df, "two-sided")
+    return {"t": float(result.t), "df": float(result.df), "p": float(result.p)}
+
+
 def compare(
     first: pl.DataFrame,
     second: pl.DataFrame | None = None,

@@ -7,45 +7,44 @@ import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
-from ... import published
-from ...models.informative_speaker import meaning_probabilities
-from ..drawing import CHANCE, OBSERVED, PUBLISHED, label, legend
-from ..old_fitting.comparing import fit_models
-from ..old_fitting.fit_result import FitOptions
-from ..reading.data import Data
-from .evidence import Evidence
-from .learners import fits_table
-from .papers import BETS_CORRELATION
-from .parts import Part, Plot, Table, corrected_table, number
-from .statistics.scores import Row, compare, correlation
+from .... import published
+from ....models.informative_speaker import meaning_probabilities
+from ...drawing import CHANCE, OBSERVED, PUBLISHED, label, legend
+from ...fitting import FitOptions, fit_models
+from ...reading.data import Data
+from ..parts import Part, Plot, Table, corrected_table, number
+from ..report_data import ReportData
+from ..statistics.scores import Row, compare, correlation
+from .fits_table import fits_table
 
 
-def speaker_fits(evidence: Evidence, only: Data) -> Iterator[Part]:
-    if evidence.fits != "none":
-        [comparison] = fit_models(only, options=FitOptions(seed=evidence.seed))
+def speaker_fits(report: ReportData, only: Data) -> Iterator[Part]:
+    if report.options.fits != "none":
+        [comparison] = fit_models(only, options=FitOptions(seed=report.options.seed))
         caption = "The informative speaker against the literal learner, with the lowest BIC first."
         yield from fits_table(caption, comparison)
 
 
-def bets(evidence: Evidence) -> Iterator[Part]:
-    if (trials := evidence.trials.get("bet")) is None:
+def bets(report: ReportData) -> Iterator[Part]:
+    if (trials := report.trials.get("bet")) is None:
         return
-    tables = list(bet_tests(evidence))
+    tables = list(bet_tests(report))
     rows = tables[0].rows
     yield _against_the_model(rows)
     yield from tables
     r = correlation(*(pl.Series([row[key] for row in rows]) for key in ("prediction", "mean")))
     if isfinite(r):
-        paper = BETS_CORRELATION if "frank2014-exp1" in evidence.papers else None
+        correlations = (published.PAPERS[name].correlation for name in report.papers)
+        paper = next(filter(None, correlations), None)
         row = {"conditions": len(rows), "r": r, "published": paper}
         yield Table("bets_correlation", f"Model and means correlate at r = {number(r)}.", [row])
-    yield from speaker_fits(evidence, Data(evidence.data.source, bets=trials))
+    yield from speaker_fits(report, Data(report.data.source, bets=trials))
 
 
-def bet_tests(evidence: Evidence) -> Iterator[Table]:
-    if (trials := evidence.trials.get("bet")) is None:
+def bet_tests(report: ReportData) -> Iterator[Table]:
+    if (trials := report.trials.get("bet")) is None:
         return
-    rows = [_summary(own, evidence) for own in trials.partition_by("condition")]
+    rows = [_summary(own, report) for own in trials.partition_by("condition")]
     caption = "Bets on the scored feature over the n kept trials, tested against 50 on participants' means."
     if replicated := any(row["published_n"] for row in rows):
         caption += f" The paper is {published.FRANK}."
@@ -73,13 +72,13 @@ def bet_tests(evidence: Evidence) -> Iterator[Table]:
         )
 
 
-def _summary(trials: pl.DataFrame, evidence: Evidence) -> Row:
+def _summary(trials: pl.DataFrame, report: ReportData) -> Row:
     scenes = trials.group_by("target_extension", "other_extension").len().rows()
     prediction = (
         100 * sum(times * meaning_probabilities(scene)[0] for *scene, times in scenes) / trials.height
     )
     name, test = trials["condition"][0], compare(trials)
-    paper = published.BETS.get(name) if evidence.is_published(name) else None
+    paper = published.BETS.get(name) if report.paper_of(name) else None
     return {
         "condition": name,
         "prediction": prediction,

@@ -5,20 +5,21 @@ from itertools import combinations
 
 import polars as pl
 
-from .accuracy import last_round
-from .evidence import Evidence
-from .parts import Part, corrected_table
-from .statistics.pairs import errors_within_groups
-from .statistics.scores import Row, compare, guessing_error
+from ..parts import Part, corrected_table
+from ..report_data import ReportData
+from ..scored_trials import last_round, main_trials
+from ..statistics.pairs import errors_within_groups
+from ..statistics.scores import Row, compare, guessing_error
 
 _MOST_COMPARED = 6
 _BRIEF = ("low", "high", "difference")
 _TESTED = ("participant", "score", "chance", "shared_item", "item_set")
 
 
-def accuracy_tests(evidence: Evidence) -> Iterator[Part]:
-    if (everyone := evidence.against_chance("accuracy")) is None:
+def accuracy_tests(report: ReportData) -> Iterator[Part]:
+    if (scored := report.selectable("accuracy", with_low_scorers=True)) is None:
         return
+    everyone = main_trials(scored)
     when = ", in the last round" if everyone["round"].n_unique() > 1 else ""
     conditions = _split(last_round(everyone), "condition")
     yield corrected_table(
@@ -31,13 +32,13 @@ def accuracy_tests(evidence: Evidence) -> Iterator[Part]:
         headings={"against_mean": "Chance"},
         hidden=["test"],
     )
-    if (responses := evidence.trials.get("accuracy")) is None:
+    if (responses := report.trials.get("accuracy")) is None:
         return
     final = last_round(responses)
-    if rows := list(_comparisons(final, evidence.factors(final))):
+    if rows := list(_comparisons(final, report.factors(final))):
         caption = f"Two-sided t-tests{when}: paired where people did both sides, else Welch's."
-        yield corrected_table("t_tests", caption, rows, hidden=_BRIEF, as_published=bool(evidence.papers))
-    if (errors := errors_within_groups(responses, evidence.data.orders)).height:
+        yield corrected_table("t_tests", caption, rows, hidden=_BRIEF, as_published=bool(report.papers))
+    if (errors := errors_within_groups(responses, report.data.episodes)).height:
         yield corrected_table(
             "errors",
             "The share of errors that stay inside the word's own group, against what guessing would give.",
@@ -56,7 +57,8 @@ def _split(trials: pl.DataFrame, column: str) -> dict[str, pl.DataFrame]:
     return {str(level): part for (level,), part in ordered.partition_by(column, as_dict=True).items()}
 
 
-def _pairwise(trials: pl.DataFrame, column: str, among: str, prefix: str = "") -> Iterator[Row]:
+def pairwise(trials: pl.DataFrame, column: str, among: str, prefix: str = "") -> Iterator[Row]:
+    """A t-test between each two levels of a column, unless it has too many."""
     parts = _split(trials.select(*_TESTED, column), column)
     for earlier, later in combinations(parts, 2) if len(parts) <= _MOST_COMPARED else ():
         sides = {"among": among, "compare": prefix + later, "against": prefix + earlier}
@@ -65,12 +67,12 @@ def _pairwise(trials: pl.DataFrame, column: str, among: str, prefix: str = "") -
 
 def _comparisons(responses: pl.DataFrame, factors: list[str]) -> Iterator[Row]:
     for factor in factors:
-        yield from _pairwise(responses, factor, "all pairs", f"{factor} ")
-    yield from _pairwise(responses, "condition", "all pairs")
+        yield from pairwise(responses, factor, "all pairs", f"{factor} ")
+    yield from pairwise(responses, "condition", "all pairs")
     for name, trials in _split(responses, "condition").items():
-        yield from _pairwise(trials, "frequency", name, "frequency ")
+        yield from pairwise(trials, "frequency", name, "frequency ")
         if trials["frequency"].n_unique() == 1:
-            yield from _pairwise(trials, "subset_size", name, "group of ")
-    if responses["frequency"].n_unique() > 1:
+            yield from pairwise(trials, "subset_size", name, "group of ")
+    if responses["frequency"].drop_nulls().n_unique() > 1:
         rarest = responses.filter(pl.col("frequency") == pl.col("frequency").min())
-        yield from _pairwise(rarest, "condition", f"frequency {rarest['frequency'][0]}")
+        yield from pairwise(rarest, "condition", f"frequency {rarest['frequency'][0]}")

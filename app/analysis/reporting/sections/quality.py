@@ -5,32 +5,36 @@ from dataclasses import asdict
 
 import polars as pl
 
-from ...wording import count
-from .evidence import Evidence
-from .parts import Part, Table
-from .statistics.scores import Row, cell_means, trend
+from ....wording import count
+from ..parts import Part, Table
+from ..report_data import ReportData
+from ..statistics.scores import Row, cell_means, trend
 
 _POSITIONS = {"accuracy": "block", "bet": "trial", "choice": "trial"}
 _ONSETS = ("planned_onset_ms", "observed_onset_ms", "planned_word_onsets_ms", "observed_word_onsets_ms")
 _FRAME_MS = 1000 / 60
 
 
-def exclusions(evidence: Evidence) -> Iterator[Part]:
-    data = evidence.data
+def exclusions(report: ReportData) -> Iterator[Part]:
+    data = report.data
     if data.participants and (by := [c for c in ("version", "mode", "status") if data.participants.has(c)]):
-        analysed = pl.col("participant").is_in(evidence.people).sum()
+        analysed = pl.col("participant").is_in(report.participant_ids).sum()
         runs = data.participants.frame.group_by(by).agg(runs=pl.len(), analysed=analysed)
         if runs.height:
             ordered = runs.sort(pl.col(by[0]).str.len_chars(), *by)
-            erased = evidence.record.history.erased
-            gone = f", except {erased:,} who withdrew or had their data erased" * bool(erased)
+            erased = report.record.history.erased
+            gone = f", except {erased:,} who withdrew or had their data erased" if erased else ""
             yield Table("participants", f"Everyone who consented{gone}.", ordered.to_dicts())
     if data.left_out:
         yield Table("exclusions", "What is left out, and why.", [asdict(each) for each in data.left_out])
     elif data.tables:
         yield "No row is left out."
     flags = (
-        evidence.about_people("flags").str.split(" ").explode().drop_nulls().value_counts(name="participants")
+        report.about_participants("flags")
+        .str.split(" ")
+        .explode()
+        .drop_nulls()
+        .value_counts(name="participants")
     )
     if flags.height:
         yield Table(
@@ -40,13 +44,14 @@ def exclusions(evidence: Evidence) -> Iterator[Part]:
         )
 
 
-def positions(evidence: Evidence) -> Iterator[Part]:
-    for measure, trials in evidence.trials.items():
-        if (column := _POSITIONS[measure]) not in trials.columns:
+def positions(report: ReportData) -> Iterator[Part]:
+    for measure, trials in report.trials.items():
+        if (column := _POSITIONS.get(measure, "trial")) not in trials.columns:
             continue
-        placed = trials.with_columns(position=pl.col(column).cast(pl.Int64, strict=False)).drop_nulls(
-            "position"
-        )
+        if column == "block" and (trials["block"] == trials["condition"]).all():
+            continue  # The table has no blocks of its own.
+        position = pl.col(column).cast(pl.Int64, strict=False)
+        placed = trials.with_columns(position=position).drop_nulls("position")
         if placed["position"].n_unique() < 2:
             continue
         means = cell_means(placed, ["position"]).sort("position").drop("chance")
@@ -61,17 +66,17 @@ def positions(evidence: Evidence) -> Iterator[Part]:
             yield Table("trends", caption, [row], 3, {"difference": "Change"}, ["measure"])
 
 
-def timing(evidence: Evidence) -> Iterator[Part]:
-    training = evidence.data.training
-    if not evidence.people or not training or not training.has(*_ONSETS, "interrupted"):
+def timing(report: ReportData) -> Iterator[Part]:
+    training = report.data.training
+    if not report.participant_ids or not training or not training.has(*_ONSETS, "interrupted"):
         return
-    if (modes := set(evidence.about_people("mode"))) == {"simulated"}:
+    if (modes := set(report.about_participants("mode"))) == {"simulated"}:
         yield "No browser played these simulated runs, so there is no timing to judge."
         return
-    if (runs := evidence.data.participants) and "simulated" in modes:
+    if (runs := report.data.participants) and "simulated" in modes:
         played = runs.where(runs.texts("mode") != "simulated").texts("participant")
         training = training.where(training.texts("participant").is_in(set(played)))
-    training = evidence.of_people(training)
+    training = report.of_participants(training)
     whole = training.where(~training.flags("interrupted"))
     cut = training.frame.height - whole.frame.height
     yield (

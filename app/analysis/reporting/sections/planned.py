@@ -6,48 +6,46 @@ from math import isnan
 
 import polars as pl
 
-from ...planned import PlannedAnalysis, Selection
-from ...tables import column_name
-from ...wording import count
-from .evidence import Evidence, as_number
-from .parts import Notice, Part, Table, listed, number, p_value
-from .statistics.scores import Row, compare
+from ....errors import InputError
+from ....formula import parse_formula
+from ....planned import PlannedAnalysis
+from ....tasks import MEASURES
+from ....wording import count, listed
+from ...reading.selecting import matching
+from ..parts import Notice, Part, Table, number, p_value
+from ..report_data import ReportData
+from ..scored_trials import as_number
+from ..statistics.scores import Row, compare
+from .own_formula import fitted_formula
 
-_MEASURES = {
-    "accuracy": "accuracy",
-    "bet": "bets on the scored feature",
-    "choice": "choices of the unique feature",
-}
 _TESTS = {"paired": "paired", "welch": "Welch", "one-sample": "one-sample"}
 _SIDES = {"two-sided": "two-sided", "greater": "one-sided (greater)", "less": "one-sided (less)"}
 
 
-def planned_analysis(evidence: Evidence) -> Iterator[Part]:
-    versions, history, study = evidence.record.versions, evidence.record.history, evidence.study
+def planned_analysis(report: ReportData) -> Iterator[Part]:
+    versions, history, study = report.record.versions, report.record.history, report.study
     if not study:
         return
     fixed = versions.get(history.opened_version or 0)
     if not fixed:
         if study.analysis:
             yield "The study has not opened to live participants, so its plan is not fixed yet."
-        yield from _results(evidence, study.analysis, "not fixed")
+        yield from _results(report, study.analysis, "not fixed")
         return
     day = f" on {history.opened_at:%Y-%m-%d at %H:%M} UTC" if history.opened_at else ""
     opening = (
         f"Version {history.opened_version} opened the study{day}, which fixed the plan and the exclusions."
     )
     # Live runs from before the opening were try-outs, and matter only if they are analysed.
-    live = {
-        n for n in _live_versions(evidence) if n >= (history.opened_version or 0) or n in evidence.versions
-    }
+    live = {n for n in _live_versions(report) if n >= (history.opened_version or 0) or n in report.versions}
     later = {
-        n: versions[n] for n in sorted(versions) if n in {*live, *evidence.versions, history.current_version}
+        n: versions[n] for n in sorted(versions) if n in {*live, *report.versions, history.current_version}
     }
     replanned = [n for n, version in later.items() if version.analysis != fixed.analysis]
     reruled = [n for n, version in later.items() if version.exclusion_rules != fixed.exclusion_rules]
-    yield opening + " Neither has changed since." * (not replanned and not reruled)
+    yield opening if replanned or reruled else f"{opening} Neither has changed since."
     if replanned:
-        early = " No live participant took a version with the fixed plan." * (live <= set(replanned))
+        early = " No live participant took a version with the fixed plan." if live <= set(replanned) else ""
         yield Notice(
             f"The planned analysis changed after the study opened, in version {listed(replanned)}.{early}"
         )
@@ -58,46 +56,27 @@ def planned_analysis(evidence: Evidence) -> Iterator[Part]:
             f"They left out {was}. Version {reruled[-1]} leaves out {now}. "
             "Each run is marked by the rules of its own version."
         )
-    yield from _results(evidence, fixed.analysis, "fixed")
+    yield from _results(report, fixed.analysis, "fixed")
     if replanned and (changed := later[replanned[-1]].analysis):
         yield f"Version {replanned[-1]} has this plan instead."
-        yield from _results(evidence, changed, "changed")
+        yield from _results(report, changed, "changed")
 
 
-def _live_versions(evidence: Evidence) -> set[int]:
-    runs = evidence.data.participants
+def _live_versions(report: ReportData) -> set[int]:
+    runs = report.data.participants
     if not runs or not runs.has("mode", "version"):
         return set()
     return set(runs.where(runs.texts("mode") == "live").integers("version"))
 
 
-def _results(evidence: Evidence, plan: PlannedAnalysis | None, status: str) -> Iterator[Part]:
-    if not plan or not plan.measure or not plan.test:
+def _results(report: ReportData, plan: PlannedAnalysis | None, status: str) -> Iterator[Part]:
+    if not plan:
         yield "The study file had no [analysis] table, so no test was planned."
         return
-    quick = f", leaving out responses quicker than {plan.least_rt_ms:g} ms" * bool(plan.least_rt_ms)
-    size = f", with {count(plan.participants, 'participant')}" if plan.participants else ""
-    yield (
-        f"The plan compares {_MEASURES[plan.measure]} in “{plan.compare}” with "
-        f"{f'“{plan.against}”' if plan.against else 'chance'} by a {_SIDES[plan.alternative]} "
-        f"{_TESTS[plan.test]} t-test on participants' means at the {plan.alpha:g} level{size}{quick}."
-    )
-    trials = evidence.trials.get(plan.measure) if plan.against else evidence.against_chance(plan.measure)
-    if trials is None:
-        return
-    if evidence.low_scorers and plan.measure == "accuracy" and not plan.against:
-        low_scorers = count(evidence.low_scorers, "participant")
-        yield f"The test includes {low_scorers} whom other analyses leave out for low accuracy."
-    if plan.least_rt_ms and "rt_ms" in trials.columns:
-        trials = trials.filter(as_number(pl.col("rt_ms")) >= plan.least_rt_ms)
-    against = _selected(trials, plan.against) if plan.against else None
-    run = partial(compare, _selected(trials, plan.compare), against, plan.test, plan.alternative)
-    result = run(over_items=False)
-    if isnan(result["p"]):
-        yield Notice(f"The test cannot be run on {count(result['n'], 'participant')}: too few, or all alike.")
-    else:
-        yield _verdict(result, plan.alpha)
-    if plan.participants and (people := len(evidence.people)) != plan.participants:
+    yield from _contrast(report, plan, status)
+    if plan.formula:
+        yield from _model(report, plan, status)
+    if plan.participants and (people := len(report.participant_ids)) not in (0, plan.participants):
         caution = (
             "Stopping on this result"
             if people < plan.participants
@@ -107,6 +86,51 @@ def _results(evidence: Evidence, plan: PlannedAnalysis | None, status: str) -> I
             f"{people:,} analysed, against {plan.participants:,} planned. {caution} would raise the "
             "chance of a false positive."
         )
+
+
+def _slow_enough(trials: pl.DataFrame, plan: PlannedAnalysis) -> pl.DataFrame:
+    if plan.least_rt_ms and "rt_ms" in trials.columns:
+        return trials.filter(as_number(pl.col("rt_ms")) >= plan.least_rt_ms)
+    return trials
+
+
+def _model(report: ReportData, plan: PlannedAnalysis, status: str) -> Iterator[Part]:
+    formula, measure = parse_formula(plan.formula or ""), plan.measure or "accuracy"
+    yield f"The plan has the mixed model {formula}."
+    trials = report.responses if measure == "accuracy" else report.trials.get(measure)
+    if trials is not None:
+        trials = report.offering(formula.variables, _slow_enough(trials, plan))
+        try:
+            yield from fitted_formula(formula, trials, "planned_model", {"plan": status})
+        except InputError as error:
+            yield Notice(f"The planned model cannot be fitted. {error}")
+
+
+def _contrast(report: ReportData, plan: PlannedAnalysis, status: str) -> Iterator[Part]:
+    if not plan.measure or not plan.test or not plan.compare:
+        return
+    quick = f", leaving out responses quicker than {plan.least_rt_ms:g} ms" if plan.least_rt_ms else ""
+    size = f", with {count(plan.participants, 'participant')}" if plan.participants else ""
+    yield (
+        f"The plan compares {MEASURES[plan.measure].meaning} in “{plan.compare}” with "
+        f"{f'“{plan.against}”' if plan.against else 'chance'} by a {_SIDES[plan.alternative]} "
+        f"{_TESTS[plan.test]} t-test on participants' means at the {plan.alpha:g} level{size}{quick}."
+    )
+    trials = report.selectable(plan.measure, with_low_scorers=not plan.against)
+    if trials is None:
+        return
+    if report.low_scorers and plan.measure == "accuracy" and not plan.against:
+        low_scorers = count(report.low_scorers, "participant")
+        yield f"The test includes {low_scorers} whom other analyses leave out for low accuracy."
+    named = [*plan.compare.columns, *(plan.against.columns if plan.against else ())]
+    trials = report.offering(named, _slow_enough(trials, plan))
+    against = matching(trials, plan.against) if plan.against else None
+    run = partial(compare, matching(trials, plan.compare), against, plan.test, plan.alternative)
+    result = run(over_items=False)
+    if isnan(result["p"]):
+        yield Notice(f"The test cannot be run on {count(result['n'], 'participant')}: too few, or all alike.")
+    else:
+        yield _verdict(result, plan.alpha)
     row = {"plan": status, "compare": str(plan.compare), "against": str(plan.against or "chance"), **result}
     row["significant"] = None if isnan(result["p"]) else result["p"] < plan.alpha
     hidden = ["plan", "compare", "against", "significant", "t_over_participants"]
@@ -127,15 +151,6 @@ def _over_items(row: Row, alpha: float, hidden: list[str]) -> Iterator[Part]:
     yield Table(
         "planned_over_items", "The same contrast, over participants and items.", [row], 3, hidden=hidden
     )
-
-
-def _selected(trials: pl.DataFrame, selection: Selection) -> pl.DataFrame:
-    for name, values in selection.columns.items():
-        if (column := column_name(name)) not in trials.columns:
-            return trials.clear()
-        cells = pl.col(column).cast(pl.String).str.to_lowercase()
-        trials = trials.filter(cells.is_in([str(value).lower() for value in values]))
-    return trials
 
 
 def _verdict(result: Row, alpha: float) -> str:

@@ -4,33 +4,35 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from ... import published
-from ..drawing import CHANCE, OBSERVED, PUBLISHED, QUIET, legend, panels
-from ..reading.data import Data
+from .... import published
+from ....wording import listed
+from ...drawing import CHANCE, OBSERVED, PUBLISHED, QUIET, legend, panels
+from ...reading.data import Data
+from ..parts import Part, Plot, corrected_table
+from ..report_data import ReportData
+from ..scored_trials import conditions_of, scored_choices
+from ..statistics.scores import Row, cell_means, compare
 from .bets import speaker_fits
-from .evidence import Evidence, conditions_of, scored_choices
-from .parts import Part, Plot, corrected_table, listed
 from .regressions import choices_model, tested
-from .statistics.scores import Row, cell_means, compare
 
 _TABLES = {"choices": ("inference", "the unique feature"), "fillers": ("filler", "the named toy's feature")}
 
 
-def children(evidence: Evidence) -> Iterator[Part]:
-    if (inference := evidence.trials.get("choice")) is None or evidence.data.choices is None:
+def children(report: ReportData) -> Iterator[Part]:
+    if (inference := report.trials.get("choice")) is None or report.data.choices is None:
         return
-    yield _by_age(scored_choices(evidence.data.choices, evidence.papers), evidence)
-    yield from choice_tests(evidence)
-    yield from speaker_fits(evidence, Data(evidence.data.source, choices=inference))
+    yield _by_age(scored_choices(report.data.choices, report.papers), report)
+    yield from choice_tests(report)
+    yield from speaker_fits(report, Data(report.data.source, choices=inference))
 
 
-def choice_tests(evidence: Evidence) -> Iterator[Part]:
-    if (inference := evidence.trials.get("choice")) is None or evidence.data.choices is None:
+def choice_tests(report: ReportData) -> Iterator[Part]:
+    if (inference := report.trials.get("choice")) is None or report.data.choices is None:
         return
-    choices = scored_choices(evidence.data.choices, evidence.papers)
+    choices = scored_choices(report.data.choices, report.papers)
     cells = choices.partition_by("condition", "age_years", "trial_type")
     for key, (kind, feature) in _TABLES.items():
-        if rows := [_summary(cell, evidence) for cell in cells if cell["trial_type"][0] == kind]:
+        if rows := [_summary(cell, report) for cell in cells if cell["trial_type"][0] == kind]:
             caption = (
                 f"Choices of {feature} on {kind} trials, tested against chance on the n children's means."
             )
@@ -38,20 +40,19 @@ def choice_tests(evidence: Evidence) -> Iterator[Part]:
                 caption += f" The paper is {published.FRANK}."
             headings = {"chose_target": "Chosen", "published_chose_target": "Paper chosen", "mean": "Share"}
             yield corrected_table(key, caption, rows, headings=headings, as_published=replicated)
-    yield tested(
-        f"inference trials in {listed(conditions_of(inference))}", *choices_model(inference, "condition")
-    )
+    name = f"inference trials in {listed(conditions_of(inference))}"
+    yield from tested(name, choices_model(inference, "condition"))
 
 
-def _paper(cell: Row, evidence: Evidence) -> published.ChoiceCount | None:
-    if cell["trial_type"] != "inference" or not evidence.is_published(cell["condition"]):
+def _paper(cell: Row, report: ReportData) -> published.ChoiceCount | None:
+    if cell["trial_type"] != "inference" or not report.paper_of(cell["condition"]):
         return None
     return published.CHOICES.get(cell["condition"], {}).get(cell["age_years"])
 
 
-def _summary(trials: pl.DataFrame, evidence: Evidence) -> Row:
+def _summary(trials: pl.DataFrame, report: ReportData) -> Row:
     first, test = trials.row(0, named=True), compare(trials)
-    paper = _paper(first, evidence)
+    paper = _paper(first, report)
     return {
         "condition": first["condition"],
         "age_years": first["age_years"],
@@ -64,7 +65,7 @@ def _summary(trials: pl.DataFrame, evidence: Evidence) -> Row:
     }
 
 
-def _by_age(choices: pl.DataFrame, evidence: Evidence) -> Plot:
+def _by_age(choices: pl.DataFrame, report: ReportData) -> Plot:
     cells = cell_means(choices, ["condition", "trial_type", "age_years"])
     ages = choices["age_years"].unique().sort().to_list()
     figure, all_axes = panels(conditions_of(cells), "Age in years", "Chose the target feature")
@@ -76,7 +77,7 @@ def _by_age(choices: pl.DataFrame, evidence: Evidence) -> Plot:
                 name = f"{kind.capitalize()} trials"
                 axes.errorbar(places, part["mean"], part["se"].to_numpy(), ls="none", label=name, **style)
         for cell in own.iter_rows(named=True):
-            if paper := _paper(cell, evidence):
+            if paper := _paper(cell, report):
                 axes.plot(ages.index(cell["age_years"]) - 0.18, paper.share, label="Paper", **PUBLISHED)
         axes.axhline(0.5, label="Chance", **CHANCE)
         axes.set_xticks(range(len(ages)), ["unknown" if age is None else str(age) for age in ages])

@@ -8,15 +8,21 @@ import polars as pl
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from ..drawing import ACCENT, CHANCE, COLOURS, INK, MARKERS, OBSERVED, label, legend, panels
+from ...drawing import ACCENT, CHANCE, COLOURS, INK, MARKERS, OBSERVED, label, legend, panels
+from ..parts import Plot, number
+from ..scored_trials import conditions_of, in_order
+from ..statistics.scores import cell_means, correlation
 from .accuracy import subset_axis
-from .evidence import conditions_of, in_order
-from .parts import Plot, number
-from .statistics.scores import cell_means, correlation
 
 _MODELS = pl.col(r"^model \d+$")
 _MOST_COURSES = 4
 _MOST_FREQUENCIES = 6
+PARTICIPANTS: dict[str, Any] = OBSERVED | {"color": INK, "ls": "none", "label": "participants"}
+
+
+def of_learner(place: int) -> dict[str, Any]:
+    """The style of the learner at this place among their names."""
+    return {"color": COLOURS[place], "marker": MARKERS[place], "ms": 3, "lw": 1}
 
 
 def by_frequency(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:
@@ -32,11 +38,8 @@ def by_frequency(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:
     for axes, own in zip(all_axes, in_order(cells, *by[1:]).partition_by("condition"), strict=False):
         places = subset_axis(axes, own)
         for at, name in enumerate(names):
-            axes.plot(
-                places, own[f"model {at}"], color=COLOURS[at], marker=MARKERS[at], ms=3, lw=1, label=name
-            )
-        people: dict[str, Any] = OBSERVED | {"color": INK, "ls": "none"}
-        axes.errorbar(places, own["mean"], own["se"].to_numpy(), label="participants", **people)
+            axes.plot(places, own[f"model {at}"], label=name, **of_learner(at))
+        axes.errorbar(places, own["mean"], own["se"].to_numpy(), **PARTICIPANTS)
     legend(figure)
     return Plot(
         "learners", "The fitted learners' accuracy, and the participants' with standard errors.", figure
@@ -51,7 +54,9 @@ def courses(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:
     spread = np.unique(np.linspace(0, len(frequencies) - 1, _MOST_FREQUENCIES).round().astype(int))
     shades = colormaps["viridis"](np.linspace(0.8, 0.05, len(spread)) if len(spread) > 1 else [0.35])
     means = (
-        predicted.group_by("condition", "frequency", "trials_seen").agg(_MODELS.mean()).sort("trials_seen")
+        predicted.group_by("condition", "frequency", "trials_before")
+        .agg(_MODELS.mean())
+        .sort("trials_before")
     )
     figure = Figure(figsize=(min(7, 2.4 + 1.5 * len(shown)), 0.9 + 1.4 * len(names)), layout="constrained")
     grid = figure.subplots(len(names), len(shown), sharex="col", sharey=True, squeeze=False)
@@ -59,18 +64,18 @@ def courses(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:
         for place, shade in zip(spread, shades, strict=True):
             own = means.filter(condition=shown[across], frequency=frequencies[place])
             axes.plot(
-                own["trials_seen"],
+                own["trials_before"],
                 own[f"model {at}"],
                 color=shade,
                 label=f"frequency {frequencies[place]}",
             )
         axes.set(ylim=(0, 1.02), yticks=(0, 0.5, 1), title="" if at else label(shown[across]))
         axes.set(
-            xlabel="Training trial" * (at == len(names) - 1),
+            xlabel="Training trial" if at == len(names) - 1 else "",
             ylabel="" if across else f"{names[at]}\naccuracy",
         )
     legend(figure)
-    some = f" The first {len(shown)} conditions are drawn." * (shown != conditions)
+    some = f" The first {len(shown)} conditions are drawn." if shown != conditions else ""
     return Plot("trajectories", f"Each learner's accuracy had the test come after each trial.{some}", figure)
 
 

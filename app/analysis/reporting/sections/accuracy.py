@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 import polars as pl
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ... import published
-from ...wording import count
-from ..drawing import CHANCE, MOST_PANELS, OBSERVED, PUBLISHED, legend, panels
-from .departures import changed_pace
-from .evidence import Evidence, conditions_of, in_order
-from .parts import Notice, Part, Plot, Table
-from .statistics.scores import Row, cell_means
+from .... import published
+from ....wording import count
+from ...drawing import CHANCE, MOST_PANELS, OBSERVED, PUBLISHED, label, legend, panels
+from ..departures import changed_pace
+from ..parts import Notice, Part, Plot, Table
+from ..report_data import ReportData
+from ..scored_trials import conditions_of, in_order, last_round
+from ..statistics.scores import Row, cell_means
 
-
-def last_round(words: pl.DataFrame) -> pl.DataFrame:
-    return words.filter(pl.col("round") == pl.col("round").max().over("condition"))
+_MOST_CONDITIONS = 40
 
 
 def subset_axis(axes: Axes, cells: pl.DataFrame) -> pl.Series:
@@ -37,27 +37,35 @@ def subset_axis(axes: Axes, cells: pl.DataFrame) -> pl.Series:
     return frequencies
 
 
-def accuracy(evidence: Evidence) -> Iterator[Part]:
-    if (responses := evidence.trials.get("accuracy")) is None:
+def accuracy(report: ReportData) -> Iterator[Part]:
+    if (responses := report.trials.get("accuracy")) is None:
         return
-    if evidence.low_scorers:
+    if report.low_scorers:
         yield Notice(
-            f"The means leave out {count(evidence.low_scorers, 'participant')} for low accuracy, which "
+            f"The means leave out {count(report.low_scorers, 'participant')} for low accuracy, which "
             "raises them. Tests against chance include everyone."
         )
     by = ["condition", "round", "frequency", "subset_size"]
     cells = in_order(cell_means(responses, by), *by[1:])
-    comparable = _comparable_conditions(evidence, responses)
+    comparable = _comparable_conditions(report, responses)
     papers = [
         _published(row) if row["condition"] in comparable else None for row in cells.iter_rows(named=True)
     ]
     cells = cells.with_columns(published=pl.Series(papers, dtype=pl.Float64))
     rounds = responses["round"].n_unique() > 1
-    yield _by_frequency(last_round(cells), rounds)
+    final, when = last_round(cells), " in the last round" if rounds else ""
+    has_subsets = not final["frequency"].has_nulls() and (
+        final["condition"].is_duplicated().any() or any(papers)
+    )
+    yield _by_frequency(final, when) if has_subsets else _by_condition(last_round(responses), when)
+    caption = "Accuracy, with standard errors over participants."
+    if "training" in responses["phase"]:
+        caption += " A block without a test counts its responses in training."
+    if any(papers):
+        caption += f" The paper is {published.KACHERGIS}."
     yield Table(
         "accuracy",
-        "Accuracy, with standard errors over participants."
-        + f" The paper is {published.KACHERGIS}." * any(papers),
+        caption,
         cells.rename({"subset_size": "group_size"}).to_dicts(),
         hidden=[] if rounds else ["round"],
     )
@@ -65,15 +73,15 @@ def accuracy(evidence: Evidence) -> Iterator[Part]:
         yield _by_round(responses)
 
 
-def _comparable_conditions(evidence: Evidence, responses: pl.DataFrame) -> set[str]:
+def _comparable_conditions(report: ReportData, responses: pl.DataFrame) -> set[str]:
     """A replication's conditions that kept the paper's pairs, its pace and its test among all 18 objects."""
     comparable = set()
     for own in responses.filter(round=1).partition_by("condition"):
         name, pairs = own["condition"][0], own.unique("word").select("frequency", "subset_size").rows()
         offers_all = (own["choices"].list.len() == published.CHOICES_AT_TEST).all()
-        if evidence.is_published(name) and offers_all and published.are_papers_pairs(name, pairs):
+        if report.paper_of(name) and offers_all and published.are_papers_pairs(name, pairs):
             comparable.add(name)
-    return comparable - changed_pace(evidence.study)
+    return comparable - changed_pace(report.study)
 
 
 def _published(cell: Row) -> float | None:
@@ -86,7 +94,7 @@ def _published(cell: Row) -> float | None:
     return next((each.accuracy for each in alike), None)
 
 
-def _by_frequency(cells: pl.DataFrame, rounds: bool) -> Plot:
+def _by_frequency(cells: pl.DataFrame, when: str) -> Plot:
     names = conditions_of(cells)
     figure, all_axes = panels(names, "Frequency of pair", "Accuracy")
     for axes, own in zip(all_axes, cells.partition_by("condition"), strict=False):
@@ -96,11 +104,25 @@ def _by_frequency(cells: pl.DataFrame, rounds: bool) -> Plot:
             axes.plot(places, own["published"].to_numpy(), label="Paper", **PUBLISHED)
         axes.axhline(own["chance"].to_numpy().mean(), label="Chance", **CHANCE)
     legend(figure)
-    first = f" The first {MOST_PANELS} conditions are drawn." * (len(names) > MOST_PANELS)
-    when = " in the last round" * rounds
+    first = f" The first {MOST_PANELS} conditions are drawn." if len(names) > MOST_PANELS else ""
     return Plot(
         "accuracy", f"Accuracy{when} by condition and frequency, with standard errors.{first}", figure
     )
+
+
+def _by_condition(responses: pl.DataFrame, when: str) -> Plot:
+    every = cell_means(responses, ["condition"])
+    cells, places = every.head(_MOST_CONDITIONS), range(min(every.height, _MOST_CONDITIONS))
+    figure = Figure(figsize=(5.5, 1.3 + 0.2 * cells.height), layout="constrained")
+    axes = figure.add_subplot(xlim=(0, 1.02), ylim=(cells.height - 0.4, -0.6), xlabel="Accuracy")
+    axes.errorbar(
+        cells["mean"], places, xerr=cells["se"].to_numpy(), ls="none", label="Participants", **OBSERVED
+    )
+    axes.plot(cells["chance"], places, "|", ms=9, color=CHANCE["color"], label="Chance")
+    axes.set_yticks(places, [label(name) for name in cells["condition"]])
+    legend(figure)
+    first = f" The first {cells.height} conditions are drawn." if cells.height < every.height else ""
+    return Plot("accuracy", f"Accuracy{when} by condition, with standard errors.{first}", figure)
 
 
 def _by_round(responses: pl.DataFrame) -> Plot:
