@@ -40,6 +40,8 @@ CLEAN = "words,objects,answer,kind\n1 2,1 2 3,none,a\n1,chosen(1) new,chosen(1),
         ("mip,unknown mip,", "'unknown' has a meaning of its own"),
         ("mip,06-Jan,", "is a date, as a spreadsheet makes of a range"),
         ("mip,1-999999999,", "at most 5,000"),
+        ("Total,,", "a row of totals"),
+        ("mip,mip new.,", "'new.' cannot be a name."),
         ("mip,mip new,new", "answer cannot be `new`"),
     ],
 )
@@ -104,7 +106,7 @@ def study_with(folder, name, keys=""):
 def test_a_table_as_people_save_it_is_the_same_design(tmp_path):
     (tmp_path / "clean.csv").write_text(CLEAN)
     saved = "\ufeffMy trials;;;\r\n\r\nKind; Words ;OBJECTS;Answer\r\n"
-    saved += 'a;1, 2;1-3;None\r\n;;;\r\nb;1.0;"Chosen (1); NEW";chosen(1)'
+    saved += 'a;1, \uff12;1-3;None\r\n;;;\r\nb;1.0;"Chosen (1); NEW";chosen(1)'
     (tmp_path / "saved.csv").write_bytes(saved.encode())
     book = openpyxl.Workbook()
     book.active.append(["words", "objects", "answer", "kind"])

@@ -256,3 +256,9 @@ def test_columns_that_number_the_rows_or_look_like_keys():
 def test_responses_csv_has_only_blocks_of_its_shape(keys, rows):
     (plan,) = drawn(load(LEARN, TEST, keys))
     assert len(plan.rows_by_table(plan.simulate(SimulatedParticipant(0)))["responses"]) == rows
+
+
+@pytest.mark.parametrize("over", ["objects", "words"])
+def test_a_simulated_participant_types_from_the_whole_vocabulary(over):
+    (plan,) = drawn(load(stage(), TEST, f'respond = "type"\nover = "{over}"', trials=ABC))
+    assert {row.correct for seed in range(5) for row in simulated(plan, seed)[4:]} == {0, 1}

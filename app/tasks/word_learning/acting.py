@@ -68,9 +68,17 @@ class Actor:
                 known = tuple(self._rightly(trial, question) for question in trial.questions)
                 self._note(index, trial._replace(questions=known))
             else:
-                self.episode.append(playthrough.trial(index))
+                self.episode.append(self._with_every_option(playthrough.trial(index)))
                 self.unanswered.append(index)
         self._catch_up()
+
+    def _with_every_option(self, trial: Trial) -> Trial:
+        """A learner can only choose. Where nothing is offered, it recalls among the whole vocabulary."""
+        if not trial.questions or trial.questions[0].format.shows_options:
+            return trial
+        if trial.questions[0].over == "words":
+            return trial._replace(words=tuple(self.plan.words), phase="test")
+        return trial if trial.objects else trial._replace(objects=tuple(self.plan.objects) or trial.words, phase="test")
 
     def _is_met(self, criterion: Criterion) -> bool:
         self._catch_up()

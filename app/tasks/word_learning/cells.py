@@ -11,10 +11,12 @@ from ...orders.limits import MOST_PAIRS
 NEW, NONE = "new", "none"
 # Exports give these their own meanings.
 _RESERVED = re.compile(r"none|unknown|new(-(word-)?\d+)?", re.IGNORECASE)
-_NAME = re.compile(r'[^\W_][^\s():;,"=\[\]{}|\x00-\x1f]{0,63}')
+_NAME = re.compile(r'[^\W_][^\s():;,"=\[\]{}|\x00-\x1f]{0,63}(?<!\.)')
 _REFERENCE = re.compile(r"(chosen|unchosen)\((.+)\)", re.IGNORECASE)
 _RANGE = re.compile(r"([0-9]{1,9})[-\N{EN DASH}]([0-9]{1,9})")
 _PAIR_NUMBER = re.compile(r"([0-9]{1,9})(\.0)?")
+# As East Asian keyboards type digits, letters and brackets.
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}\b|\d{1,2}-[A-Z][a-z]{2}$")
 
 
@@ -46,7 +48,7 @@ def read_entries(cell: str) -> tuple[Entry, ...]:
     if _DATE.match(cell):
         fix = "Format the column as text, and type it again."
         raise ValueError(f"'{cell[:20]}' is a date, as a spreadsheet makes of a range such as 1-6. {fix}")
-    tidy = re.sub(r" \)", ")", re.sub(r" ?\( ?", "(", " ".join(normalize("NFC", cell).split())))
+    tidy = re.sub(r" \)", ")", re.sub(r" ?\( ?", "(", " ".join(normalize("NFC", cell).translate(_FULL_WIDTH).split())))
     entries: list[Entry] = []
     for typed in filter(None, re.split(r"[ ,;]", tidy)):
         if span := _RANGE.fullmatch(typed):
@@ -80,7 +82,7 @@ def read_name(typed: Any) -> str:
     if _RESERVED.fullmatch(name):
         raise ValueError(f"'{name}' has a meaning of its own, and cannot be a name. Choose another.")
     if not _NAME.fullmatch(name):
-        fix = "Start it with a letter or digit, and use at most 64 characters, without spaces or brackets."
+        fix = "Start with a letter or digit, and use up to 64 characters, with no brackets or final stop."
         raise ValueError(f"'{name[:80]}' cannot be a name. {fix}")
     return name
 
