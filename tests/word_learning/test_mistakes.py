@@ -68,6 +68,11 @@ def test_a_mistake_in_a_table_names_its_file_row_and_fix(rest, expected):
         ([stage(f"{ASK}\nrepeat = 3\nuntil_correct = 0.8")], FIRST, "until_correct: This needs `feedback`"),
         ([stage("talkers = 'anna'")], FIRST, "None of the words has 'anna' among its talkers."),
         ([stage("feedback = 'answer'")], FIRST, "stage[1].feedback: This needs a response. Set `respond`."),
+        (
+            [stage('respond = "select"')],
+            "words,objects\na,a\na,unchosen(a) b",
+            "a trial with only one object",
+        ),
         ([stage("pick = 1")], FIRST, "0 of the words name tove."),
         ([stage(), stage()], FIRST, "An earlier stage is called 'trials'."),
         ([TEST, stage()], FIRST, "No earlier training has a word to test."),

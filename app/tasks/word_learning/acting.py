@@ -78,7 +78,11 @@ class Actor:
             return trial
         if trial.questions[0].over == "words":
             return trial._replace(words=tuple(self.plan.words), phase="test")
-        return trial if trial.objects else trial._replace(objects=tuple(self.plan.objects) or trial.words, phase="test")
+        return (
+            trial
+            if trial.objects
+            else trial._replace(objects=tuple(self.plan.objects) or trial.words, phase="test")
+        )
 
     def _is_met(self, criterion: Criterion) -> bool:
         self._catch_up()

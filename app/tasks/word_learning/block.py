@@ -125,11 +125,15 @@ class WordLearning(BlockKeys, Block):
         return self._parts[columns["condition"]].of(columns)
 
     def methods(self, arms: Sequence[Levels]) -> list[str]:
+        return list(methods.methods(self, arms))
+
+    def examples(self, arms: Sequence[Levels]) -> dict[str, list[LearningPlan]]:
+        """Each condition's plan in each of these arms that can get it."""
         examples: dict[str, list[LearningPlan]] = {name: [] for name in self.conditions}
         for levels in arms:
             for name in self._open_to(levels)[0]:
                 examples[name].append(self._example(name, levels))
-        return list(methods.methods(self, examples))
+        return examples
 
     def exclusion_rules(self) -> list[str]:
         return [

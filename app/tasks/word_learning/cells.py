@@ -48,7 +48,9 @@ def read_entries(cell: str) -> tuple[Entry, ...]:
     if _DATE.match(cell):
         fix = "Format the column as text, and type it again."
         raise ValueError(f"'{cell[:20]}' is a date, as a spreadsheet makes of a range such as 1-6. {fix}")
-    tidy = re.sub(r" \)", ")", re.sub(r" ?\( ?", "(", " ".join(normalize("NFC", cell).translate(_FULL_WIDTH).split())))
+    tidy = re.sub(
+        r" \)", ")", re.sub(r" ?\( ?", "(", " ".join(normalize("NFC", cell).translate(_FULL_WIDTH).split()))
+    )
     entries: list[Entry] = []
     for typed in filter(None, re.split(r"[ ,;]", tidy)):
         if span := _RANGE.fullmatch(typed):

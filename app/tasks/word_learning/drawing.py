@@ -208,10 +208,8 @@ class TrialDrawer:
         asked.stand_in = asked.stand_in or random.choice(offered)
         if entry.form == "chosen":
             positions = list(offered)
-        elif len(offered) > 1:
-            positions = [random.choice([other for other in offered if other != own]) for own in offered]
         else:
-            raise InputError(f"{entry} follows a trial with one object, so none was left. Offer more there.")
+            positions = [random.choice([other for other in offered if other != own]) for own in offered]
         # Within a stage, a repetition is played only if all those before it were.
         in_this_stage = self.presentations[source.presentation].stage == len(self.stages) - 1
         otherwise = None if in_this_stage or not asked.otherwise else self._following(asked.otherwise, entry)

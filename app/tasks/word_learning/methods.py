@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...orders import order_statistics, rival_objects, tested_words, unpaired_words, untested_words
 from ...wording import count, listed, some_of
+from ..base import Levels
 from .cells import NONE
 from .drawn import PICK, Branch, DrawnBlock, DrawnTrial, Presentation
 from .settings import Stage
@@ -51,11 +52,12 @@ class StageAsRun(NamedTuple):
         return [each for playing in self.playings for each in playing]
 
 
-def methods(block: "WordLearning", examples: Mapping[str, Sequence[DrawnBlock]]) -> Iterator[str]:
-    """The paragraph's sentences. `examples` has a plan for each form that each condition can take."""
+def methods(block: "WordLearning", arms: Sequence[Levels]) -> Iterator[str]:
+    """The paragraph's sentences, for the arms that get the block."""
+    examples = block.examples(arms)
     names = [name for name in block.conditions if examples.get(name)]
     if len(names) > 1:
-        yield _conditions(block, names)
+        yield _conditions(block, names, max(map(block.plan_count, arms)))
     yield from _vocabulary(block)
     by_title: dict[str, dict[str, StageAsRun]] = {stage.title: {} for stage in block.stage}
     for name in names:
@@ -100,7 +102,9 @@ def _sentences(clauses: Mapping[str, str]) -> Iterator[str]:
 
 def _either(values: Iterable[int]) -> str:
     ordered = sorted(set(values))
-    return f"{ordered[0]} to {ordered[-1]}" if len(ordered) > 4 else " or ".join(map(str, ordered))
+    if len(ordered) > 4:
+        return f"{ordered[0]} to {ordered[-1]}"
+    return listed(ordered).replace(" and ", " or ")
 
 
 def _counted(values: Iterable[int], noun: str) -> str:
@@ -115,21 +119,16 @@ def _seconds(ms: float) -> str:
 # The block as a whole.
 
 
-def _conditions(block: "WordLearning", names: list[str]) -> str:
-    levels = [block.conditions[name].levels for name in names]
-    each = f"{block.conditions_each} of the" if block.conditions_each else "the"
-    if any(levels):
-        which = f"{each} word-learning conditions that were open to them ({listed(names)})"
-    else:
-        which = f"{each} word-learning conditions ({listed(names)})"
-    if block.conditions_each == 1:
-        return f"Each participant did {which}."
-    fresh = (
-        "with any dealt words and objects new in each"
-        if block.items
-        else "with new words and objects in each"
+def _conditions(block: "WordLearning", names: list[str], each: int) -> str:
+    if each == 1:
+        return f"Each participant did one of the word-learning conditions ({listed(names)})."
+    which = f"{block.conditions_each} of the" if block.conditions_each else "the"
+    open_to_them = " that were open to them" if any(block.conditions[name].levels for name in names) else ""
+    fresh = "any words and objects that were dealt new" if block.items else "new words and objects"
+    return (
+        f"Each participant did {which} word-learning conditions{open_to_them} ({listed(names)}), in "
+        f"counterbalanced order and with {fresh} in each."
     )
-    return f"Each participant did {which}, in counterbalanced order and {fresh}."
 
 
 def _vocabulary(block: "WordLearning") -> Iterator[str]:
@@ -177,8 +176,11 @@ def _trials(run: StageAsRun) -> str:
     order = stage.known_order
     if all(set(trial.words) == set(trial.objects) for trial in order):
         contents = _counted(words, "pair")
-    statistics = order_statistics(order)
-    frequencies = Counter(statistics[word].frequency for word in tested_words(order))
+    if stage.foils_replace_object:
+        frequencies = Counter(Counter(word for trial in order for word in trial.words).values())
+    else:
+        statistics = order_statistics(order)
+        frequencies = Counter(statistics[word].frequency for word in tested_words(order))
     if 1 < len(frequencies) <= 4:
         times = listed(f"{n} on {count(frequency, 'trial')}" for frequency, n in sorted(frequencies.items()))
     else:
@@ -247,7 +249,7 @@ def _spacing(run: StageAsRun) -> str:
             between = f"at least {least}"
         else:
             return ""
-        return f"the number of trials between two of a pair's was {between}"
+        return f"a pair's trials were separated by {between} others"
 
     # A shuffle undoes the spacing.
     return "" if run.stage.shuffle else _of_subsets(run.stage, gaps)
@@ -275,7 +277,7 @@ def _foils(run: StageAsRun) -> str:
 
 def _order(run: StageAsRun) -> str:
     stage = run.stage
-    if stage.tests_each_word:
+    if stage.tests_each_word or max(map(len, run.playings)) == 1:
         return ""
     if stage.shuffle:
         kept = f", in runs that shared their {stage.together}" if stage.together else ""
@@ -291,8 +293,8 @@ def _repetitions(run: StageAsRun) -> str:
     stage = run.stage
     if stage.until_correct:
         criterion = f"{stage.until_correct:.0%} of a playing's responses with feedback were right"
-        return f"the trials were played until {criterion}, and at most {stage.repeat} times"
-    return f"the trials were played {stage.repeat} times" if stage.repeat > 1 else ""
+        return f"the stage was played until {criterion}, and at most {stage.repeat} times"
+    return f"the stage was played {stage.repeat} times" if stage.repeat > 1 else ""
 
 
 def _contingency(run: StageAsRun) -> str:

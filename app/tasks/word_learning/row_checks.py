@@ -19,6 +19,16 @@ class RowChecker:
         self.script = script
         self.chosen_for: set[str] = set()
         self.spellings: dict[str, str] = {}
+        self.offered_alone = {word for stage in script.stages for word in self._offered_one_object(stage)}
+
+    def _offered_one_object(self, stage: Stage) -> Iterator[str]:
+        """The words that may leave no object unchosen."""
+        for row in self.script.rows[stage.title]:
+            if len(row.objects) == 1:
+                yield from words_chosen_for(stage, row)
+        for trial in stage.known_order if Manner.of(stage, TableRow()).chooses_objects else ():
+            if len(trial.objects) == 1:
+                yield from map(stage.word_name, trial.words)
 
     def check(self, stage: Stage) -> None:
         if not stage.trials:
@@ -63,6 +73,8 @@ class RowChecker:
             first = self.spellings.setdefault(entry.name.casefold(), entry.name)
             if first != entry.name:
                 yield f"'{entry.name}' is '{first}' elsewhere. Spell the two alike, or rename one."
+            if entry.form == "unchosen" and entry.name in self.offered_alone:
+                yield f"{entry} may follow a trial with only one object. Offer more with '{entry.name}'."
             if not entry.is_reference or entry.name in earlier or entry.name in self.chosen_for:
                 continue
             if entry.name not in self.script.word_names:

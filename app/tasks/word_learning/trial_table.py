@@ -122,7 +122,9 @@ def read_trial_table(files: StudyFiles, typed: str, sheet: str | None) -> TrialT
 def _row(line: int, cells: dict[str, str], files: StudyFiles, folder: PurePosixPath) -> TableRow:
     for column, cell in cells.items():
         if len(cell) > MOST_CELL_CHARACTERS or "\0" in cell:
-            raise ValueError(f"{column} must be printable text of at most {MOST_CELL_CHARACTERS:,} characters.")
+            raise ValueError(
+                f"{column} must be printable text of at most {MOST_CELL_CHARACTERS:,} characters."
+            )
     if "objects" not in cells and cells.get("words", "").lower() in ("total", "sum"):
         raise ValueError("This looks like a row of totals, and would be played as a trial. Remove it.")
     lists = {column: _entries(column, cells[column]) for column in _LISTS if column in cells}
