@@ -1,29 +1,50 @@
-"""The example studies, and the worked example of a new kind of block."""
+"""Every design played to its end, the other examples, and the worked example of a new kind of block."""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
+import pytest
 from PIL import Image, ImageDraw
 
 from daxlab import materials
+from daxlab.store.database import open_database
+from daxlab.store.links import sign_link
+from daxlab.store.studies import add_study
+from daxlab.studies import load_study
+from tests.support.designs import DESIGNS, consent_fields, source
 from tests.support.participant import Participant
+from tests.support.played import assert_export_holds
 from tests.support.studies import exported, read_tables, write_study
 
 ROOT = Path(__file__).parents[2]
 
 
-def test_three_trial_sizes_between_participants(daxlab):
-    daxlab("simulate", ROOT / "examples/yu-smith.toml", "--participants", 6, "--seed", 0)
-    tables = exported("yu-smith")
-    shapes = Counter((row["condition"], len(row["words"].split())) for row in tables["training"])
-    assert shapes == {("2x2", 2): 2 * 54, ("3x3", 3): 2 * 36, ("4x4", 4): 2 * 27}
-    assert len({(row["participant"], row["condition"]) for row in tables["responses"]}) == 6
-    assert {len(row["choices"].split()) for row in tables["responses"]} == {4}
+@pytest.fixture
+def link_to(_shared_server, _own_data_folder, monkeypatch):
+    """Adds a loaded study to the server that the browser tests share, and gives its test link."""
+    server, home = _shared_server
+    monkeypatch.setenv("DAXLAB_HOME", str(home))
+    database = open_database()
+
+    def add(loaded):
+        add_study(database, loaded)
+        token = sign_link(database, loaded.study.name, "test")
+        return f"{server.url}/s/{loaded.study.name}?token={token}&speed=200&seed=1"
+
+    yield add
+    database.close()
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_a_design_is_played_to_its_end_and_exported_as_it_happened(link_to, new_page, name):
+    link = link_to(loaded := load_study(source(name)))
+    participant = Participant(new_page()).consent(link, **consent_fields(loaded.study)).go_until()
+    DESIGNS[name](assert_export_holds(participant, name))
+    assert [run["status"] for run in exported(name)["participants"]] == ["finished"]
 
 
 def test_a_zipfian_study_in_spanish_with_its_own_pictures(daxlab, serve, new_page):

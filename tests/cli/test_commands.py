@@ -28,7 +28,10 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 )
 def test_a_new_study_is_its_model_under_another_name(daxlab, model):
     daxlab("new", "mine", "--from", model)
-    assert load_study("mine").study.model_dump() == bundled(model).study.model_dump() | {"name": "mine"}
+    # Its trial tables are copies, named after it.
+    mine = load_study("mine").study.model_dump_json().replace('"mine-', '"')
+    theirs = bundled(model).study.model_copy(update={"name": "mine"}).model_dump_json()
+    assert mine == theirs.replace('"trials/', '"')
 
 
 def test_new_never_overwrites_and_check_follows_the_consent(daxlab):
