@@ -2,8 +2,8 @@
 
     python -m benchmarks.choices [--keep FOLDER] [LEARNER...]
 
-It does what `daxlab fit TABLES --model LEARNER --cv` does. Each fold's search starts from the fit to all five.
-With --keep, each learner's result is saved there, and a learner that is there already is not fitted again.
+It does what `daxlab fit TABLES --model LEARNER --cv` does. Each fold's search starts from the whole fit.
+With --keep, each learner's result is saved there, and one that is there already is not fitted again.
 """
 
 import argparse
@@ -40,7 +40,9 @@ def measure(name: str, sample: Sample) -> dict:
     precision = precision_of(objective, found, independent_units(rows), seed=0)
     seconds = time.process_time() - started
     fold_of_row = folds(rows, "participant", seed=0)
-    held_out = held_out_terms(objective, fold_of_row, warm_start=found, seed=0, count=None, on_progress=unwatched)
+    held_out = held_out_terms(
+        objective, fold_of_row, warm_start=found, seed=0, count=None, on_progress=unwatched
+    )
     return {
         "learner": name,
         "params": objective.params_at(found.point),

@@ -40,7 +40,9 @@ def coverage(learner: Learner, people: int, data_sets: int, pooled: bool, folder
     started = time.process_time()
     for seed in range(data_sets):
         export = write_export(folder, learner, {}, people, differences=REALISTIC, seed=seed)
-        (fit,) = daxlab.fit(export, learner, likelihood="accuracy", pooled=pooled, profile=True, bootstrap=RESAMPLES)[0].fits
+        (fit,) = daxlab.fit(
+            export, learner, likelihood="accuracy", pooled=pooled, profile=True, bootstrap=RESAMPLES
+        )[0].fits
         for name in fit.profiles:
             for method, ends in (
                 ("profile", fit.profiles[name].interval),
@@ -60,7 +62,9 @@ def coverage_of_choices(learner: Learner, people: int, data_sets: int, resamples
     estimates, started = [], time.process_time()
     for seed in range(data_sets):
         designs = cycle(EPISODES)
-        sample = Sample.of(simulated(learner, truth, people, 4, seed, design=lambda _, each=designs: next(each)))
+        sample = Sample.of(
+            simulated(learner, truth, people, 4, seed, design=lambda _, each=designs: next(each))
+        )
         fit = fit_learner(learner, sample, FitOptions(profile=resamples > 0, bootstrap=resamples))
         estimates.append(list(fit.params.values()))
         for name, value in fit.params.items():
@@ -76,7 +80,9 @@ def coverage_of_choices(learner: Learner, people: int, data_sets: int, resamples
     seconds = (time.process_time() - started) / data_sets
     print(f"{learner.name}, {people} people, of {data_sets} data sets ({seconds:.1f} s of CPU each)")
     medians = zip(truth.items(), np.median(estimates, axis=0), strict=True)
-    print("  median    ", *(f"{name} {median:.3g} for {true:.3g}" for (name, true), median in medians), sep="  ")
+    print(
+        "  median    ", *(f"{name} {median:.3g} for {true:.3g}" for (name, true), median in medians), sep="  "
+    )
     for method, counts in given.items():
         cells = (f"{name} {held[method][name]}/{count}" for name, count in counts.items())
         print(f"  {method:10}", *cells, sep="  ", flush=True)
@@ -85,7 +91,9 @@ def coverage_of_choices(learner: Learner, people: int, data_sets: int, resamples
 def stability(learner: Learner, people: int, pooled: bool, folder: Path) -> None:
     data = daxlab.load_data(write_export(folder, learner, {}, people, differences=REALISTIC))
     fits = [
-        daxlab.fit(data, learner, likelihood="accuracy", pooled=pooled, profile=True, bootstrap=RESAMPLES, seed=seed)[0].fits[0]
+        daxlab.fit(
+            data, learner, likelihood="accuracy", pooled=pooled, profile=True, bootstrap=RESAMPLES, seed=seed
+        )[0].fits[0]
         for seed in range(SEEDS)
     ]
     print(f"{learner.name}, {people} people, over {SEEDS} seeds")
@@ -107,7 +115,9 @@ if __name__ == "__main__":
     parser.add_argument("--people", type=int, action="append", help="by default 8, 20 and 60")
     parser.add_argument("--pooled", action="store_true")
     parser.add_argument("--choice", action="store_true")
-    parser.add_argument("--resamples", type=int, default=RESAMPLES, help="with --choice; 0 gives only the SEs")
+    parser.add_argument(
+        "--resamples", type=int, default=RESAMPLES, help="with --choice; 0 gives only the SEs"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for chosen in map(find_learner, arguments.learners):

@@ -47,7 +47,9 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def pooled(name: str, data: Data) -> Objective:
-    objective = likelihoods.of_responses(find_learner(name), Sample.from_data(data), FitOptions(hierarchical=False), "none")
+    objective = likelihoods.of_responses(
+        find_learner(name), Sample.from_data(data), FitOptions(hierarchical=False), "none"
+    )
     objective.losses(objective.point_of({})[None])  # Compiles.
     return objective
 
@@ -80,10 +82,15 @@ def local_methods(name: str, data: Data) -> None:
         bounds = [(0, 1)] * len(start)
         return minimize(loss_and_gradient, start, jac=True, bounds=bounds, method="L-BFGS-B").fun
 
-    for label, method in (("SLSQP", lambda x: local_search(objective, x).losses.min()), ("L-BFGS-B", by_lbfgsb)):
+    for label, method in (
+        ("SLSQP", lambda x: local_search(objective, x).losses.min()),
+        ("L-BFGS-B", by_lbfgsb),
+    ):
         started = time.process_time()
         mean = np.mean([method(start) for start in starts])
-        print(f"{name}, 8 local searches by {label}: {time.process_time() - started:.2f} s, mean loss {mean:.2f}")
+        print(
+            f"{name}, 8 local searches by {label}: {time.process_time() - started:.2f} s, mean loss {mean:.2f}"
+        )
 
 
 def batched_refits(name: str, data: Data, resamples: int = 200) -> None:
@@ -96,7 +103,9 @@ def batched_refits(name: str, data: Data, resamples: int = 200) -> None:
 
     def together() -> np.ndarray:
         starts = random.permutation(found.visited.within(30))[:512]
-        near = minimize_together(lambda x: objective.weighted_losses(x, weights), starts, random, rounds=6, size=128)
+        near = minimize_together(
+            lambda x: objective.weighted_losses(x, weights), starts, random, rounds=6, size=128
+        )
         return refit_all(objective, near.points, weights=weights, tolerance=0.02).losses
 
     def one_by_one() -> list[float]:
@@ -106,7 +115,9 @@ def batched_refits(name: str, data: Data, resamples: int = 200) -> None:
     for label, method in (("together", together), ("one by one", one_by_one)):
         started = time.process_time()
         mean = np.mean(method())
-        print(f"{name}, {resamples} refits {label}: {time.process_time() - started:.2f} s, mean loss {mean:.2f}")
+        print(
+            f"{name}, {resamples} refits {label}: {time.process_time() - started:.2f} s, mean loss {mean:.2f}"
+        )
 
 
 def smoothing(name: str, data: Data, seeds: int = 4) -> None:
@@ -116,9 +127,14 @@ def smoothing(name: str, data: Data, seeds: int = 4) -> None:
 
     def unsmoothed(seed: int) -> np.ndarray:
         random = np.random.default_rng(seed)
-        return evolve(lambda x: objective.losses(x, count // 2, seed), objective.dimensions, random, scattered=32).best
+        return evolve(
+            lambda x: objective.losses(x, count // 2, seed), objective.dimensions, random, scattered=32
+        ).best
 
-    for label, method in (("smoothed", lambda seed: estimate(objective, seed).point), ("not smoothed", unsmoothed)):
+    for label, method in (
+        ("smoothed", lambda seed: estimate(objective, seed).point),
+        ("not smoothed", unsmoothed),
+    ):
         started = time.process_time()
         points = [method(seed) for seed in range(seeds)]
         seconds = (time.process_time() - started) / seeds
@@ -135,7 +151,9 @@ def whole_command(arguments: list[Path | str]) -> None:
                 command, env={**os.environ, "NUMBA_CACHE_DIR": cache}, check=True, capture_output=True
             )
             cpu = sum(os.times()[2:4]) - sum(before[2:4])
-            print(f"daxlab fit {arguments[-1]}, {state}: {time.perf_counter() - started:.1f} s, {cpu:.1f} s of CPU")
+            print(
+                f"daxlab fit {arguments[-1]}, {state}: {time.perf_counter() - started:.1f} s, {cpu:.1f} s of CPU"
+            )
 
 
 def own_orders(folder: Path, participants: int) -> None:
@@ -150,7 +168,9 @@ def large(folder: Path, participants: int = 2000) -> None:
     subprocess.run([sys.executable, "-m", "daxlab", "fit", folder], check=True)
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds, megabytes = used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
-    print(f"daxlab fit, {participants:,} participants with their own orders: {seconds:.0f} s of CPU, {megabytes:.0f} MB")
+    print(
+        f"daxlab fit, {participants:,} participants with their own orders: {seconds:.0f} s of CPU, {megabytes:.0f} MB"
+    )
 
 
 def vocabulary(words: int) -> None:

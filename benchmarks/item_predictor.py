@@ -1,4 +1,7 @@
-"""What each mechanism of guess-weigh-watch buys, and where it fails: `python -m benchmarks.item_predictor`."""
+"""What each mechanism of guess-weigh-watch buys, and where it fails.
+
+python -m benchmarks.item_predictor
+"""
 
 from collections.abc import Mapping
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -166,19 +167,31 @@ def _coarse_search(
     some = objective.subsample(_COST_OF_A_COARSE_SEARCH) or objective
     count, seed = simulations.for_coarse_search(some.loss), int(random.integers(2**62))
     # The built-in learners with two parameters of their own have a single optimum.
-    restarts = 1 if quick or some.dimensions <= 2 or some.loss.filtered else 4
+    one_run = quick or some.dimensions <= 2 or some.loss.filtered
+    boxes = [None] if one_run else _quarters_of_each_axis(some.dimensions)
     runs = []
-    for done in range(restarts):
-        on_progress(done / restarts)
+    for done, bounds in enumerate(boxes):
+        on_progress(done / len(boxes))
         runs.append(
             evolve(
                 lambda points: some.losses(points, count, seed),
                 some.dimensions,
                 random,
-                scattered=16 * some.dimensions,
+                scattered=16 * some.dimensions if one_run else 8,
                 generations=8,
                 tolerance=2,
+                bounds=bounds,
             )
         )
     ends = Visited(np.array([run.best for run in runs]), np.array([run.losses.min() for run in runs]))
     return Visited.of(runs), ends.lowest_apart(2, distance=0.15, margin=15)
+
+
+def _quarters_of_each_axis(dimensions: int) -> list[tuple[Floats, Floats]]:
+    """Bounds for runs that are kept apart, so that one wide optimum cannot draw them all."""
+    boxes: list[tuple[Floats, Floats]] = []
+    for axis, quarter in product(range(dimensions), range(4)):
+        low, high = np.zeros(dimensions), np.ones(dimensions)
+        low[axis], high[axis] = quarter / 4, (quarter + 1) / 4
+        boxes.append((low, high))
+    return boxes

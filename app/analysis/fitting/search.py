@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import LinearConstraint, differential_evolution, minimize
+from scipy.optimize import Bounds, LinearConstraint, differential_evolution, minimize
 from threadpoolctl import ThreadpoolController
 
 from ...models.learner import Floats
@@ -95,18 +95,20 @@ def evolve(
     scattered: int = 256,
     generations: int = 25,
     tolerance: float = 0.5,
+    bounds: tuple[Floats, Floats] | None = None,
 ) -> Visited:
     """One run of differential evolution, whose first population is the best of some `scattered` points."""
-    points = latin_hypercube(random, scattered, dimensions)
+    low, high = bounds or (np.zeros(dimensions), np.ones(dimensions))
+    points = low + (high - low) * latin_hypercube(random, scattered, dimensions)
     visited = [Visited(points, losses(points))]
 
-    def of_population(columns: Floats) -> Floats:
+    def of_population(columns: Floats) -> Any:
         visited.append(Visited(columns.T.copy(), losses(columns.T)))
         return visited[-1].losses.copy()
 
     differential_evolution(
         of_population,
-        bounds=[(0, 1)] * dimensions,
+        bounds=Bounds(low, high),
         init=visited[0].lowest(16 if dimensions <= 6 else 24),
         maxiter=generations,
         recombination=0.9,
@@ -131,7 +133,7 @@ def local_search(
     """The points on the way downhill from `start`, which stay within `bounds`."""
     low, high = np.maximum(bounds[0], _CLEAR_OF_BOUNDS), np.minimum(bounds[1], 1 - _CLEAR_OF_BOUNDS)
     tolerance = float(np.clip(objective.loss.cost * 2e-8, least_tolerance, 0.05))
-    point, rounds = start.clip(low, high), []
+    point, rounds = start.clip(low, high), list[Visited]()
     for iterations in _ITERATIONS_OF_EACH_ROUND:
         on_progress(len(rounds) / len(_ITERATIONS_OF_EACH_ROUND))
         rounds.append(_preconditioned_slsqp(objective, point, low, high, iterations, tolerance))
@@ -146,7 +148,7 @@ def _preconditioned_slsqp(
 ) -> Visited:
     """SLSQP begins by taking the Hessian for the identity, so it works in coordinates in which that is so.
 
-    That saves a third to a half of L-BFGS-B's steps, whose bounds could not be turned with the axes.
+    That is a third quicker than L-BFGS-B, whose bounds could not be turned with the axes.
     """
     at_start = objective.derivatives(start[None])
     curvatures, directions = np.linalg.eigh(at_start.curvatures[0])

@@ -5,6 +5,7 @@ import polars as pl
 
 from ...models import informative_speaker
 from ...models.learner import Floats
+from ...scenes import choice_extensions
 from .loss import Flags
 from .mean_losses import MeanModel
 
@@ -34,13 +35,8 @@ class SpeakerModel(MeanModel):
 
 
 def as_scenes(childrens_choices: pl.DataFrame) -> pl.DataFrame:
-    """The unique feature is true of one drawing and the other of two.
-
-    Asked for a different word, a learner picks the other feature; with no word, it has no preference.
-    """
-    asked = pl.col("condition").str.to_lowercase()
+    """With the extensions that each condition asks about, and the chance level."""
+    extensions = [choice_extensions(condition) for condition in childrens_choices["condition"]]
     return childrens_choices.with_columns(
-        target_extension=asked.replace_strict({"disambiguation": 2}, default=1),
-        other_extension=asked.replace_strict({"disambiguation": 1, "salience": 1}, default=2),
-        chance=0.5,
+        *pl.DataFrame(extensions, list(_EXTENSIONS), orient="row"), chance=0.5
     )
