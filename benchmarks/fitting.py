@@ -88,9 +88,7 @@ def local_methods(name: str, data: Data) -> None:
     ):
         started = time.process_time()
         mean = np.mean([method(start) for start in starts])
-        print(
-            f"{name}, 8 local searches by {label}: {time.process_time() - started:.2f} s, mean loss {mean:.2f}"
-        )
+        print(f"{name}, 8 searches by {label}: {time.process_time() - started:.2f} s, mean loss {mean:.2f}")
 
 
 def batched_refits(name: str, data: Data, resamples: int = 200) -> None:
@@ -151,9 +149,7 @@ def whole_command(arguments: list[Path | str]) -> None:
                 command, env={**os.environ, "NUMBA_CACHE_DIR": cache}, check=True, capture_output=True
             )
             cpu = sum(os.times()[2:4]) - sum(before[2:4])
-            print(
-                f"daxlab fit {arguments[-1]}, {state}: {time.perf_counter() - started:.1f} s, {cpu:.1f} s of CPU"
-            )
+            print(f"fit {arguments[-1]}, {state}: {time.perf_counter() - started:.1f} s, {cpu:.1f} s of CPU")
 
 
 def own_orders(folder: Path, participants: int) -> None:
@@ -168,9 +164,7 @@ def large(folder: Path, participants: int = 2000) -> None:
     subprocess.run([sys.executable, "-m", "daxlab", "fit", folder], check=True)
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds, megabytes = used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
-    print(
-        f"daxlab fit, {participants:,} participants with their own orders: {seconds:.0f} s of CPU, {megabytes:.0f} MB"
-    )
+    print(f"fit, {participants:,} people with their own orders: {seconds:.0f} s of CPU, {megabytes:.0f} MB")
 
 
 def vocabulary(words: int) -> None:
