@@ -115,8 +115,9 @@ def _without_ids(table: Table, row: Row, found: dict[str, list[str]]) -> Row:
 def render(record: RunRecord) -> Rendered[str]:
     """The run as it is kept."""
     factors = participant_factors(record.study, record.cell, record.blocks)
-    breakdowns = Breakdowns.of(record.study, record.trials, factors).model_dump_json()
-    return _KEPT.model_construct(**dict(render_as(csv_lines, record)) | {"breakdowns": breakdowns})
+    rendered = render_as(csv_lines, record)
+    rendered.breakdowns = Breakdowns.of(record.study, record.trials, factors).model_dump_json()
+    return rendered
 
 
 def _key(run: Run, events: int) -> str:

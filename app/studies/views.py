@@ -18,6 +18,10 @@ MOST_LEVELS = 100
 MOST_ARMS_APART = 6
 
 
+# A measure, condition, split and level. Published and predicted means are the same in every arm.
+PublishedCell = tuple[str, str, Split, Level]
+
+
 class Key(NamedTuple):
     """What one mean is over."""
 
@@ -55,7 +59,7 @@ class Views:
                 if trial.chance is not None:
                     self._chances[trial.measure].add(trial.chance)
                     self.cells |= dict.fromkeys(self._keys(trial, levels), trial.extensions)
-        self.published = {
+        self.published: dict[PublishedCell, float] = {
             (score.measure, score.condition, score.split, score.level): score.value
             for score in mean_scores(published_trials(study))
         }

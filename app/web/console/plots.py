@@ -12,7 +12,7 @@ from ...store.console.forecasts import Predicted
 from ...store.console.results import Mean
 from ...studies.assignment import AGE
 from ...studies.breakdowns import ENCOUNTER, PREVIOUS, SCORE, USUAL, Level, View
-from ...studies.views import Key, Views
+from ...studies.views import Key, PublishedCell, Views
 from ...tasks.base import Measure
 
 # What the page calls an outcome, and what its axis says.
@@ -144,7 +144,9 @@ def _point(key: Key, view: View, mean: Mean | None) -> Point:
 
 def _usual_plot(views: Views, measure: Measure, means: dict[Key, Mean], predicted: list[Predicted]) -> Plot:
     study = views.study
-    expected = {(each.measure, each.condition, each.split, each.level): each.value for each in predicted}
+    expected: dict[PublishedCell, float] = {
+        (each.measure, each.condition, each.split, each.level): each.value for each in predicted
+    }
     cells = {key: extensions for key, extensions in views.cells.items() if key.measure == measure.name}
     # With no level of its own, what the informative speaker predicts is plotted against that prediction.
     is_against_prediction = measure.level is None and bool(cells) and all(cells.values())
