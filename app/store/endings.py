@@ -3,7 +3,7 @@
 import secrets
 from collections import defaultdict
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
@@ -11,7 +11,7 @@ from ..studies import Summary
 from .codes import readable_code
 from .database import Database
 from .places import still_needed
-from .records import read_record
+from .records import RunRecord, read_record
 from .rendered import keep_rendered
 from .returns import take_submission
 from .runs import UnknownRunError, find_run, plans_of
@@ -34,19 +34,32 @@ def steps_done(session: Session, run: Run) -> dict[int, set[int]]:
 def finish(database: Database, token: str) -> None:
     """End the run as finished, if the log holds every step. A run that has ended stays as it is."""
     plans = plans_of(database, token)
-    with database.writing() as session:
-        run = find_run(session, token, lock=True)
+    with database.reading() as session:
+        run = find_run(session, token)
         if run.status != "started":
             return
         done = steps_done(session, run)
         for block, plan in enumerate(plans):
             if missing := set(range(plan.step_count)) - done[block]:
                 raise UnfinishedError(f"Step {min(missing)} of block {block} has not been saved yet.")
+        record = read_record(database, session, run)
+    # The slow part, which other participants' saves should not wait for.
+    _ = record.trials
+    with database.writing() as session:
+        run = find_run(session, token, lock=True)
+        if run.status != "started":
+            return
         if resumption := session.get(Resumption, token):
             resumption.finished_here = True
             take_submission(run, resumption.recruiter_ids)
-        conclude(database, session, run, "finished")
+        conclude(database, session, run, "finished", record if _is_current(session, record, run) else None)
         _close_if_full(database, session, run)
+
+
+def _is_current(session: Session, record: RunRecord, run: Run) -> bool:
+    """The log only grows, so its length tells whether anything has been saved since the record was read."""
+    logged = session.scalar(select(func.count()).select_from(StoredEvent).filter_by(run_id=run.id))
+    return (logged, run.loads) == (record.event_count, record.run.loads)
 
 
 def give_up(database: Database, token: str) -> None:
@@ -54,12 +67,18 @@ def give_up(database: Database, token: str) -> None:
         conclude(database, session, find_run(session, token, lock=True), "incompatible-device")
 
 
-def conclude(database: Database, session: Session, run: Run, status: RunStatus) -> RunStatus:
-    """End the run, unless it has ended already, and bring its summary up to date. Returns its status."""
+def conclude(
+    database: Database, session: Session, run: Run, status: RunStatus, record: RunRecord | None = None
+) -> RunStatus:
+    """End the run, unless it has ended already, and bring its summary up to date. Returns its status.
+
+    `record` is the run's, if the caller has read it already.
+    """
     if run.status == "started":
         run.status, run.ended_at = status, now()
         run.code = f"D{readable_code(secrets.token_bytes(9))}" if status == "finished" else None
-    record = read_record(database, session, run)
+    record = record or read_record(database, session, run)
+    record.run = run
     run.summary = record.summary.model_dump_json()
     keep_rendered(session, record)
     _update_place(database, run)

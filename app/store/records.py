@@ -41,6 +41,10 @@ class RunRecord:
         return cell
 
     @property
+    def event_count(self) -> int:
+        return sum(map(len, self.events.values()))
+
+    @property
     def first_device(self) -> dict[str, Any]:
         return self.devices[0] if self.devices else {}
 

@@ -99,6 +99,8 @@ def render_as(form: Form[Item], record: RunRecord) -> Rendered[Item]:
 def _ids_by_cell(plan: Plan, table: Table, rows: Sequence[Row], known: set[str]) -> dict[str, list[str]]:
     places = [place for place, column in enumerate(table.columns) if column.free_text]
     cells = dict.fromkeys(str(row[place]) for row in rows for place in places)
+    if not find_ids("\n".join(cells), known):
+        return {}
     found = {cell: ids for cell in cells if (ids := find_ids(cell, known))}
     # What the plan holds, such as a picture's name or an option, was not typed.
     return {cell: ids for cell, ids in found.items() if to_json(cell).decode() not in plan.model_dump_json()}
@@ -131,7 +133,7 @@ def _packed(rendered: Rendered[str]) -> bytes:
 
 
 def keep_rendered(session: Session, record: RunRecord) -> None:
-    key, content = _key(record.run, sum(map(len, record.events.values()))), _packed(render(record))
+    key, content = _key(record.run, record.event_count), _packed(render(record))
     connection = session.connection()
     connection.execute(delete(RenderedRun).filter_by(run_id=record.run.id))
     connection.execute(insert(RenderedRun), {"run_id": record.run.id, "key": key, "content": content})

@@ -44,9 +44,9 @@ def _pair_columns(plan: DrawnBlock) -> dict[tuple[int, str], dict[str, int]]:
         stage = plan.stages[presentation.stage]
         if presentation.phase == "training" and not stage.practice:
             training[stage.round].append(Trial(trial.words, trial.objects))  # type: ignore[arg-type]
-    columns = {}
+    columns, only_pairs = {}, has_only_pairs(plan)
     for number, trials in training.items():
-        if has_only_pairs(plan):
+        if only_pairs:
             for word, pair in order_statistics(tuple(trials)).items():
                 columns[number, str(word)] = {"frequency": pair.frequency, "group_size": pair.group_size}
         else:
