@@ -39,7 +39,7 @@ class Selection(Settings):
     """The trials that make one side of a contrast. Each key narrows it, and a list means any of them.
 
     Any tag, factor or question can be a key too, and so can `phase`, `stage`, `encounter`, `lag` and
-    `previous_correct`.
+    `previous_guess`.
     """
 
     model_config = ConfigDict(extra="allow")
@@ -57,7 +57,7 @@ class Selection(Settings):
     """Only children of this age."""
     levels: dict[str, str] = {}  # noqa: RUF012
     """Only these levels of the study's factors, as in `{ pace = "fast" }`. A factor, tag or question can also
-    be a key of its own, as can `phase`, `stage`, `encounter`, `lag` and `previous_correct`."""
+    be a key of its own, as can `phase`, `stage`, `encounter`, `lag` and `previous_guess`."""
 
     @model_validator(mode="before")
     @classmethod

@@ -17,7 +17,7 @@ SCORE = "score"
 # How a participant's trials are averaged. Response times are skewed, so theirs is the median.
 OUTCOMES: dict[str, Callable[[list[float]], float]] = {SCORE: fmean, "rt_ms": median, "confidence": fmean}
 USUAL = ""
-ENCOUNTER, PREVIOUS = "encounter", "previous_correct"
+ENCOUNTER, PREVIOUS = "encounter", "previous_guess"
 _WHOLE = " whole"
 
 
@@ -33,7 +33,9 @@ class CellMean(NamedTuple):
     condition: str
     level: Level
     value: float
-    split: Split
+    split: Split = ()
+    weight: int = 1
+    """How much the participant counts towards the mean over participants."""
 
 
 class Breakdowns(BaseModel):
@@ -71,7 +73,12 @@ def _means(trials: Sequence[ScoredTrial], by: str) -> dict[str, list[CellMean]]:
         for outcome, average in OUTCOMES.items():
             values = [trial.score if outcome == SCORE else trial.columns.get(outcome) for trial in alike]
             if given := [value for value in values if value is not None]:
-                means[outcome].append(CellMean(measure, condition, level, float(average(given)), split))
+                # Where a trial's cell depends on earlier responses, a mean of participants' own means is
+                # biased (Miller & Sanjurjo 2018), and one over responses is not.
+                weight = len(given) if (outcome, by) == (SCORE, PREVIOUS) else 1
+                means[outcome].append(
+                    CellMean(measure, condition, level, float(average(given)), split, weight)
+                )
     return dict(means)
 
 

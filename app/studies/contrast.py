@@ -10,6 +10,7 @@ from ..settings import SettingError, under
 from ..tasks import MEASURES
 from ..wording import column_name, some_of, suggestion
 from .assignment import AGE
+from .breakdowns import PREVIOUS
 from .run_tables import column_names
 from .scoring import possible_trials, values_in
 from .study import Study
@@ -84,7 +85,15 @@ def _check_formula(study: Study, measure: str, text: str) -> None:
     own = column_names(*(table for block in blocks for table in block.plan_type.tables))
     factors = [*study.factor_names, *study.question_names, *([AGE] if study.children else [])]
     names = [column_name(name) for name in factors]
-    known = {*own, *study.tag_names, *names, *(factor_column(name, own) for name in names), "score", "chance"}
+    known = {
+        *own,
+        *study.tag_names,
+        *names,
+        *(factor_column(name, own) for name in names),
+        "score",
+        "chance",
+        PREVIOUS,
+    }
     for name in parse_formula(text).variables:
         if name not in known:
             raise SettingError(_no_such_column(name, sorted(known)))

@@ -99,4 +99,4 @@ class Views:
             return list(self.study.between[factor])
         if question := self.study.questions.get(factor):
             return list(question.levels)
-        return []
+        return list(self._values[PREVIOUS]) if factor == PREVIOUS else []

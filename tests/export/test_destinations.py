@@ -81,7 +81,11 @@ def test_the_workbook_holds_what_the_tables_do_with_numbers_as_numbers(export, t
         for cells, row in zip(book[name][1:], rows, strict=True):
             assert book[name][0] == list(row)
             for cell, text in zip(cells, row.values(), strict=True):
-                assert (cell or "") == text if cell is None or isinstance(cell, str) else cell == float(text)
+                if cell is None or isinstance(cell, str):
+                    assert (cell or "") == text
+                else:
+                    # A workbook keeps 16 digits.
+                    assert cell == pytest.approx(float(text), rel=1e-15)
     assert {type(cell) for cell in column(book["responses"], "correct")} == {int}
     assert ["responses", "correct", "1 if the chosen object is the word's own, else 0."] in book["codebook"]
 
@@ -102,7 +106,7 @@ def test_psych_ds_names_exactly_its_columns_and_has_no_completion_code(export):
     assert description["name"] == "tiny"
     assert "A test" in description["description"]
     data = {name: content for name, content in files.items() if name.startswith("data/")}
-    assert len(data) == 6
+    assert len(data) == 7
     assert all(re.fullmatch("data/study-tiny_task-[a-z]+_data.csv", name) for name in data)
     columns = {name for content in data.values() for name in content.decode().splitlines()[0].split(",")}
     assert sorted(variable["name"] for variable in description["variableMeasured"]) == sorted(columns)

@@ -64,10 +64,12 @@ def test_a_typed_id_is_only_among_the_identities(database, client, link, typed, 
 
 
 def test_an_option_that_looks_like_an_id_is_left_alone(database, client):
-    choice = f'questions.pick = {{ prompt = "Which?", type = "choice", options = ["{STRANGER}", "Other"] }}'
+    choice = (
+        f'questions.pick = {{ prompt = "Which?", type = "choice", options = ["{STRANGER}", "{STRANGER}0"] }}'
+    )
     open_study(database, COMMENTS, choice)
     take_part(client)
-    assert STRANGER in [row["answer"] for row in exported()["answers"]]
+    assert exported()["answers"][-1]["answer"].startswith(STRANGER)
 
 
 def test_a_reason_for_exclusion_names_nobody(database, client):

@@ -16,6 +16,7 @@ from .sections.children import children
 from .sections.learners import learners
 from .sections.learning import learning
 from .sections.orders import orders
+from .sections.other_tasks import other_tasks
 from .sections.own_formula import own_formula
 from .sections.planned import planned_analysis
 from .sections.quality import exclusions, positions, timing
@@ -36,6 +37,7 @@ _SECTIONS = {
     "Trial orders": orders,
     "Bets": bets,
     "Children's choices": children,
+    "Other tasks": other_tasks,
     "As published": as_published,
     "Position effects": positions,
     "Timing": timing,

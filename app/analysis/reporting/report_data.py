@@ -18,6 +18,7 @@ from ...wording import suggestion
 from ..reading.data import Data
 from ..reading.exclusions import LeftOut
 from .factors import TREATMENT, column_of, modelled, varied, with_answers, with_treatment
+from .other_tasks import OtherTask, other_tasks
 from .record import Record, read_record
 from .scored_trials import as_number, main_trials, scored_bets, scored_choices, scored_words
 from .statistics.items import with_shared_pairs
@@ -52,7 +53,8 @@ class ReportData:
     @cached_property
     def participant_ids(self) -> set[str]:
         """Those who are analysed."""
-        frames = (rows for rows in self.data.tables.values() if "participant" in rows.columns)
+        frames = [rows for rows in self.data.tables.values() if "participant" in rows.columns]
+        frames += (task.trials for task in self.other_tasks)
         return {participant for rows in frames for participant in rows["participant"].unique()}
 
     @cached_property
@@ -109,6 +111,19 @@ class ReportData:
     def responses(self) -> pl.DataFrame | None:
         """Every response to a word by those who are analysed, in training too, right answer or not."""
         return None if self.all_responses is None else _unless_empty(self.all_responses.filter("kept"))
+
+    @cached_property
+    def other_tasks(self) -> list[OtherTask]:
+        return other_tasks(self.data, self.record.versions.values())
+
+    def with_other_tasks(self, measure: str, trials: pl.DataFrame | None) -> pl.DataFrame | None:
+        """These trials, and those of every other task that has the measure."""
+        others = [
+            self._with_answers(task.trials) for task in self.other_tasks if task.measure.name == measure
+        ]
+        if not others:
+            return trials
+        return pl.concat(others if trials is None else [trials, *others], how="diagonal_relaxed")
 
     @cached_property
     def trials(self) -> dict[str, pl.DataFrame]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from math import fsum, sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -26,9 +27,12 @@ from .designs import Design
 from .progress import runs_in, state_of_run
 
 _RUNS_TOGETHER = 250
-_SCORES = TypeAdapter(list[Score])
+_SCORES = TypeAdapter(list[CellMean])
 # Answers that are numbers, such as ages, are put in quartiles when there are more than this many.
 _MOST_NUMBERS = 8
+
+# How many participants have each mean, with each weight.
+Tally = Counter[tuple[float, int]]
 
 
 class Mean(NamedTuple):
@@ -55,7 +59,7 @@ def mean_scores(
     """Over those who finished and are not excluded. Each person counts once in each mean."""
     kept = select(Run.id, Run.summary).where(*_runs_of(design, mode), Run.place_until == FOR_EVER)
     rows = session.connection().execute(kept.order_by(Run.id))
-    values: dict[Key, Counter[float]] = defaultdict(Counter)
+    values: dict[Key, Tally] = defaultdict(Counter)
     for _, some in groupby(rows, lambda row: row[0] // _RUNS_TOGETHER):
         ids, summaries = zip(*some, strict=True)
         for key, each in _count_scores(database, design.newest.id, ids, hash(summaries), view).items():
@@ -66,7 +70,7 @@ def mean_scores(
     return {key: _mean(each) for key, each in values.items()}
 
 
-def _in_quartiles(values: dict[Key, Counter[float]]) -> dict[Key, Counter[float]]:
+def _in_quartiles(values: dict[Key, Tally]) -> dict[Key, Tally]:
     """With each level, which is a number, replaced by the range of its quartile."""
     people: Counter[Level] = Counter()
     for key, each in values.items():
@@ -83,7 +87,7 @@ def _in_quartiles(values: dict[Key, Counter[float]]) -> dict[Key, Counter[float]
         for members in quartiles.values()
         for number in members
     }
-    grouped: dict[Key, Counter[float]] = defaultdict(Counter)
+    grouped: dict[Key, Tally] = defaultdict(Counter)
     for key, each in values.items():
         grouped[key._replace(level=ranges.get(key.level, key.level))].update(each)
     return grouped
@@ -99,10 +103,10 @@ def count_exclusions(session: Session, design: Design, mode: Mode) -> Counter[st
 @lru_cache(maxsize=400)
 def _count_scores(
     database: Database, version_id: int, run_ids: tuple[int, ...], summaries_hash: int, view: View
-) -> dict[Key, Counter[float]]:
+) -> dict[Key, Tally]:
     """How many people have each score. It is read again only when one of these runs has changed."""
     study = study_of(database, version_id)
-    values: dict[Key, Counter[float]] = defaultdict(Counter)
+    values: dict[Key, Tally] = defaultdict(Counter)
     with database.reading() as session:
         is_usual = view == View()
         runs = (
@@ -112,25 +116,25 @@ def _count_scores(
         )
         for cell, scores in runs:
             own = defaultdict(list)
-            for measure, condition, level, value, split in scores:
-                own[Key(measure, condition, arm_of(study, cell, measure, view.by), split, level)].append(
-                    value
-                )
-            for key, each in own.items():
-                values[key][sum(each) / len(each)] += 1
+            for mean in scores:
+                arm = arm_of(study, cell, mean.measure, view.by)
+                own[Key(mean.measure, mean.condition, arm, mean.split, mean.level)].append(mean)
+            # A summary of an earlier release has a mean for each bet, and so several in one cell.
+            for key, means in own.items():
+                values[key][fmean(mean.value for mean in means), means[0].weight] += 1
     return values
 
 
 def _in_view(
     database: Database, session: Session, view: View, run_ids: tuple[int, ...]
-) -> Iterator[tuple[Cell, Sequence[Score | CellMean]]]:
+) -> Iterator[tuple[Cell, Sequence[CellMean]]]:
     for run, rendered in read_rendered(database, session, Run.id.in_(run_ids)):
         yield json.loads(run.cell), Breakdowns.model_validate_json(rendered.breakdowns).in_view(view)
 
 
 def _scores(
     database: Database, session: Session, version_id: int, run_ids: tuple[int, ...]
-) -> Iterator[tuple[Cell, Sequence[Score | CellMean]]]:
+) -> Iterator[tuple[Cell, Sequence[CellMean]]]:
     """From each run's summary, or from its log if the summary was stored before conditions were split."""
     is_split, from_logs = any(key.split for key in views_of(database, version_id).cells), []
     for run_id, cell, summary in session.execute(
@@ -142,11 +146,13 @@ def _scores(
         else:
             yield json.loads(cell), _SCORES.validate_python(stored)
     for record in read_records(database, session, Run.id.in_(from_logs)):
-        yield record.cell, record.summary.scores
+        yield record.cell, [CellMean(*score) for score in record.summary.scores]
 
 
-def _mean(values: Counter[float]) -> Mean:
-    people = values.total()
-    mean = fsum(value * many for value, many in values.items()) / people
-    squares = fsum((value - mean) ** 2 * many for value, many in values.items())
-    return Mean(people, mean, sqrt(squares / (people - 1) / people) if people > 1 else None)
+def _mean(tally: Tally) -> Mean:
+    """With equal weights, the error is the usual one. Otherwise it is clustered by participant."""
+    people = tally.total()
+    weights = sum(weight * many for (_, weight), many in tally.items())
+    mean = fsum(value * weight * many for (value, weight), many in tally.items()) / weights
+    squares = fsum((weight * (value - mean)) ** 2 * many for (value, weight), many in tally.items())
+    return Mean(people, mean, sqrt(squares * people / (people - 1)) / weights if people > 1 else None)

@@ -18,17 +18,31 @@ from .trial_rows import TRIALS, TrialRow
 if TYPE_CHECKING:
     from .plan import LearningPlan
 
+RIGHT, WRONG, DONT_KNOW = "right", "wrong", "don't know"
+_NO_CHOICE = (("choose", "unknown"), ("select", "none"))
+
 
 def scored_trials(plan: DrawnBlock, rows: Iterable[TrialRow]) -> list[ScoredTrial]:
     """One for each row of `trials.csv` that asks a question, practice aside."""
     asked = [row for row in rows if row.respond and not row.practice]
     of_pairs = _pair_columns(plan) if asked else {}
     trials = []
+    last_guess: dict[tuple[str, str], str | None] = {}
     for number, row in enumerate(asked):
         columns = row._asdict() | row.tags | of_pairs.get((row.round, row.cue or row.word), {})
+        cue = (row.over, row.cue or row.word)
+        columns["previous_guess"], last_guess[cue] = last_guess.get(cue), _guess(row)
         del columns["tags"], columns["exclusion"]
         trials.append(ScoredTrial(ACCURACY.name, row.correct, row.chance, columns, row.exclusion, number))
     return trials
+
+
+def _guess(row: TrialRow) -> str | None:
+    if row.correct is None:
+        return None
+    if row.correct:
+        return RIGHT
+    return DONT_KNOW if (row.respond, row.response) in _NO_CHOICE else WRONG
 
 
 def _pair_columns(plan: DrawnBlock) -> dict[tuple[int, str], dict[str, int]]:
@@ -67,6 +81,7 @@ def possible_trials(plan: "LearningPlan") -> list[ScoredTrial]:
         open_columns = {
             "lag": range(1, len(plan.trials)) if columns["lag"] else None,
             "previous_correct": (0, 1) if cue in marked_before else None,
+            "previous_guess": (RIGHT, WRONG, DONT_KNOW) if cue in marked_before else None,
             "confidence": range(1, confidence[columns["stage"]] + 1) or None,
         }
         if trial.chance is not None:

@@ -21,7 +21,6 @@ _OUTCOMES = {
     "confidence": ("Confidence", "Confidence rating"),
 }
 _FACTORS = {ENCOUNTER: "Encounter", PREVIOUS: "Previous guess", AGE: "Age", "frequency": "Frequency"}
-_PREVIOUS: dict[Level, str] = {0: "wrong", 1: "right"}
 
 
 class Point(NamedTuple):
@@ -128,7 +127,7 @@ def plots_of(views: Views, view: View, means: dict[Key, Mean], predicted: Sequen
         if view == View():
             plot = _usual_plot(views, measure, own, [each for each in predicted if each.measure == name])
         else:
-            points = [_point(key, view, own[key]) for key in _in_order(views, view, own)]
+            points = [_point(key, own[key]) for key in _in_order(views, view, own)]
             plot = Plot(
                 measure, view, points, chance=views.chance_of(measure) if view.outcome == SCORE else None
             )
@@ -137,9 +136,8 @@ def plots_of(views: Views, view: View, means: dict[Key, Mean], predicted: Sequen
     return plots
 
 
-def _point(key: Key, view: View, mean: Mean | None) -> Point:
-    level = _PREVIOUS[key.level] if view.by == PREVIOUS else key.level
-    return Point(key.condition, dict((*key.arm, *key.split)), level, mean, published=None, predicted=None)
+def _point(key: Key, mean: Mean | None) -> Point:
+    return Point(key.condition, dict((*key.arm, *key.split)), key.level, mean, published=None, predicted=None)
 
 
 def _usual_plot(views: Views, measure: Measure, means: dict[Key, Mean], predicted: list[Predicted]) -> Plot:
@@ -153,7 +151,7 @@ def _usual_plot(views: Views, measure: Measure, means: dict[Key, Mean], predicte
     points = []
     for key in _in_order(views, View(), cells | means):
         cell = (key.measure, key.condition, key.split, key.level)
-        point = _point(key, View(), means.get(key))._replace(published=views.published.get(cell))
+        point = _point(key, means.get(key))._replace(published=views.published.get(cell))
         if is_against_prediction and (extensions := cells.get(key)):
             scored, other = extensions
             points.append(point._replace(level=measure.scale * other / (scored + other)))
