@@ -14,7 +14,6 @@ Measure = str
 Test = Literal["paired", "welch", "one-sample"]
 Alternative = Literal["two-sided", "greater", "less"]
 
-BLOCK_KINDS = {"accuracy": "word-learning", "bet": "betting", "choice": "pointing"}
 _WHOLE_NUMBER_ENDING = re.compile(r"(?<=\d)\.0$")
 Value = str | int | float | bool
 

@@ -1,6 +1,6 @@
 """The figures in docs/planning.md.
 
-    python benchmarks/planning.py null orders speed
+    python benchmarks/planning.py null simulation orders speed
     python benchmarks/planning.py differences resampling --data FOLDER
 
 FOLDER has the public data of Kachergis, Yu & Shiffrin (2017): exp1-responses.csv to exp3-responses.csv,
@@ -21,11 +21,17 @@ import polars as pl
 from scipy import optimize, special, stats
 
 import daxlab
+from daxlab.analysis.fitting import fit_samples
+from daxlab.analysis.reporting.statistics.t_tests import planned_test
 from daxlab.models import find_learner
-from daxlab.orders import Order, check_order, fresh_order, write_order
-from daxlab.planning.conditions import open_conditions
-from daxlab.simulation import REALISTIC, Differences, ModelMind
+from daxlab.orders import check_order
+from daxlab.planning.candidates import candidate_models
+from daxlab.planning.conditions import generated_stages
+from daxlab.planning.enrolment import simulate_enrolment
+from daxlab.planning.recovery import simulate_sample
+from daxlab.simulation import Differences, ModelParticipant
 from daxlab.studies import bundled_studies
+from daxlab.studies.scoring import run_trials
 
 RIVALS = ("associative", "incremental")
 SIZES = (10, 15, 20, 30, 60)
@@ -124,37 +130,56 @@ def resampling(data: Path) -> None:
             print(found.study, found.model, np.round(found.means, 3), f"{found.effect:.3f}", *shares)
 
 
-def _picked_by_fit(order: Order, truth: str, people: int, seed: int) -> bool:
-    """By way of `simulate`'s participants and `fit`'s own search, which the optimizer uses neither of."""
-    words = sorted({word for trial in order for word in trial.words})
-    minds = ModelMind.many(people, seed, find_learner(truth), {}, REALISTIC)
-    rows = [
-        (f"p{person}", "only", word, response)
-        for person, mind in enumerate(minds)
-        for word, response in zip(words, mind.choose(order, [(word, words) for word in words]), strict=True)
-    ]
-    with tempfile.TemporaryDirectory() as folder:
-        write_order(order, Path(folder, "only.txt"))
-        table = pl.DataFrame(rows, ["participant", "condition", "word", "response"], orient="row")
-        table.write_csv(Path(folder, "responses.csv"))
-        fits = daxlab.fit(daxlab.load_data(Path(folder, "responses.csv"), folder), *RIVALS)[0].fits
-    return fits[0].model == truth
+def simulation(_: Path) -> None:
+    """Against whole experiments, in which every participant gets a new plan and plays it."""
+    for name, size, experiments in (("yurovsky2015-exp1", 8, 300), ("kachergis2017-exp1", 12, 200)):
+        study = daxlab.load_study(name)
+        analysis, enrolment = study.analysis, simulate_enrolment(study, seed=1)
+        assert analysis
+        sides = []
+        for participant in ModelParticipant.many(size * experiments, 1, find_learner("default"), {}):
+            enrolled = next(enrolment)
+            blocks = [(plan, plan.rows_by_table(plan.simulate(participant))) for plan in enrolled.plans]
+            trials = [each for each in run_trials(study, enrolled.cell, blocks) if each.score is not None]
+            sides.append(
+                [
+                    np.mean([each.score for each in trials if side.matches(each.columns)])
+                    for side in (analysis.compare, analysis.against)
+                    if side
+                ]
+            )
+        first, second = np.array(sides).T.reshape(2, experiments, size)
+        share = np.mean(planned_test(analysis, first, second).p < analysis.alpha)
+        found = daxlab.power(name, participants=size)
+        print(
+            f"{name}, {size} participants: {experiments} whole experiments give "
+            f"{np.mean(first - second):.3f} and {share:.0%}; "
+            f"power gives {found.effect:.3f} and {found.samples[0].power:.0%}"
+        )
 
 
 def orders(_: Path) -> None:
-    conditions = open_conditions(daxlab.load_study("kachergis2017-exp3"))
+    """Checks each number of participants by refitting both learners to new experiments of that size."""
+    stages = generated_stages(daxlab.load_study("kachergis2017-exp3"))
     found = {each.condition: each for each in daxlab.optimize("kachergis2017-exp3", *RIVALS).conditions}
     for name, each in found.items():
-        print(name, "faults:", check_order(each.order, conditions[name]), each.value, "against", each.random)
-    design, runs = conditions["high-cd"], 25
-    for kind, people in (("optimized", 4), ("random", 8)):
-        tried = [
-            found["high-cd"].order if kind == "optimized" else fresh_order(design, seed, design.known_order)
-            for seed in range(runs)
-        ]
-        for truth in RIVALS:
-            wins = sum(_picked_by_fit(order, truth, people, seed) for seed, order in enumerate(tried))
-            print(f"high-cd, {kind}, {people} people: fit picks the true {truth} in {wins} of {runs}")
+        print(
+            name, "faults:", check_order(each.order, stages[name].design), each.value, "against", each.random
+        )
+    searched, best, runs = stages["high-cd"], found["high-cd"], 30
+    candidates, random = candidate_models(RIVALS, {}), np.random.default_rng(0)
+    for kind, size in (("optimized", best.value), ("random", best.usual)):
+        tried = [best.order if kind == "optimized" else searched.random_order(seed) for seed in range(runs)]
+        for place, true in enumerate(candidates):
+            samples = [
+                simulate_sample(
+                    true.predictor(true.centre), [searched.enrol(order, seed)], int(size or 0), random
+                )
+                for seed, order in enumerate(tried)
+            ]
+            bics = [[fit.bic for fit in fit_samples(each.learner, samples)] for each in candidates]
+            wins = np.sum(np.argmin(bics, axis=0) == place)
+            print(f"high-cd, {kind}, {size} participants: the true {true.learner.name} wins {wins} of {runs}")
 
 
 def speed(_: Path) -> None:
@@ -171,7 +196,7 @@ def speed(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (differences, null, resampling, orders, speed)}
+    parts = {part.__name__: part for part in (differences, null, simulation, resampling, orders, speed)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--data", type=Path, metavar="FOLDER")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..models import Learner
-from ..planning.power import Power, estimate_power
+from ..planning.power import Power, PowerOptions, estimate_power
 from ..progress import Progress, quietly
 from ..simulation import Differences
 from . import Place, each_of
@@ -31,16 +31,35 @@ def power(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Power:
-    """The planned test's power by sample size. `effect=0` is no true effect. `out` gets the figure.
+    """The power of the study's planned test, by sample size.
 
-    `baseline` is the mean accuracy that you expect, which a children's study of word learning needs.
-    The cost is pay at `hourly_rate` and bonuses, and the recruiter's `fee` as a share of those.
+    Args:
+        study: A study file, or a bundled study's name. It needs an `[analysis]` with `compare`.
+        model: The learner that predicts the results: a name, a `.py` file or a `Learner`. Without it, the
+            default predictor.
+        params: The model's parameters, with defaults for the rest.
+        effect: The true difference in the measure's units, in place of the model's. 0 is no true effect.
+        baseline: The mean accuracy that you expect, in place of the model's.
+        participants: The sample sizes to try. Without them, a range up to ample power.
+        target: The power to find a sample for.
+        hourly_rate: A participant's pay for an hour, for the cost.
+        fee: The recruiter's charge, as a share of pay and bonuses.
+        lost: The share who are paid but excluded by rules that no model predicts.
+        person_sd: The SD, in logits, of the ability that a person keeps.
+        block_sd: The SD of the part that is new in each block. Either replaces the model's own differences.
+        experiments: How many to simulate.
+        out: A file or folder for the figure.
+        seed: The same seed gives the same result.
+        progress: Called with what is being done, how much is done, and how much there is.
+
+    >>> found = power("frank2014-exp2", effect=0.2, participants=40, experiments=200)
+    >>> found.samples[0].power > 0.8
+    True
     """
     path = None if out is None else figure_path(out)
-    found = estimate_power(
-        load_study(study),
+    options = PowerOptions(
         model=model,
-        params=params,
+        params=params or {},
         effect=effect,
         baseline=baseline,
         participants=each_of(participants),
@@ -49,15 +68,19 @@ def power(
         fee=fee,
         lost=lost,
         experiments=experiments,
-        differences=Differences.given(person_sd, block_sd),
+        differences=given_differences(person_sd, block_sd),
         seed=seed,
-        progress=progress or quietly,
     )
+    found = estimate_power(load_study(study), options, progress or quietly)
     if path:
         from ..planning import figures
 
         figures.save(figures.power_figure(found), path)
     return found
+
+
+def given_differences(person_sd: float | None, block_sd: float | None) -> Differences | None:
+    return None if person_sd is None and block_sd is None else Differences.given(person_sd, block_sd)
 
 
 def figure_path(out: Place) -> Path:

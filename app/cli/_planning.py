@@ -6,10 +6,16 @@ from typing import Any
 import click
 
 person_sd_option = click.option(
-    "--person-sd", type=float, metavar="LOGITS", help="SD of the ability that a person keeps. [default: 1.55]"
+    "--person-sd",
+    type=float,
+    metavar="LOGITS",
+    help="SD of the ability that a person keeps. Without it, the model's own differences, or 1.55.",
 )
 block_sd_option = click.option(
-    "--block-sd", type=float, metavar="LOGITS", help="SD of its change between their blocks. [default: 1.0]"
+    "--block-sd",
+    type=float,
+    metavar="LOGITS",
+    help="SD of its change between their blocks. Without it, the model's own differences, or 1.0.",
 )
 
 

@@ -20,29 +20,30 @@ from ._progress import stages
 @json_option
 def command(study: str, version: int | None, seed: int, as_json: bool) -> None:
     """Predict a study's mean results, as the console shows them."""
-    from ..planning.forecast import forecast, gaps
+    from ..planning.forecast import forecast
     from ..store.database import open_database
     from ..store.studies import stored_study
     from ..studies import load_study
+    from ..tasks import MEASURES
 
     loaded = stored_study(open_database(create=False), study, version) if version else load_study(study).study
     with stages() as progress:
-        means = forecast(loaded, seed, progress)
-    for note in (notes := gaps(loaded)):
+        prediction = forecast(loaded, seed, progress)
+    for note in prediction.notes:
         click.echo(note, err=as_json)
     if as_json:
-        print_json({"means": means, "notes": notes})
-    elif not means and not notes:
-        raise click.ClickException(f"{study} has no word-learning, betting or pointing block to predict.")
-    elif means:
+        print_json({"means": prediction.means, "notes": prediction.notes})
+    elif prediction.means:
         rows = [
             [
-                measure,
-                ", ".join([condition, *map(" ".join, split)]),
-                str(level or ""),
-                f"{value:.{1 if measure == 'bet' else 3}f}",
-                model,
+                each.measure,
+                ", ".join([each.condition, *map(" ".join, each.split)]),
+                str(each.level or ""),
+                f"{each.value:.3f}" if MEASURES[each.measure].scale == 1 else f"{each.value:.1f}",
+                each.model,
             ]
-            for measure, condition, level, value, model, split in means
+            for each in prediction.means
         ]
         print_columns(["measure", "condition", "frequency or age", "mean", "model"], rows, numeric=(2, 3))
+    elif not prediction.notes:
+        raise click.ClickException(f"{study} has no task with right answers to predict.")

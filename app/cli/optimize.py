@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     multiple=True,
     metavar="LEARNER",
     help="A learner's name or a .py file: one to teach it most, two to tell them apart. "
-    "Without it, the best predictor.",
+    "Without it, the default predictor.",
 )
 @param_option
 @click.option(
@@ -72,12 +72,12 @@ def _how_to_use(found: "Optimization", study: str, out: Path) -> str:
 
 
 def _print(found: "Optimization") -> None:
-    from ..planning.merits import RELIABILITY
-    from ..planning.optimizing import SIZES
+    from ..planning.discrimination import LARGE_SAMPLE
+    from ..planning.recovery import RELIABILITY
 
     def shown(value: float | None) -> str:
         if value is None:
-            return f"over {SIZES[-1]:,}"
+            return f"over {LARGE_SAMPLE:,}"
         return f"{value:.3f}" if found.goal == "learning" else f"{value:,.0f}"
 
     if found.goal == "learning":
@@ -85,7 +85,7 @@ def _print(found: "Optimization") -> None:
     else:
         click.echo(
             f"Participants needed for BIC to tell {' from '.join(found.models)} in {RELIABILITY:.0%} of "
-            "fresh experiments,\nwhichever is true, with both refitted to one condition alone:\n"
+            "fresh experiments,\nwhichever is true, with both fitted to one condition alone:\n"
         )
     rows = [
         [

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("study")
 @click.option(
-    "--model", metavar="LEARNER", help="A learner's name or a .py file. Without it, the best predictor."
+    "--model", metavar="LEARNER", help="A learner's name or a .py file. Without it, the default predictor."
 )
 @param_option
 @click.option(
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     "--baseline",
     type=float,
     metavar="ACCURACY",
-    help="The mean accuracy that you expect, in place of the model's. Children's word learning needs it.",
+    help="The mean accuracy that you expect, in place of the model's. A task with no model needs it.",
 )
 @click.option(
     "--participants",
@@ -87,25 +87,30 @@ def command(study: str, out: Path | None, as_json: bool, **options: Any) -> None
 
 
 def _print(power: "Power") -> None:
-    plan, (first, second), digits = power.analysis, power.means, 1 if power.analysis.measure == "bet" else 3
+    from ..tasks import MEASURES
+
+    analysis, (first, second) = power.analysis, power.means
+    digits = 3 if MEASURES[analysis.measure or ""].scale == 1 else 1
     error = f" ± {power.effect_error:.{digits}f}" if round(power.effect_error, digits) else ""
     click.echo(
-        f"Planned test: {plan.compare} against {plan.against or 'chance'} "
-        f"({plan.test}, {plan.alternative}, alpha {plan.alpha:g}).\n"
-        f"True {plan.measure} with {power.model}: {first:.{digits}f} against {second:.{digits}f}, "
+        f"Planned test: {analysis.compare} against {analysis.against or 'chance'} "
+        f"({analysis.test}, {analysis.alternative}, alpha {analysis.alpha:g}).\n"
+        f"True {analysis.measure} with {power.model}: {first:.{digits}f} against {second:.{digits}f}, "
         f"a difference of {power.effect:.{digits}f}{error}.\n"
         f"{power.experiments:,} experiments; {power.minutes:g} minutes a person; "
         f"{power.excluded:.1%} excluded.\n"
     )
     costed = power.samples[0].cost is not None
     header = ["participants", "power" if power.effect else "false positives", "MC error", "recruited"]
-    rows = [
-        [f"{n:,}", f"{share:.1%}", f"± {spread:.1%}", f"{recruited:,}"]
-        + [f"{cost or 0:,.2f}"] * costed
-        + ["planned" * (n == plan.participants)]
-        for n, share, spread, recruited, cost in power.samples
-    ]
-    print_columns([*header, *["cost"] * costed, ""], rows, numeric=range(4 + costed))
+    if costed:
+        header.append("cost")
+    rows = []
+    for each in power.samples:
+        row = [f"{each.participants:,}", f"{each.power:.1%}", f"± {each.error:.1%}", f"{each.recruited:,}"]
+        if costed:
+            row.append(f"{each.cost:,.2f}")
+        rows.append([*row, "planned" if each.participants == analysis.participants else ""])
+    print_columns([*header, ""], rows, numeric=range(len(header)))
     goal = f"{100 * power.target:g}% power"
     if needed := power.needed:
         low, high = (each or "more" for each in power.needed_range)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     multiple=True,
     metavar="LEARNER",
     help="A learner's name or a .py file, or all; repeat for more. "
-    "Without it, the paper's three and the best predictor.",
+    "Without it, the paper's three and the default predictor.",
 )
 @param_option
 @click.option(
@@ -34,17 +34,16 @@ if TYPE_CHECKING:
 @click.option(
     "--data-sets",
     type=click.IntRange(3, 1000),
-    default=50,
+    default=20,
     show_default=True,
     help="How many each learner generates.",
 )
 @click.option(
     "--likelihood",
     type=click.Choice(["accuracy", "choice"], case_sensitive=False),
-    default="accuracy",
-    show_default=True,
-    help="Fit whether each response was right, or which object was picked.",
+    help="As for fit: which object was picked (the default), or whether each response was right.",
 )
+@click.option("--pooled", is_flag=True, help="As for fit: treat everyone alike, which is quicker.")
 @person_sd_option
 @block_sd_option
 @click.option(
@@ -70,7 +69,7 @@ def command(study: str, models: tuple[str, ...], out: Path | None, as_json: bool
 
 
 def _print(recovery: "Recovery") -> None:
-    from ..planning.merits import RELIABILITY
+    from ..planning.recovery import RELIABILITY
 
     each_has = f"{recovery.data_sets} data sets of {recovery.participants:,} participants from each learner"
     if len(recovery.models) > 1:

@@ -1,5 +1,6 @@
 """Power against sample size, the confusion matrix, and true against fitted parameters."""
 
+from math import ceil
 from pathlib import Path
 from textwrap import fill
 
@@ -23,9 +24,9 @@ def save(figure: Figure, path: Path) -> None:
 @styled()
 def power_figure(power: Power) -> Figure:
     figure = Figure(figsize=(6, 4), dpi=200, layout="constrained")
-    sizes, shares, errors = np.array([sample[:3] for sample in power.curve]).T
-    plan, last = power.analysis, power.curve[-1]
-    title = f"{plan.compare} against {plan.against or 'chance'}"
+    sizes, shares, errors = np.array([(each.participants, each.power, each.error) for each in power.curve]).T
+    analysis, last = power.analysis, power.curve[-1]
+    title = f"{analysis.compare} against {analysis.against or 'chance'}"
     title += f"\ntrue difference {power.effect:.3g}, {power.model}"
     axes = figure.add_subplot(
         xlim=(0, sizes[-1]), ylim=(0, 1.02 if power.effect else max(0.2, shares.max() + 0.05))
@@ -37,7 +38,7 @@ def power_figure(power: Power) -> Figure:
     band = (shares - 1.96 * errors, shares + 1.96 * errors)
     axes.fill_between(sizes, *band, color=ACCENT, alpha=0.25, lw=0, label="95% Monte Carlo interval")
     axes.plot(sizes, shares, color=ACCENT)
-    line = power.target if power.effect else plan.alpha
+    line = power.target if power.effect else analysis.alpha
     axes.axhline(line, label=f"{'Target' if power.effect else 'Nominal rate'}, {100 * line:g}%", **CHANCE)
     if needed := power.needed:
         axes.plot(
@@ -72,7 +73,7 @@ def confusion_figure(recovery: Recovery) -> Figure:
 @styled()
 def parameters_figure(recovery: Recovery) -> Figure:
     across = max(1, min(_ACROSS, len(recovery.parameters)))
-    down = max(1, -(-len(recovery.parameters) // across))
+    down = max(1, ceil(len(recovery.parameters) / across))
     figure = Figure(figsize=(0.4 + 2.2 * across, 0.3 + 2.2 * down), dpi=150, layout="constrained")
     figure.supxlabel("True value")
     figure.supylabel("Fitted value")

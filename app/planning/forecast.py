@@ -3,45 +3,35 @@
 from collections import defaultdict
 from statistics import fmean
 
-from ..planned import Measure
 from ..progress import Progress
-from ..store.console.forecasts import Predicted
+from ..store.console.forecasts import Predicted, Prediction
 from ..studies import Study
-from ..studies.scoring import in_study
-from ..tasks.base import ScoredTrial, Split
-from .expectations import SCALES, Models, adults_notes, affordable_people, draw_until, expected_trials
+from ..studies.scoring import mean_scores
+from .predictions import Models, affordable_participants, draw_until, predict_participants
 
-_LEVELS = {"accuracy": "frequency", "choice": "age_years"}
-
-
-def gaps(study: Study) -> list[str]:
-    """What a forecast leaves out, and why."""
-    return adults_notes(study, "So their word learning has no forecast.")
+_STEPS, _MOST_PARTICIPANTS = 40_000, 400
 
 
-def forecast(study: Study, seed: int, progress: Progress) -> list[Predicted]:
-    """Means over imagined participants, in the cells that the console plots. See `gaps` for what it lacks."""
-    models = Models.chosen(None, {}, "accuracy")
-    cells: dict[tuple[Measure, str, Split, int | None], list[float]] = defaultdict(list)
-    people = affordable_people(study, models, 40_000, 200)
-    for trials in draw_until([], people, expected_trials(study, models, seed), progress):
-        blocks = study.block_of_each_plan(study.levels_in(trials[0].columns)) if trials else []
-        for measure, place, columns, mean, _ in trials:
-            if not (study.children and measure == "accuracy"):
-                condition, level = columns["condition"], columns.get(_LEVELS.get(measure, ""))
-                cell = columns | {
-                    "stage": "test",
-                    "phase": "test",
-                    "cue": "",
-                    "word": str(columns.get("word")),
-                }
-                split = in_study(study, blocks[place], [ScoredTrial(measure, 0, 0, cell)], {})[0].split
-                cells[measure, condition, split, level].append(mean)
-    conditions = [name for block in study.block for name in getattr(block, "conditions", ())]
-    means = [
-        Predicted(measure, condition, level, SCALES[measure] * fmean(values), models.name(measure), split)
-        for (measure, condition, split, level), values in cells.items()
+def forecast(study: Study, seed: int, progress: Progress) -> Prediction:
+    """Means over simulated participants, in the cells that the console plots."""
+    models = Models.for_measure()
+    how_many = affordable_participants(study, models, _STEPS, _MOST_PARTICIPANTS)
+    participants = draw_until([], how_many, predict_participants(study, models, seed), progress)
+    cells: dict[Predicted, list[float]] = defaultdict(list)
+    for participant in participants:
+        known = [each for each in participant.trials if each.model]
+        model_of = {each.trial.measure: each.model or "" for each in known}
+        for measure, condition, level, value, split in mean_scores(each.trial for each in known):
+            cells[Predicted(measure, condition, level, 0, model_of[measure], split)].append(value)
+
+    conditions = [name for block in study.block for name in block.condition_names()]
+    means = [cell._replace(value=fmean(values)) for cell, values in cells.items()]
+    means.sort(key=lambda each: (conditions.index(each.condition), each.measure, each.split, each.level or 0))
+    unknown = {
+        each.trial.columns["condition"] for one in participants for each in one.trials if not each.model
+    }
+    notes = [
+        f"No model knows the task of some trials of {name}, so they have no forecast."
+        for name in sorted(unknown)
     ]
-    return sorted(
-        means, key=lambda mean: (conditions.index(mean.condition), mean.measure, mean.split, mean.level or 0)
-    )
+    return Prediction(means=means, notes=notes)

@@ -1,7 +1,7 @@
 """How often the planned test rejects in whole simulated experiments, by sample size."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist, fmean
 from typing import NamedTuple
@@ -10,32 +10,35 @@ import numpy as np
 
 from ..analysis.reporting.statistics.t_tests import TTest, planned_test
 from ..errors import InputError
-from ..models import Learner
+from ..models import DEFAULT_LEARNER, Learner
 from ..models.learner import Floats
 from ..planned import PlannedAnalysis
 from ..progress import Progress
-from ..simulation import Differences
+from ..simulation import REALISTIC, Differences
 from ..studies import Study
+from ..tasks.base import ACCURACY
+from ..wording import column_name
 from .contrast import Contrast
-from .expectations import (
-    FITTED_TO_ADULTS,
+from .population import Experiments, Population
+from .predictions import (
     Models,
-    Scored,
-    affordable_people,
+    Predictions,
+    affordable_participants,
     at_baseline,
     draw_until,
-    expected_trials,
+    predict_participants,
 )
-from .population import Population
 
 MOST_PARTICIPANTS = 5000
-MOST_PLANS = 1200
-_FIRST_PLANS = 120
+LARGEST_POPULATION = 1200
+_FIRST_POPULATION = 120
+_STEPS = 100_000
 _TRIALS_AT_ONCE = 1_000_000
+NO_MODEL = "no model"
 _ROUND_SIZES = (4, 6, 8, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000)
 
 
-class Sample(NamedTuple):
+class SampleSize(NamedTuple):
     """`participants` finish and are kept, out of `recruited`. `error` is the Monte Carlo standard error."""
 
     participants: int
@@ -58,127 +61,142 @@ class Power:
     excluded: float
     minutes: float
     experiments: int
-    samples: list[Sample]
-    curve: list[Sample]
+    samples: list[SampleSize]
+    curve: list[SampleSize]
     target: float
-    needed: Sample | None
+    needed: SampleSize | None
     needed_range: tuple[int | None, int | None]
     notes: list[str]
 
 
-def estimate_power(
-    study: Study,
-    *,
-    model: str | Learner | None,
-    params: Mapping[str, float] | None,
-    effect: float | None,
-    baseline: float | None,
-    participants: Sequence[int],
-    target: float,
-    hourly_rate: float | None,
-    fee: float | None,
-    lost: float,
-    experiments: int,
-    differences: Differences,
-    seed: int,
-    progress: Progress,
-) -> Power:
-    """`effect` replaces the model's difference, with 0 for none, and `baseline` its mean accuracy.
+@dataclass(frozen=True)
+class PowerOptions:
+    """The arguments of `daxlab.power`, which documents them."""
 
-    `lost` is the share of people who are paid but excluded for reasons that no model predicts, such as
-    attention checks. `fee` is the recruiter's, as a share of what people are paid.
-    """
-    plan = _checked(study, participants, target, hourly_rate, fee, lost, experiments)
-    assert plan.measure
-    says_accuracy = baseline is not None or params or (effect is not None and not plan.against)
-    if study.children and plan.measure == "accuracy" and not says_accuracy:
-        raise InputError(f"{FITTED_TO_ADULTS} Give the mean accuracy that you expect with --baseline.")
-    if baseline is not None and plan.measure != "accuracy":
-        raise InputError(f"--baseline is an accuracy in word learning. For a {plan.measure}, give --effect.")
-    models, random = Models.chosen(model, params or {}, plan.measure), np.random.default_rng(seed)
-    people = _enough_people(study, plan, models, effect is not None, seed, progress)
-    if baseline is not None:
-        people = at_baseline(people, baseline)
-    population = Population(people, plan, study.exclude.at_chance, differences, effect)
-    first, second, error = (population.scale * each for each in population.expected())
-    notes = _notes(study, plan, lost, first - second if effect is None else None)
-    if hourly_rate is not None and fee is None:
-        notes.append("The cost is participants' pay alone. Add your recruiter's share of it with --fee.")
-    effect = population.effect
-    largest = 0 if participants or effect == 0 else _far_enough(population, plan, target, random)
-    largest = max(largest, *participants or (plan.participants or 0, 100 if effect == 0 else 20))
-    shown = sorted(set(participants)) or _round_sizes(largest, plan.participants)
+    model: str | Learner | None
+    params: Mapping[str, float]
+    effect: float | None
+    baseline: float | None
+    participants: Sequence[int]
+    target: float
+    hourly_rate: float | None
+    fee: float | None
+    lost: float
+    experiments: int
+    differences: Differences | None
+    seed: int
+
+
+def estimate_power(study: Study, options: PowerOptions, progress: Progress) -> Power:
+    analysis, random = _checked(study, options), np.random.default_rng(options.seed)
+    participants = _simulated_participants(study, analysis, options, progress)
+    population = Population(
+        participants, analysis, study.exclude.at_chance, options.differences or REALISTIC, options.effect
+    )
+    truth, scale = population.truth, population.scale
+
+    if options.participants:
+        largest = max(options.participants)
+    elif truth.difference:
+        largest = max(_ample_size(population, options.target, random), analysis.participants or 0, 20)
+    else:
+        largest = max(analysis.participants or 0, 100)
+    shown = sorted(set(options.participants)) or _round_sizes(largest, analysis.participants)
     sizes = sorted({*np.geomspace(2, largest, 50).round().astype(int).tolist(), *shown})
-    shares, at_chance = _rejections(population, plan, sizes, experiments, random, progress)
-    kept, pay = (1 - at_chance) * (1 - lost), _pay(study, people, hourly_rate)
+    shares, at_chance = _rejections(population, sizes, options.experiments, random, progress)
+    kept, pay = (1 - at_chance) * (1 - options.lost), _pay(study, participants, options.hourly_rate)
 
-    def sample(size: int) -> Sample:
+    def with_size(size: int) -> SampleSize:
         share, recruited = float(np.interp(size, sizes, shares)), math.ceil(size / kept - 1e-9)
-        cost = None if pay is None else round(recruited * pay * (1 + (fee or 0)), 2)
-        return Sample(size, share, math.sqrt(share * (1 - share) / experiments), recruited, cost)
+        cost = None if pay is None else round(recruited * pay * (1 + (options.fee or 0)), 2)
+        return SampleSize(size, share, math.sqrt(share * (1 - share) / options.experiments), recruited, cost)
 
-    needed = least_size(sizes, shares, target)
-    # The sample goes with 1 over the effect squared, and so is twice as loose.
-    looseness = 2 * error / abs(first - second) if effect is None else 0
+    needed = least_size(sizes, shares, options.target)
+    models = (
+        each.model for one in participants for each in one.trials if each.trial.measure == analysis.measure
+    )
     return Power(
-        study.name,
-        plan,
-        models.name(plan.measure),
-        (first, second),
-        first - second if effect is None else effect,
-        error if effect is None else 0.0,
-        1 - kept,
-        study.minutes,
-        experiments,
-        [sample(size) for size in shown],
-        [sample(size) for size in sizes],
-        target,
-        sample(needed) if needed else None,
-        _needed_range(sizes, shares, target, experiments, looseness),
-        notes,
+        study=study.name,
+        analysis=analysis,
+        model=next(filter(None, models), NO_MODEL) if population.has_model else NO_MODEL,
+        means=(truth.compare * scale, truth.against * scale),
+        effect=truth.difference * scale if options.effect is None else options.effect,
+        effect_error=truth.error * scale,
+        excluded=1 - kept,
+        minutes=study.minutes,
+        experiments=options.experiments,
+        samples=[with_size(size) for size in shown],
+        curve=[with_size(size) for size in sizes],
+        target=options.target,
+        needed=with_size(needed) if needed else None,
+        needed_range=_needed_range(sizes, shares, options, _relative_error_of_size(population)),
+        notes=[*_notes_on_costs(study, options), *_notes_on_effect(study, population, options)],
     )
 
 
-def _enough_people(
-    study: Study, plan: PlannedAnalysis, models: Models, effect_is_given: bool, seed: int, progress: Progress
-) -> list[list[Scored]]:
-    """Drawing plans is most of the work, so the first few say how many are needed."""
-    most, coming = affordable_people(study, models, 200_000, MOST_PLANS), expected_trials(study, models, seed)
-    people = draw_until([], min(most, _FIRST_PLANS), coming, progress)
-    needed = Contrast(people, plan, False).plans_needed(effect_is_given)
-    return draw_until(people, math.ceil(min(most, needed)), coming, progress)
-
-
-def _checked(
-    study: Study,
-    sizes: Sequence[int],
-    target: float,
-    rate: float | None,
-    fee: float | None,
-    lost: float,
-    experiments: int,
-) -> PlannedAnalysis:
-    if not study.analysis:
+def _checked(study: Study, options: PowerOptions) -> PlannedAnalysis:
+    analysis = study.analysis
+    if not analysis or not analysis.compare:
+        lack = (
+            "plans only a formula, and power is for one contrast" if analysis else "has no planned analysis"
+        )
         raise InputError(
-            f"{study.name} has no planned analysis to find the power of. Add one to its file, such as:\n\n"
+            f"{study.name} {lack}. Add the contrast that matters most to its file, such as:\n\n"
             '[analysis]\ncompare = { condition = "one" }\nagainst = { condition = "another" }'
         )
-    sizes = sizes or [study.analysis.participants or 2]
+    sizes = options.participants or [analysis.participants or 2]
     for valid, rule in (
         (
             2 <= min(sizes) <= max(sizes) <= MOST_PARTICIPANTS,
             f"Samples have 2 to {MOST_PARTICIPANTS:,} people",
         ),
-        (0 < target < 1, "The target power lies between 0 and 1"),
-        (0 <= (rate or 0) < math.inf, "The hourly rate is a number from 0 up"),
-        (0 <= (fee or 0) <= 1, "The fee is a share of pay from 0 to 1, so 25% is 0.25"),
-        (fee is None or rate is not None, "A fee is a share of pay, so give --hourly-rate too"),
-        (0 <= lost < 1, "The share lost is at least 0 and under 1"),
-        (experiments >= 1, "At least one experiment is needed"),
+        (0 < options.target < 1, "The target power lies between 0 and 1"),
+        (0 <= (options.hourly_rate or 0) < math.inf, "The hourly rate is a number from 0 up"),
+        (0 <= (options.fee or 0) <= 1, "The fee is a share of pay from 0 to 1, so 25% is 0.25"),
+        (
+            options.fee is None or options.hourly_rate is not None,
+            "A fee is a share of pay, so give --hourly-rate too",
+        ),
+        (0 <= options.lost < 1, "The share lost is at least 0 and under 1"),
+        (options.experiments >= 1, "At least one experiment is needed"),
     ):
         if not valid:
             raise InputError(f"{rule}.")
-    return study.analysis
+    return analysis
+
+
+def _selected_columns(analysis: PlannedAnalysis) -> set[str]:
+    return {column for side in (analysis.compare, analysis.against) if side for column in side.columns}
+
+
+def _simulated_participants(
+    study: Study, analysis: PlannedAnalysis, options: PowerOptions, progress: Progress
+) -> list[Predictions]:
+    """Simulating them is most of the work, so the first few say how many are needed."""
+    assert analysis.measure
+    models = Models.for_measure(
+        analysis.measure,
+        options.model,
+        options.params,
+        options.differences,
+        always_forwards="previous_correct" in _selected_columns(analysis),
+    )
+    coming = predict_participants(study, models, options.seed)
+    most = affordable_participants(study, models, _STEPS, LARGEST_POPULATION)
+    first = draw_until([], min(most, _FIRST_POPULATION), coming, progress)
+
+    contrast = Contrast(first, analysis, at_chance=False)
+    has_extensions = any(each.trial.extensions for one in first for each in one.main(analysis.measure))
+    if options.baseline is not None and has_extensions:
+        raise InputError(f"--baseline is a mean accuracy. For a {analysis.measure}, give --effect.")
+    says_accuracy = options.baseline is not None or (options.effect is not None and not analysis.against)
+    if not contrast.has_model and not says_accuracy:
+        raise InputError("No model knows this task. Give the mean accuracy that you expect with --baseline.")
+    needed = contrast.participants_needed(effect_is_given=options.effect is not None)
+    participants = draw_until(first, math.ceil(min(most, needed)), coming, progress)
+    if options.baseline is None:
+        return participants
+    return at_baseline(participants, analysis.measure, options.baseline)
 
 
 def least_size(sizes: Sequence[int], shares: Floats, target: float) -> int | None:
@@ -191,29 +209,37 @@ def least_size(sizes: Sequence[int], shares: Floats, target: float) -> int | Non
     return math.ceil(np.interp(target, shares[last : last + 2], sizes[last : last + 2]) - 1e-9)
 
 
+def _relative_error_of_size(population: Population) -> float:
+    """The sample that is needed goes with the variance between participants, over the effect squared."""
+    truth = population.truth
+    of_effect = 2 * truth.error / abs(truth.difference) if truth.difference else 0
+    of_variance = math.sqrt(2 / population.fewest_on_a_side) if population.is_simulated.any() else 0
+    return math.hypot(of_effect, of_variance)
+
+
 def _needed_range(
-    sizes: Sequence[int], shares: Floats, target: float, experiments: int, looseness: float
+    sizes: Sequence[int], shares: Floats, options: PowerOptions, relative_error: float
 ) -> tuple[int | None, int | None]:
-    """A 95% range, for so few experiments and for a relative standard error of `looseness` besides."""
-    margin = 1.96 * math.sqrt(target * (1 - target) / experiments)
+    """A 95% range, for so few experiments and for the error in the population besides."""
+    target = options.target
+    margin = 1.96 * math.sqrt(target * (1 - target) / options.experiments)
     low, needed, high = (least_size(sizes, shares, target + each) for each in (-margin, 0, margin))
     if not (low and needed):
         return low, high
-    besides = 1.96 * looseness * needed
+    besides = 1.96 * relative_error * needed
     return (
         max(2, round(needed - math.hypot(needed - low, besides))),
-        high and round(needed + math.hypot(high - needed, besides)),
+        round(needed + math.hypot(high - needed, besides)) if high else None,
     )
 
 
-def _far_enough(
-    population: Population, plan: PlannedAnalysis, target: float, random: np.random.Generator
-) -> int:
+def _ample_size(population: Population, target: float, random: np.random.Generator) -> int:
     """A sample size well past the needed one, by the normal approximation."""
-    size, quantile = min(50_000, 4 * _TRIALS_AT_ONCE // population.mean.shape[1]), NormalDist().inv_cdf
-    t = _test_of_first(size, plan, *population.experiments(random, 1, size)[:2]).t[0]
-    t = {"two-sided": abs(t), "greater": t, "less": -t}[plan.alternative]
-    wanted = quantile(1 - plan.alpha / 2) + quantile(max(0.97, (1 + target) / 2))
+    analysis, quantile = population.analysis, NormalDist().inv_cdf
+    size = min(50_000, 4 * _TRIALS_AT_ONCE // population.mean.shape[1])
+    t = _test_of_first(size, analysis, population.experiments(random, 1, size)).t[0]
+    t = {"two-sided": abs(t), "greater": t, "less": -t}[analysis.alternative]
+    wanted = quantile(1 - analysis.alpha / 2) + quantile(max(0.97, (1 + target) / 2))
     roughly = size * (wanted / t) ** 2 + 4 if t > 0 else math.inf
     return next((each for each in _ROUND_SIZES if each >= roughly), _ROUND_SIZES[-1])
 
@@ -223,58 +249,69 @@ def _round_sizes(largest: int, planned: int | None) -> list[int]:
 
 
 def _rejections(
-    population: Population,
-    plan: PlannedAnalysis,
-    sizes: Sequence[int],
-    experiments: int,
-    random: np.random.Generator,
-    progress: Progress,
+    population: Population, sizes: Sequence[int], total: int, random: np.random.Generator, progress: Progress
 ) -> tuple[Floats, float]:
-    """The share of rejections after the first so many people, and the share of people excluded."""
+    """In `total` experiments: the share that reject at each size, and the share of participants replaced."""
+    analysis = population.analysis
     at_once = max(1, _TRIALS_AT_ONCE // (sizes[-1] * population.mean.shape[1]))
-    rejections, excluded = np.zeros(len(sizes)), 0
-    for done in range(0, experiments, at_once):
-        progress("Running experiments", done, experiments)
-        first, second, replaced = population.experiments(random, min(at_once, experiments - done), sizes[-1])
-        rejections += [(_test_of_first(n, plan, first, second).p < plan.alpha).sum() for n in sizes]
-        excluded += replaced
-    return rejections / experiments, excluded / (excluded + experiments * sizes[-1])
+    rejections, replaced = np.zeros(len(sizes)), 0
+    for done in range(0, total, at_once):
+        progress("Running experiments", done, total)
+        experiments = population.experiments(random, min(at_once, total - done), sizes[-1])
+        rejections += [
+            (_test_of_first(size, analysis, experiments).p < analysis.alpha).sum() for size in sizes
+        ]
+        replaced += experiments.replaced
+    return rejections / total, replaced / (replaced + total * sizes[-1])
 
 
-def _test_of_first(places: int, plan: PlannedAnalysis, first: Floats, second: Floats) -> TTest:
-    return planned_test(plan, *(side[:, :places].reshape(len(side), -1) for side in (first, second)))
+def _test_of_first(places: int, analysis: PlannedAnalysis, experiments: Experiments) -> TTest:
+    sides = (experiments.first, experiments.second)
+    return planned_test(analysis, *(side[:, :places].reshape(len(side), -1) for side in sides))
 
 
-def _pay(study: Study, people: Sequence[Sequence[Scored]], hourly_rate: float | None) -> float | None:
+def _pay(study: Study, participants: Sequence[Predictions], hourly_rate: float | None) -> float | None:
     if hourly_rate is None:
         return None
-    right = fmean(sum(trial.mean for trial in trials if trial.measure == "accuracy") for trials in people)
+    right = fmean(sum(each.mean for each in participant.main(ACCURACY.name)) for participant in participants)
     return hourly_rate * study.minutes / 60 + (study.bonus.amount(round(right)) if study.bonus else 0)
 
 
-def _notes(study: Study, plan: PlannedAnalysis, lost: float, predicted: float | None) -> list[str]:
-    notes = []
+def _notes_on_costs(study: Study, options: PowerOptions) -> Iterator[str]:
     rules = [name for name in study.exclude.model_dump(exclude_defaults=True) if name != "at_chance"]
-    if rules and not lost:
-        notes.append(
-            f"The cost leaves out people excluded by [exclude] {', '.join(rules)}. Give a share with --lost."
+    if rules and not options.lost:
+        names = ", ".join(rules)
+        yield f"The cost leaves out people excluded by [exclude] {names}. Give a share with --lost."
+    if options.hourly_rate is not None and options.fee is None:
+        yield "The cost is participants' pay alone. Add your recruiter's share of it with --fee."
+
+
+def _notes_on_effect(study: Study, population: Population, options: PowerOptions) -> Iterator[str]:
+    analysis, difference = population.analysis, population.truth.difference
+    questions = {column_name(name) for block in study.block for name in block.questions_asked()}
+    if analysis.least_rt_ms:
+        yield "No simulated response is quicker than least_rt_ms."
+    if analysis.formula:
+        yield "This is the power of the planned t-test, and not of the formula."
+    if answers := sorted(questions & _selected_columns(analysis)):
+        yield f"Simulated participants answer {', '.join(answers)} at random. Unequal groups need more."
+    is_for_adults = (
+        options.model not in (None, "default", DEFAULT_LEARNER) and analysis.measure == ACCURACY.name
+    )
+    if study.children and is_for_adults and options.baseline is None and not options.params:
+        yield "This learner's defaults were fitted to adults. Give children's mean accuracy with --baseline."
+    if options.effect is not None:
+        return
+    if not difference:
+        margin = 3 * population.predicted.error * population.scale
+        beyond = f" of more than {margin:.2g}" if margin > 1e-6 else ""
+        yield f"The model predicts no difference{beyond} here. Give the one that you expect with --effect."
+    elif difference * {"two-sided": 0, "greater": 1, "less": -1}[analysis.alternative] < 0:
+        yield "The model predicts the opposite of the one-sided hypothesis."
+    elif population.has_model:
+        yield "The effect is a model's. Before you pay, also try the smallest --effect that would matter."
+    if analysis.against and analysis.measure == ACCURACY.name and population.has_model:
+        yield (
+            "Learners see trials, choices, feedback and at most whether someone is a child. They are blind "
+            "to timing, stimuli, texts, answers and age in years."
         )
-    if plan.least_rt_ms:
-        notes.append("No simulated response is quicker than least_rt_ms.")
-    if predicted is None:
-        return notes
-    if abs(predicted) < 1e-9:
-        notes.append(
-            "The model predicts no difference here. For power, give the one you expect with --effect."
-        )
-    elif predicted * {"two-sided": 0, "greater": 1, "less": -1}[plan.alternative] < 0:
-        notes.append("The model predicts the opposite of the one-sided hypothesis.")
-    else:
-        notes.append(
-            "The effect is a model's. Before you pay, also try the smallest --effect that would matter."
-        )
-    if plan.against and plan.measure == "accuracy":
-        notes.append(
-            "Learners see only trial orders and choices, and are blind to timing, stimuli and texts."
-        )
-    return notes

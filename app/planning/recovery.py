@@ -1,32 +1,34 @@
-"""Whether a study's data would tell learners apart, and give back their parameters."""
+"""Model and parameter recovery: whether a study's data would tell learners apart, and give back their
+parameters."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.old_fitting.likelihoods import Likelihood
+from ..analysis.fitting import Fit, FitOptions, Sample, fit_samples
 from ..errors import InputError
-from ..models import DEFAULT_LEARNER, PAPER_LEARNERS, Learner, learner_names
+from ..models import DEFAULT_LEARNER, PAPER_LEARNERS, Learner, learner_names, pack
 from ..models.learner import Floats
 from ..progress import Progress
 from ..simulation import Differences
 from ..studies import Study
-from ..tasks.word_learning import WordLearning
-from .contest import Contest
-from .entrants import Entrant, entrants
-from .expectations import adults_notes
-from .people import Person, lesson_of, recruits
+from ..wording import count
+from .candidates import Candidate, candidate_models, notes_on_children
+from .enrolment import Enrolled, simulate_enrolment
 from .power import MOST_PARTICIPANTS
+from .predictor import Predictor
+
+RELIABILITY = 0.8
+"""The share of its own data sets that a learner must win to count as recovered."""
 
 USUAL_PARTICIPANTS = 60
-_REACH = 0.2
+_PARAMETERS_WITHIN = 0.2
 _ACCURACY_WITHIN = 0.15
 _DISTINCT_STEPS = 1200
-_WORK = 30_000_000
 
 
 class Recovered(NamedTuple):
@@ -49,7 +51,8 @@ class Recovery:
     participants: int
     distinct_plans: int
     data_sets: int
-    likelihood: Likelihood
+    likelihood: str
+    pooled: bool
     models: list[str]
     confusion: list[list[float]]
     parameters: list[Recovered]
@@ -63,40 +66,52 @@ def recover_learners(
     params: Mapping[str, float] | None,
     participants: int | None,
     data_sets: int,
-    likelihood: Likelihood,
-    differences: Differences,
+    fit_options: FitOptions,
+    differences: Differences | None,
     seed: int,
     progress: Progress,
 ) -> Recovery:
     """Each learner generates `data_sets` experiments, at parameters around `params` or its defaults."""
-    if not any(isinstance(block, WordLearning) for block in study.block):
-        raise InputError(f"{study.name} has no word-learning block, and so no learners to tell apart.")
     planned = study.analysis.participants if study.analysis else study.target_sample
     size = participants or planned or USUAL_PARTICIPANTS
     if not (1 <= size <= MOST_PARTICIPANTS and data_sets >= 3):
         raise InputError(f"Recovery takes 1 to {MOST_PARTICIPANTS:,} participants, and 3 data sets or more.")
-    field = entrants(_named(models), params or {})
-    people, random = _distinct_people(study, size, seed), np.random.default_rng(seed)
-    contest = Contest(
-        [[lesson_of(plan.episode().trials, True) for plan in each.learning] for each in people], likelihood
+    enrolments, random = _distinct_enrolments(study, size, seed), np.random.default_rng(seed)
+    candidates = candidate_models(_named(models), params or {})
+
+    confusion, recovered = [], []
+    for row, generator in enumerate(candidates):
+        points = _plausible_points(generator, enrolments, data_sets, random)
+        samples = []
+        for point in points:
+            progress(f"Simulating {generator.learner.name}", len(samples), data_sets)
+            samples.append(simulate_sample(generator.predictor(point, differences), enrolments, size, random))
+        fits = [fit_samples(each.learner, samples, fit_options, progress=progress) for each in candidates]
+        winners = np.argmin([[fit.bic for fit in of_learner] for of_learner in fits], axis=0)
+        confusion.append((np.bincount(winners, minlength=len(candidates)) / data_sets).tolist())
+        recovered += _recovered(generator, points, fits[row])
+    return Recovery(
+        study=study.name,
+        participants=size,
+        distinct_plans=len(enrolments),
+        data_sets=data_sets,
+        likelihood=fit_options.chosen_likelihood,
+        pooled=fit_options.pooled,
+        models=[each.learner.name for each in candidates],
+        confusion=confusion,
+        parameters=recovered,
+        notes=notes_on_children(study, candidates, params or {}),
     )
-    truths, counts = [], []
-    for done, entrant in enumerate(field):
-        progress(f"Simulating {entrant.learner.name}", done, len(field))
-        points, chances = _plausible(contest, entrant, data_sets, random)
-        truths.append(points)
-        counts += [contest.data_set(each, [size], differences, random) for each in chances]
-    fits = contest.fit(field, np.vstack(counts), _WORK, seed + 1, progress)
-    winners = np.argmin([fit.bic for fit in fits], axis=0).reshape(len(field), data_sets)
-    recovered = [
-        each
-        for at, entrant in enumerate(field)
-        for each in _recovered(entrant, truths[at], fits[at].points[at * data_sets : (at + 1) * data_sets])
-    ]
-    confusion = [(np.bincount(row, minlength=len(field)) / data_sets).tolist() for row in winners]
-    names = [entrant.learner.name for entrant in field]
-    notes = [] if params else adults_notes(study, "Set the learners' parameters to suit children.")
-    return Recovery(study.name, size, len(people), data_sets, likelihood, names, confusion, recovered, notes)
+
+
+def simulate_sample(
+    predictor: Predictor, enrolments: Sequence[Enrolled], size: int, random: np.random.Generator
+) -> Sample:
+    """So many different participants, who take these plans in turn."""
+    seeds = random.integers(2**48, size=size).tolist()
+    return Sample.of(
+        [predictor.answered_episodes(each, seed) for each, seed in zip(cycle(enrolments), seeds)]
+    )
 
 
 def _named(models: Sequence[str | Learner]) -> list[str | Learner]:
@@ -106,45 +121,70 @@ def _named(models: Sequence[str | Learner]) -> list[str | Learner]:
     return [each for model in models for each in (learner_names() if model == "all" else [model])]
 
 
-def _distinct_people(study: Study, size: int, seed: int) -> list[Person]:
-    """The first few recruits, who have the conditions in the same shares as the whole sample."""
-    people = list(islice(recruits(study, seed), min(size, max(60, 2 * len(list(study.arms()))))))
-    tallies = [Counter(plan.condition for plan in person.learning) for person in people]
-    if not (names := sorted(set().union(*tallies))):
-        raise InputError(f"None of the first {size} participants has a word-learning block. Ask for more.")
-    so_far = np.cumsum([[tally[name] for name in names] for tally in tallies], axis=0)
-    steps = np.cumsum([sum(plan.step_count for plan in person.learning) for person in people])
-    least = min(
-        max(int(steps.searchsorted(_DISTINCT_STEPS)), int(so_far.all(axis=1).argmax())), len(people) - 1
-    )
-    shares = so_far / np.arange(1, len(people) + 1)[:, None]
-    unevenness = np.abs(shares - shares[-1]).max(axis=1)[least : 2 * least + 2].round(2)
-    return people[: least + unevenness.argmin() + 1]
+def _distinct_enrolments(study: Study, size: int, seed: int) -> list[Enrolled]:
+    """The first few, who have the conditions in the same shares as the whole sample.
 
-
-def _plausible(
-    contest: Contest, entrant: Entrant, how_many: int, random: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """Parameters near the centre, preferring those that leave accuracy near it too, and their predictions."""
-    points = np.vstack([entrant.centre, entrant.near(random, 3 * how_many, _REACH)])
-    seed = int(random.integers(2**63))
-    accuracy = contest.chances(entrant, points, seed, people=64)[:, contest.right].mean(axis=1)
-    beyond = np.maximum(np.abs(accuracy[1:] - accuracy[0]), _ACCURACY_WITHIN)
-    chosen = 1 + beyond.argsort(kind="stable")[:how_many]
-    return points[chosen], contest.chances(entrant, points[chosen], seed)
-
-
-def _recovered(entrant: Entrant, true: Floats, fitted: Floats) -> list[Recovered]:
-    values, found = entrant.values(true).T, entrant.values(fitted).T
-    return [
-        Recovered(
-            entrant.learner.name,
-            parameter.name,
-            parameter.scale == "log",
-            float(np.corrcoef(true[:, axis], fitted[:, axis])[0, 1]) if np.ptp(fitted[:, axis]) else None,
-            float(np.median(np.abs(found[axis] - values[axis]))),
-            values[axis].tolist(),
-            found[axis].tolist(),
-        )
-        for axis, parameter in enumerate(entrant.learner.parameters)
+    The rest repeat their plans, which lets a fit work out each training only once.
+    """
+    first = list(islice(simulate_enrolment(study, seed), min(size, max(60, 2 * len(list(study.arms()))))))
+    learning = [
+        [plan for plan, episode in zip(each.plans, each.episodes, strict=True) if episode] for each in first
     ]
+    if not any(learning):
+        raise InputError(
+            f"The first {count(len(first), 'participant')} of {study.name} would get no word-learning block, "
+            "so there are no learners to tell apart."
+        )
+    tallies = [
+        Counter((*study.levels_in(each.cell).values(), plan.condition_name) for plan in plans)
+        for each, plans in zip(first, learning, strict=True)
+    ]
+    cells = sorted(set().union(*tallies))
+    so_far = np.cumsum([[tally[cell] for cell in cells] for tally in tallies], axis=0)
+    steps = np.cumsum([sum(plan.step_count for plan in plans) for plans in learning])
+    with_every_cell, with_enough_steps = (
+        int(so_far.all(axis=1).argmax()),
+        int(steps.searchsorted(_DISTINCT_STEPS)),
+    )
+    least = min(max(with_every_cell, with_enough_steps), len(first) - 1)
+    shares = so_far / np.arange(1, len(first) + 1)[:, None]
+    unevenness = np.abs(shares - shares[-1]).max(axis=1)[least : 2 * least + 2].round(2)
+    return first[: least + unevenness.argmin() + 1]
+
+
+def _plausible_points(
+    candidate: Candidate, enrolments: Sequence[Enrolled], how_many: int, random: np.random.Generator
+) -> Floats:
+    """Parameters near the chosen ones, preferring those that leave accuracy near theirs too."""
+    points = np.vstack([candidate.centre, candidate.points_near(random, 3 * how_many, _PARAMETERS_WITHIN)])
+    episodes = [episode for each in enrolments for episode in each.episodes if episode]
+    right = [episode.offer(*asked).right_options for episode in episodes for asked in episode.questions()]
+    if not any(right):
+        return points[1 : how_many + 1]
+    probabilities = candidate.choice_probabilities(
+        pack(episodes, wanted=right), points, simulations=64, seed=int(random.integers(2**63))
+    )
+    accuracy = probabilities.sum(axis=1) / sum(map(bool, right))
+    departure = np.maximum(np.abs(accuracy[1:] - accuracy[0]), _ACCURACY_WITHIN)
+    return points[1 + departure.argsort(kind="stable")[:how_many]]
+
+
+def _recovered(candidate: Candidate, points: Floats, fits: Sequence[Fit]) -> list[Recovered]:
+    recovered = []
+    for parameter, true_shares in zip(candidate.learner.parameters, points.T, strict=True):
+        true, fitted = parameter.at(true_shares), np.array([fit.params[parameter.name] for fit in fits])
+        varies = np.ptp(fitted) > 0
+        recovered.append(
+            Recovered(
+                model=candidate.learner.name,
+                parameter=parameter.name,
+                logarithmic=parameter.scale == "log",
+                correlation=float(np.corrcoef(true_shares, parameter.share_of(fitted))[0, 1])
+                if varies
+                else None,
+                median_error=float(np.median(np.abs(fitted - true))),
+                true=true.tolist(),
+                fitted=fitted.tolist(),
+            )
+        )
+    return recovered

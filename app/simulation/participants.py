@@ -1,6 +1,7 @@
 """A simulated participant whose judgements are a learner's."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -42,6 +43,8 @@ class ModelParticipant(SimulatedParticipant):
         self._abilities = abilities or iter(self.random.gauss, None)
         self._ability, self._ability_in_block = next(self._abilities), next(self._abilities)
         self._simulation: Simulation | None = None
+        self.is_child = False
+        """Set it to have them learn as a child, whomever the block is designed for."""
 
     @classmethod
     def many(
@@ -60,6 +63,8 @@ class ModelParticipant(SimulatedParticipant):
         self._simulation = None
 
     def complete(self, episode: Episode) -> Episode:
+        if self.is_child:
+            episode = replace(episode, age_group="children")
         if self._simulation is None:
             self._ability_in_block = next(self._abilities)
             differs_already = self.learner.responding_with(self.params).total_exponent_sd > 0

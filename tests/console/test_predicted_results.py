@@ -30,7 +30,7 @@ def test_they_are_shown_before_the_data_and_beside_it_from_one_command(app, owne
     )
     assert "See the predicted results" in owner.get("/console/studies/tiny").text
     assert WAITING in owner.get(RESULTS).text
-    expected = forecast(study_from(*STUDY).study, 0, lambda *_: None)
+    expected = forecast(study_from(*STUDY).study, 0, lambda *_: None).means
     accuracy = next(each for each in expected if each.measure == "accuracy")
     page = settled(owner)
     (row,) = rows_of(page, ACCURACY)

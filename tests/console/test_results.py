@@ -195,7 +195,7 @@ def test_blocks_rounds_and_subsets_of_one_frequency_are_shown_apart(app, owner, 
 
 
 def test_each_round_has_its_own_prediction():
-    first, second = forecast(study_from(learning("rounds = 2")).study, 0, lambda *_: None)
+    first, second = forecast(study_from(learning("rounds = 2")).study, 0, lambda *_: None).means
     assert (first.split, second.split) == ((("round", "1"),), (("round", "2"),))
     assert first.value < second.value
 

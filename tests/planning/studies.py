@@ -34,3 +34,17 @@ ONE_BET = '[analysis]\ncompare = { condition = "1v2" }\n' + BETS
 NINE_PAIRS = (
     '[[block]]\nkind = "word-learning"\nconditions.nine = { pairs = 9, frequency = 4, pairs_per_trial = 2 }\n'
 )
+
+FOLLOWS_CHOICES = """
+[[block]]
+kind = "word-learning"
+stage = [{ name = "learn", trials = "follows.csv", respond = "choose", objects_per_trial = 4 }]
+"""
+
+
+def write_trials_that_follow_choices(folder):
+    """Each word's second trial keeps the object that was chosen for it, or one that was not."""
+    rows = ["phase,words,objects,answer,trial_type"]
+    for word, (kind, kept) in zip("abcd", [("same", "chosen"), ("switch", "unchosen")] * 2, strict=True):
+        rows += [f"training,{word},,none,{kind}", f"test,{word},{kept}({word}),{kept}({word}),{kind}"]
+    (folder / "follows.csv").write_text("\n".join(rows))

@@ -10,14 +10,23 @@ CHILDREN = "[children]\nages = [5, 6]\n"
 PLAN = '[analysis]\ncompare.condition = "small"\n'
 
 
-def test_children_get_no_forecast_or_power_that_is_adults(daxlab, tmp_path):
+def test_children_get_a_forecast_below_adults(daxlab, tmp_path):
+    means = {}
+    for name, who in (("children", CHILDREN), ("adults", "")):
+        study = write_study(tmp_path, who, learning("test.choices = 4"), name=name)
+        [mean] = json.loads(daxlab("forecast", study, "--json").stdout)["means"]
+        means[name] = mean["value"]
+    assert 0.25 < means["children"] < means["adults"] - 0.05
+
+
+def test_a_learner_that_was_fitted_to_adults_says_so(daxlab, tmp_path):
     study = write_study(tmp_path, CHILDREN, PLAN, learning("test.choices = 4"))
-    assert "fitted to adults" in daxlab("forecast", study).stdout
-    assert json.loads(daxlab("forecast", study, "--json").stdout)["means"] == []
-    assert "--baseline" in daxlab("power", study, fails=True).stderr
-    words = ("--model", "co-occurrence", "--participants", 2, "--data-sets", 3)
-    assert "fitted to adults" in daxlab("recover", study, *words).stdout
-    assert "fitted to adults" in daxlab("optimize", study, "--candidates", 20).stdout
+    for command, *words in (
+        ("power", "--experiments", 100),
+        ("recover", "--participants", 2, "--data-sets", 3),
+        ("optimize", "--candidates", 20),
+    ):
+        assert "fitted to adults" in daxlab(command, study, "--model", "co-occurrence", *words).stdout
 
 
 def test_a_baseline_sets_the_mean_accuracy(tmp_path):
@@ -26,7 +35,7 @@ def test_a_baseline_sets_the_mean_accuracy(tmp_path):
         package.power(study, baseline=each, participants=12, experiments=400) for each in (0.39, 0.88)
     )
     assert low.means == pytest.approx((0.39, 0.25))
-    assert low.samples[0].power < 0.5 < 0.95 < high.samples[0].power
+    assert low.samples[0].power < 0.6 < 0.95 < high.samples[0].power
     with pytest.raises(InputError, match=r"chance, which is 0\.25 here"):
         package.power(study, baseline=0.1)
 

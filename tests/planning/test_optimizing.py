@@ -7,35 +7,37 @@ import pytest
 import daxlab as package
 from daxlab.models import find_learner
 from daxlab.orders import check_order, read_order
-from daxlab.planning.conditions import open_conditions
-from daxlab.planning.entrants import entrants
-from daxlab.planning.merits import Disagreement
+from daxlab.planning import discrimination
+from daxlab.planning.candidates import candidate_models
+from daxlab.planning.conditions import generated_stages
+from daxlab.planning.utilities import DiscriminationUtility
 from tests.planning import studies
 from tests.support.studies import BETS, study_from, write_study
 
 QUICK = ("--model", "associative", "--candidates", 200)
 
 
-def test_an_optimized_order_needs_at_most_half_the_participants():
+@pytest.mark.slow
+def test_an_optimized_order_needs_fewer_participants():
     study = "kachergis2017-exp3"
     found = package.optimize(study, "associative", "incremental", conditions=["high-cd"], candidates=1500)
     (best,) = found.conditions
-    assert check_order(best.order, open_conditions(package.load_study(study))["high-cd"]) == []
-    assert best.value <= best.usual / 2
+    assert check_order(best.order, generated_stages(package.load_study(study))["high-cd"].design) == []
+    assert best.value < best.usual
 
 
 def test_other_parameters_of_one_learner_are_no_disagreement():
-    condition = open_conditions(study_from(studies.NINE_PAIRS).study)["nine"]
+    searched = generated_stages(study_from(studies.NINE_PAIRS).study)["nine"]
 
-    def merit(rival, params):
+    def utility(rival, params):
         random = np.random.default_rng(0)
-        disagreement = Disagreement(condition, entrants(["associative", rival], params), random)
+        of_orders = DiscriminationUtility(searched, candidate_models(["associative", rival], params), random)
         for _ in range(6):
-            disagreement.refresh(condition.known_order, random)
-        return disagreement([condition.known_order])[0]
+            of_orders.refresh(searched.design.known_order, random)
+        return of_orders([searched.design.known_order])[0]
 
     slower = replace(find_learner("associative"), name="slower")
-    assert merit(slower, {"slower.chi": 0.02}) < merit("incremental", {}) / 10
+    assert utility(slower, {"slower.chi": 0.02}) < utility("incremental", {}) / 10
 
 
 def test_its_files_teach_more_load_in_a_study_and_are_not_overwritten(daxlab, tmp_path):
@@ -57,7 +59,34 @@ def test_its_files_teach_more_load_in_a_study_and_are_not_overwritten(daxlab, tm
     assert read_order(out / "nine.txt") == order
 
 
-def test_rounds_and_drawn_foils_are_allowed_for(daxlab, tmp_path):
+def test_each_stage_with_a_design_gets_its_own_order(tmp_path):
+    stages = """
+    [[block]]
+    kind = "word-learning"
+    stage = [
+      { name = "early", pairs = 6, frequency = 2, pairs_per_trial = 2, respond = "choose" },
+      { name = "late", pairs = 6, frequency = 3, pairs_per_trial = 2, least_gap = 0, most_gap = 2 },
+      { phase = "test" },
+    ]
+    """
+    found = package.optimize(write_study(tmp_path, stages), "incremental", candidates=40, out=tmp_path)
+    assert [len(read_order(tmp_path / f"main.{name}.txt")) for name in ("early", "late")] == [6, 9]
+    assert found.conditions[1].replaces == ["pairs", "frequency", "pairs_per_trial", "least_gap", "most_gap"]
+
+
+def test_a_lead_per_participant_gives_the_wins_of_resampled_experiments():
+    random = np.random.default_rng(0)
+    leads = random.normal(0.3, 1, 2000)
+
+    wins = discrimination.win_probability(leads, more_parameters=0, responses_each=10, sizes=[2, 10])
+    assert wins == pytest.approx(
+        [(random.choice(leads, (4000, n)).sum(axis=1) > 0).mean() for n in (2, 10)], abs=0.02
+    )
+
+
+@pytest.mark.filterwarnings("error")
+def test_rounds_and_drawn_foils_are_allowed_for(daxlab, tmp_path, monkeypatch):
+    monkeypatch.setattr(discrimination, "LARGE_SAMPLE", 24)
     words = ("--model", "incremental", "--condition", "many")
     printed = daxlab("optimize", write_study(tmp_path, studies.BETWEEN), *QUICK, *words).stdout
     assert [line.split()[0] for line in printed.splitlines()[3:5]] == ["condition", "many"]

@@ -6,7 +6,7 @@ import pytest
 import daxlab
 from daxlab import InputError
 from daxlab.exclusion_rules import bet_exclusion
-from daxlab.planning.people import recruits
+from daxlab.planning.enrolment import simulate_enrolment
 from daxlab.store.database import open_database
 from daxlab.store.studies import add_study
 from daxlab.studies import load_study
@@ -97,7 +97,7 @@ def test_a_paper_that_the_data_do_not_have_is_refused(tmp_path):
 
 
 def rows_of_bets(typed):
-    (plan,) = next(recruits(study_from(BETS).study, 0)).plans
+    (plan,) = next(simulate_enrolment(study_from(BETS).study, 0)).plans
     events = []
     for place, scene in enumerate(plan.scenes):
         counts = scene.by_side((scene.target.extension, scene.other.extension))

@@ -17,6 +17,7 @@ from .scoring import Measure, ScoredTrial, Split
 from .study_files import Item, Media
 
 if TYPE_CHECKING:
+    from ..word_learning.ordered_stage import OrderedStage
     from ..word_learning.settings import Condition
 
 
@@ -192,6 +193,10 @@ class Block(Settings):
     def designs(self) -> Mapping[str, "Condition"]:
         """The conditions that teach words, which learners can be run on."""
         return {}
+
+    def ordered_stages(self) -> list["OrderedStage"]:
+        """The stages that play a trial order, which `optimize` can improve on."""
+        return []
 
     # What it says of itself.
 

@@ -159,6 +159,13 @@ class Plan(BaseModel):
     def rows_by_table(self, log: Log) -> Rows:
         return {table.name: rows for table, rows in self.rows(log)}
 
+    def rows_to_score(self, log: Log | None, stand_in: SimulatedParticipant) -> Rows:
+        """What planning passes to `scored_trials`. Without a log, the responses do not matter.
+
+        It asks this of a thousand plans, so a kind may leave out other rows and the responses, to be quick.
+        """
+        return self.rows_by_table(log or self.simulate(stand_in))
+
     @classmethod
     @cache
     def scored_table(cls) -> Table | None:

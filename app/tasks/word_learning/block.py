@@ -26,6 +26,7 @@ from .counterbalance import balanced_latin_square, selections
 from .dealing import Supply, deal, role_names
 from .drawing import TrialDrawer
 from .drawn import Side
+from .ordered_stage import OrderedStage
 from .plan import LearningPlan
 from .row_checks import RowChecker
 from .script import Script
@@ -92,6 +93,10 @@ class WordLearning(BlockKeys, Block):
         yield from dict.fromkeys(checks.tag_notes(self.all_stages()))
 
     # What the block holds.
+
+    def ordered_stages(self) -> list[OrderedStage]:
+        stages = ((name, stage) for name in self.conditions for stage in self.stages(name))
+        return [OrderedStage(self, name, stage) for name, stage in stages if stage.known_order]
 
     def tag_names(self) -> list[str]:
         """The columns that this block adds to `trials.csv`."""

@@ -39,8 +39,10 @@ class LearningPlan(DrawnBlock):
     def questions(self, log: Log | None = None) -> list[TrialRow]:
         """The row of `trials.csv` for each of `episode(log).questions()`."""
         record = None if log is None else BlockRecord(self, log)
-        rows = TrialRows(self, record.played if record else planned_trials(self), record).rows()
-        return [row for row in rows if row.respond and not row.practice]
+        return TrialRows(self, record.played if record else planned_trials(self), record).question_rows()
+
+    def rows_to_score(self, log: Log | None, stand_in: SimulatedParticipant) -> Rows:
+        return {TRIALS.name: self.questions(log)}
 
     @property
     def step_count(self) -> int:

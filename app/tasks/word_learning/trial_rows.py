@@ -102,6 +102,18 @@ class TrialRows:
             rows[first] = rows[first]._replace(known=listed)
         return rows
 
+    def question_rows(self) -> list[TrialRow]:
+        """Only the rows that ask something, practice aside."""
+        rows: list[TrialRow] = []
+        for played in self.played:
+            if self.plan.stage_of(played.plan_index).practice:
+                continue
+            if played.trial.questions:
+                rows += (row for row in self._of_trial(played) if row.respond)
+            elif played.trial.words:
+                self.history.begin(played.trial, self.plan.trial_numbers[played.plan_index])
+        return rows
+
     def _of_trial(self, played: Played) -> list[TrialRow]:
         plan, trial, history = self.plan, played.trial, self.history
         stage, shared = plan.stage_of(played.plan_index), self._trial_cells(played)
