@@ -12,7 +12,13 @@ from functools import cache
 from pathlib import Path
 
 from daxlab.analysis.reading.data import Data
-from tests.report.null_experiments import Null, pool_of, rejection_rates, with_shared_orders
+from tests.report.null_experiments import (
+    Null,
+    pool_of,
+    rejection_rates,
+    trial_by_trial_rates,
+    with_shared_orders,
+)
 
 SIZES = (8, 20, 60)
 LIMIT = 0.08
@@ -28,6 +34,7 @@ CASES = {
     "children": ("frank2014-exp4", False, Null()),
     "children-items": ("frank2014-exp2", False, Null(item_sd=0.3)),
 }
+OF_TRIALS = "trials"
 
 
 def main(cases: list[str], experiments: int, folder: Path) -> None:
@@ -36,11 +43,16 @@ def main(cases: list[str], experiments: int, folder: Path) -> None:
         source = with_shared_orders(study, folder) if shared else study
         return pool_of(source, 240, folder / f"{study}-{shared}")
 
+    def rates_of(case: str, size: int) -> dict[str, tuple[float, float]]:
+        if case == OF_TRIALS:
+            return trial_by_trial_rates(size, experiments, size, folder)
+        study, shared, null = CASES[case]
+        return rejection_rates(pool(study, shared), size, null, experiments, seed=size)
+
     worst = 0.0
     print(f"{'':40}", *(f"{size:>7} people" for size in SIZES))
     for case in cases:
-        study, shared, null = CASES[case]
-        rates = [rejection_rates(pool(study, shared), size, null, experiments, seed=size) for size in SIZES]
+        rates = [rates_of(case, size) for size in SIZES]
         for table in dict.fromkeys(key for each in rates for key in each):
             cells = (" ".join(f"{rate:6.1%}" for rate in each.get(table, ())) for each in rates)
             print(f"{case:16}{table:24}", *(f"{cell:>14}" for cell in cells), flush=True)
@@ -51,10 +63,10 @@ def main(cases: list[str], experiments: int, folder: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join([*CASES, OF_TRIALS]))
     parser.add_argument("--experiments", type=int, default=500)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["DAXLAB_HOME"] = scratch
         os.environ.pop("DATABASE_URL", None)
-        main(arguments.cases or list(CASES), arguments.experiments, Path(scratch))
+        main(arguments.cases or [*CASES, OF_TRIALS], arguments.experiments, Path(scratch))

@@ -166,17 +166,66 @@ def p_values(data, sections=TESTING_SECTIONS):
 def rejection_rates(pool, people, null, experiments, seed, sections=TESTING_SECTIONS):
     """For each table: the share of experiments in which its worst row has p < .05, and in which any has."""
     random = np.random.default_rng(seed)
-    rows, tables = defaultdict(lambda: defaultdict(int)), defaultdict(int)
+    every = []
     for _ in range(experiments):
         found = p_values(experiment(pool, people, null, random), sections)
         if null.accuracy is not None:
-            found.pop("chance_tests", None)  # These people are truly above chance.
+            for key in ("chance_tests", "previous_guess"):  # These people are truly above chance.
+                found.pop(key, None)
         if null.item_sd and "planned" in found:
             # These items truly differ, and the plan's own test is of these items.
             found["planned_over_items"] = found.pop("planned_over_items", found["planned"])
             del found["planned"]
+        every.append(found)
+    return _rates(every)
+
+
+def _rates(experiments):
+    rows, tables = defaultdict(lambda: defaultdict(int)), defaultdict(int)
+    for found in experiments:
         for key, family in found.items():
             tables[key] += min(family.values()) < 0.05
             for name, p in family.items():
                 rows[key][name] += p < 0.05
-    return {key: (max(rows[key].values()) / experiments, tables[key] / experiments) for key in tables}
+    return {
+        key: (max(rows[key].values()) / len(experiments), tables[key] / len(experiments)) for key in tables
+    }
+
+
+def guessing_in_training(people, random, words=6, encounters=5):
+    """A table of trials with one word, three objects and a guess on each. `group` and the rest of a
+    condition's name are crossed between people, and `kind` is a tag of the words."""
+    rows = []
+    for person in range(people):
+        group, rest = "ab"[person % 2], "xyz"[person // 2 % 3]
+        for trial in range(words * encounters):
+            word = trial % words + 1
+            objects = [word, *((word + random.choice(words - 1, 2, replace=False)) % words + 1)]
+            shown, guess = " ".join(map(str, objects)), str(random.choice(objects))
+            rows.append(
+                (person, f"{group}-{rest}", group, "uv"[word % 2], trial + 1, str(word), shown, guess)
+            )
+    columns = ["participant", "condition", "group", "kind", "trial", "word", "objects", "response"]
+    return pl.DataFrame(rows, columns, orient="row")
+
+
+def trial_by_trial_rates(people, experiments, seed, folder):
+    """As `rejection_rates`, for a lone table of trials. Tests against chance get guessers. Tests of factors
+    get people who differ, and swing between the levels of a tag."""
+    random, path = np.random.default_rng(seed), folder / "trials.csv"
+
+    def found():
+        (rows := guessing_in_training(people, random)).write_csv(path)
+        of_guessers = p_values(daxlab.load_data(path), [learning_tests])
+        abilities = _effects(rows, ["participant"], REALISTIC.person_sd, random) + _effects(
+            rows, ["participant", "kind"], REALISTIC.block_sd, random
+        )
+        right = pl.Series(random.random(rows.height) < REALISTIC.personal(0.6, 1 / 3, abilities))
+        foil = pl.col("objects").str.split(" ").list.last()
+        rows.with_columns(response=pl.when(right).then("word").otherwise(foil)).write_csv(path)
+        data = daxlab.load_data(path)
+        without_kind = replace(data, own_columns=("group",))  # Two factors are crossed, and three are not.
+        crossed = p_values(without_kind, [regressions])
+        return of_guessers | crossed | p_values(data, [by_factor, regressions])
+
+    return _rates([found() for _ in range(experiments)])

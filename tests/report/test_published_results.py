@@ -84,3 +84,41 @@ def test_unless_asked_a_lone_table_gets_nothing_from_the_paper():
     assert "exclusions" not in found
     assert {row["published"] for row in found["accuracy"]} == {None}
     assert {row["model"] for row in found["mixed_models"]} == {"accuracy"}
+
+
+def test_yurovsky_and_franks_table_1():
+    formula = (
+        "correct ~ log2(referents) * trial_type + log2(interval) * trial_type + offset(logit(chance)) "
+        "+ (trial_type | participant)"
+    )
+    found = daxlab.report(
+        DATA / "trials/yurovsky2015.csv", fits="none", formula=formula, as_published="yurovsky2015-exp1"
+    ).tables
+    rows = [row for row in found["formula"] if row["model"] == "experiment 1"]
+    estimates = [4.306, 0.166, -2.160, -0.681, -0.681, 0.536]
+    assert [row["estimate"] for row in rows] == pytest.approx(estimates, abs=0.01)
+    assert [row["se"] for row in rows] == pytest.approx([0.284, 0.100, 0.299, 0.070, 0.110, 0.073], abs=0.01)
+    assert (rows[0]["n"], round(rows[0]["log_likelihood"], 1)) == (9568, -4584.4)
+    as_published = [row for row in found["mixed_models"] if "as published" in row["model"]]
+    assert [row["published"] for row in as_published] == estimates
+    assert [round(row["mean"], 3) for row in found["published_means"]] == [0.846, 0.508]
+    assert [round(row["mean"], 3) for row in found["same_and_switch"][1:]] == [0.508, 0.212]
+
+
+def test_kachergis_and_yus_accuracy_after_each_kind_of_guess():
+    found = daxlab.report(DATA / "trials/kachergis-yu.csv", fits="none").tables["previous_guess"]
+    assert [round(row["mean"], 3) for row in found if row["phase"] == "training"] == [0.598, 0.282, 0.227]
+
+
+def test_benitezs_means_and_their_interaction():
+    found = daxlab.report(DATA / "trials/benitez2020.csv", fits="none").tables
+    assert {(row["within"], row["level"]): round(row["mean"], 3) for row in found["factors_crossed"]} == {
+        ("adults", "massed"): 0.858,
+        ("adults", "interleaved"): 0.679,
+        ("adults", "unstructured"): 0.604,
+        ("children", "massed"): 0.650,
+        ("children", "interleaved"): 0.622,
+        ("children", "unstructured"): 0.548,
+    }
+    [test] = found["interactions"]
+    assert (test["interaction"], test["p"] < 0.05) == ("age_group \N{MULTIPLICATION SIGN} treatment", True)
