@@ -64,7 +64,7 @@ def test_one_participant_in_a_zip_gets_a_page_and_figure_files(daxlab, tmp_path)
 
 
 def test_rounds_factors_and_three_alternatives(tmp_path, monkeypatch):
-    monkeypatch.setattr(learners, "QUICK_TRIALS", 100)
+    monkeypatch.setattr(learners, "QUICK_SIZE", 150)
     export = simulated(tmp_path, write_study(tmp_path, FACTORS), 8)
     report = daxlab.report(export)
     tables, rows = report.tables, pl.read_csv(export / "responses.csv")

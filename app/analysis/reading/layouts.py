@@ -77,7 +77,8 @@ def kind_of(table: Table, has_orders: bool) -> str:
 
 def own_columns(table: Table) -> list[str]:
     """Those that daxlab gives no meaning to."""
-    return [name for name in table.frame.columns if name not in {*_NAMEABLE, *_DESCRIPTIVE.split()}]
+    ours = {*LAYOUTS["trials"], *LAYOUTS["items"], *_ALSO_READ.split(), *_DESCRIPTIVE.split()} - {"item"}
+    return [name for name in table.frame.columns if name not in ours]
 
 
 def conditions(table: Table) -> pl.Series:

@@ -8,7 +8,7 @@ import polars as pl
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from ...drawing import ACCENT, CHANCE, COLOURS, INK, MARKERS, OBSERVED, label, legend, panels
+from ...drawing import ACCENT, CHANCE, COLOURS, INK, MARKERS, MOST_PANELS, OBSERVED, label, legend, panels
 from ..parts import Plot, number
 from ..scored_trials import conditions_of, in_order
 from ..statistics.scores import cell_means, correlation
@@ -34,6 +34,9 @@ def by_frequency(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:
         cells = cells.drop("mean", "se").join(
             cell_means(predicted, by), by, nulls_equal=True, maintain_order="left"
         )
+    caption = "The fitted learners' accuracy, and the participants' with standard errors."
+    if not cells["condition"].is_duplicated().any():
+        return Plot("learners", caption, _by_condition(cells.head(MOST_PANELS), names))
     figure, all_axes = panels(conditions_of(cells), "Frequency of pair", "Accuracy")
     for axes, own in zip(all_axes, in_order(cells, *by[1:]).partition_by("condition"), strict=False):
         places = subset_axis(axes, own)
@@ -41,9 +44,19 @@ def by_frequency(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:
             axes.plot(places, own[f"model {at}"], label=name, **of_learner(at))
         axes.errorbar(places, own["mean"], own["se"].to_numpy(), **PARTICIPANTS)
     legend(figure)
-    return Plot(
-        "learners", "The fitted learners' accuracy, and the participants' with standard errors.", figure
-    )
+    return Plot("learners", caption, figure)
+
+
+def _by_condition(cells: pl.DataFrame, names: Sequence[str]) -> Figure:
+    places = np.arange(cells.height)
+    figure = Figure(figsize=(5.5, 1.4 + 0.45 * cells.height), layout="constrained")
+    axes = figure.add_subplot(xlim=(0, 1.02), ylim=(cells.height - 0.2, -0.4), xlabel="Accuracy")
+    for at, name in enumerate(names):
+        axes.plot(cells[f"model {at}"], places + 0.13 * (at + 1), ls="none", label=name, **of_learner(at))
+    axes.errorbar(cells["mean"], places, xerr=cells["se"].to_numpy(), **PARTICIPANTS)
+    axes.set_yticks(places, [label(name) for name in cells["condition"]])
+    legend(figure)
+    return figure
 
 
 def courses(predicted: pl.DataFrame, names: Sequence[str]) -> Plot:

@@ -24,8 +24,8 @@ from .fits_table import fits_table
 from .learner_figures import against_people, by_frequency, courses
 from .theories import favoured, signatures
 
-QUICK_TRIALS = 2500
-"""Past twice as many trials, a quick report fits random participants who between them had about so many."""
+QUICK_SIZE = 3000
+"""In trials and responses. Past twice this, a quick report fits random people who have about so many."""
 _HELD_OUT_EACH = 6
 _LEAST_SAMPLED = 3
 
@@ -69,13 +69,13 @@ def _fits_to_responses(report: ReportData, responses: pl.DataFrame) -> Generator
         yield "No learner is fitted, since typed answers and “don't know” have no likelihood."
         return ()
     responses = responses[sample.scorable.rows["row"]]
-    trials = sum(len(episode.trials) for episode in sample.episodes)
+    total = responses.height + sum(len(episode.trials) for episode in sample.episodes)
     participants = responses["participant"].n_unique()
-    if report.options.fits == "quick" and participants > _LEAST_SAMPLED and trials > 2 * QUICK_TRIALS:
-        size = max(_LEAST_SAMPLED, participants * QUICK_TRIALS // trials)
+    if report.options.fits == "quick" and participants > _LEAST_SAMPLED and total > 2 * QUICK_SIZE:
+        size = max(_LEAST_SAMPLED, participants * QUICK_SIZE // total)
         fits, ranked_on = yield from _fits_to_some(report, responses, size)
     else:
-        is_validated = participants > 1 and (report.options.fits == "full" or trials <= QUICK_TRIALS // 2)
+        is_validated = participants > 1 and (report.options.fits == "full" or total <= QUICK_SIZE // 2)
         fits, ranked_on = yield from _fits_to_everyone(report, responses, is_validated=is_validated)
     yield from signatures(ranked_on, episodes, _by_name(fits), seed)
     if ranked_on["participant"].n_unique() > 1:

@@ -24,6 +24,7 @@ def own_formula(report: ReportData) -> Iterator[Part]:
     if not (formula := report.options.formula):
         return
     frames = [rows for rows in (report.responses, *report.trials.values()) if rows is not None]
+    frames += (task.trials for task in report.other_tasks)
     if not frames:
         yield Notice("There are no participants' responses to fit the formula to.")
         return

@@ -98,6 +98,7 @@ def _model(report: ReportData, plan: PlannedAnalysis, status: str) -> Iterator[P
     formula, measure = parse_formula(plan.formula or ""), plan.measure or "accuracy"
     yield f"The plan has the mixed model {formula}."
     trials = report.responses if measure == "accuracy" else report.trials.get(measure)
+    trials = report.with_other_tasks(measure, trials)
     if trials is not None:
         trials = report.offering(formula.variables, _slow_enough(trials, plan))
         try:
@@ -117,6 +118,7 @@ def _contrast(report: ReportData, plan: PlannedAnalysis, status: str) -> Iterato
         f"{_TESTS[plan.test]} t-test on participants' means at the {plan.alpha:g} level{size}{quick}."
     )
     trials = report.selectable(plan.measure, with_low_scorers=not plan.against)
+    trials = report.with_other_tasks(plan.measure, trials)
     if trials is None:
         return
     if report.low_scorers and plan.measure == "accuracy" and not plan.against:

@@ -73,7 +73,7 @@ def tested(name: str, regression: Regression) -> Iterator[Part]:
 
 def regressions(report: ReportData) -> Iterator[Part]:
     if (responses := report.trials.get("accuracy")) is not None:
-        tags = modelled(responses, report.tags(responses))
+        tags = modelled(responses, [name for name in report.tags(responses) if name != "item"])
         # So many are more likely notes about the rows than a design.
         factors = report.factors(responses) + (tags if len(tags) <= _MOST_TAGS else [])
         yield from tested("accuracy", general_model(responses, factors))

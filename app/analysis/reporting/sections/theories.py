@@ -134,14 +134,16 @@ def favoured(fits: Sequence[Fit]) -> Iterator[Part]:
 def _leads(scores: np.ndarray, names: Sequence[str]) -> Plot:
     rival = scores[:, 1:].argmax(axis=1) + 1
     lead = scores[:, 0] - scores[:, 1:].max(axis=1)
-    places, favours = lead.argsort().argsort() + 1, np.where(lead >= 0, 0, rival)
+    places, favours = lead.argsort().argsort(), np.where(lead >= 0, 0, rival)
     figure = Figure(figsize=(5.5, 2.8), layout="constrained")
     axes = figure.add_subplot(xlabel="Participants, in order", ylabel="Lead in ln L", xticks=[])
     for at, name in enumerate(names):
         if (own := favours == at).any():
-            width = max(0.5, min(6, 250 / len(lead)))
-            axes.vlines(places[own], 0, lead[own], COLOURS[sorted(names).index(name)], lw=width, label=name)
+            heights = np.zeros(len(lead))
+            heights[places[own]] = lead[own]
+            axes.stairs(heights, fill=True, color=COLOURS[sorted(names).index(name)], lw=0, label=name)
     axes.axhline(0, **CHANCE)
+    axes.use_sticky_edges = False
     legend(figure)
     caption = (
         f"The lead of {names[0]} over the best other learner for each participant, coloured by the winner."
