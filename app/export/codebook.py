@@ -7,9 +7,10 @@ from ..tasks.base import Column, Table
 from .tidy import TidyStudy
 
 CONVENTIONS = (
-    "An empty cell is a missing value. Word n names object n; these pair numbers hold within one block, and "
-    "lists of them are separated by spaces. No row is removed: to analyse, leave out rows whose `excluded` "
-    "is 1 or whose `status` is not `finished`, and keep to one `mode` and one `design`."
+    "An empty cell is a missing value. Words and objects have names or pair numbers, which hold within one "
+    "block; lists of them are separated by spaces. A word names the object of its own name or number, unless "
+    "`target` says otherwise. No row is removed: to analyse, leave out rows whose `excluded` is 1 or whose "
+    "`status` is not `finished`, and keep to one `mode` and one `design`."
 )
 
 

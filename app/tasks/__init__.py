@@ -1,4 +1,7 @@
-"""The kinds of block. Every module here but `base` declares one, and is found without being listed."""
+"""The kinds of block. Every module here but `base` declares one, and is found without being listed.
+
+Other packages import only `base` and the registries below, and ask a block or plan for what they need.
+"""
 
 import pkgutil
 from importlib import import_module
