@@ -100,7 +100,8 @@ class TrialTable(BaseModel):
 def read_trial_table(files: StudyFiles, typed: str, sheet: str | None) -> TrialTable:
     """The CSV file or workbook that the study file calls `typed`."""
     content = read_bytes(files.path(typed), MOST_MEGABYTES)
-    name, rows = f"{typed}, sheet {sheet}" if sheet else typed, []
+    name = f"{typed}, sheet {sheet}" if sheet else typed
+    rows: list[TableRow] = []
     for line, cells in parse_records(typed, content, ("words", "objects"), sheet=sheet):
         if len(rows) == MOST_TRIALS:
             raise InputError(f"{name} has more than the limit of {MOST_TRIALS:,} trials.")
