@@ -17,7 +17,8 @@ QUESTION = '[[block]]\nkind = "questionnaire"\n[block.questions.q]\nprompt = "?"
 
 def test_the_bundled_studies():
     papers = [f"frank2014-exp{n}" for n in (1, 2, 3, 4)] + [f"kachergis2017-exp{n}" for n in (1, 2, 3)]
-    assert bundled_studies() == ["demo", *papers]
+    papers += ["kachergis-yu2017", "yurovsky2015-exp1", "yurovsky2015-exp2"]
+    assert bundled_studies() == sorted(["demo", *papers])
     assert not bundled("demo").study.placeholders
     assert all(bundled(name).study.placeholders for name in papers)
 
