@@ -1,6 +1,5 @@
 """A learner's probability of choosing each option of each question."""
 
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -146,8 +145,3 @@ def _mean_of_simulations(
     sums = work.sums.reshape(rows, parts, packed.column_count, rule.width)[..., :lanes]
     means: Floats = np.einsum("rpcl->rc", sums) / (parts * work.repeats * lanes)
     return means
-
-
-def old_probabilities(rule: Any, schedule: Any, values: Floats, people: int, seed: int) -> Floats:  # OLD
-    found = choice_probabilities(Learner("", (), rule), schedule.packed, values, 0.0, people, seed)  # OLD
-    return found[:, schedule.packed.columns]  # OLD

@@ -19,7 +19,7 @@ from ..errors import InputError
 from .compiling import cached, source_digest
 from .lane_math import Random, compiled, stream
 from .lanes import WIDTH, LaneArray, as_lanes, vector
-from .rule import ExactFilter, Floats, Saved, Workload
+from .rule import ExactFilter, Saved, Workload
 from .scene import NO_OBJECT, UNANSWERED, Outcome, Scene
 from .schedule import Arrays, EpisodeRow, Indices
 from .snapshots import load, save, size_of
@@ -104,11 +104,6 @@ class CompiledRule:
     @property
     def follows_responses(self) -> bool:
         return self.simulated or self.learns_in_tests or self.observe is not None
-
-    def probabilities(self, schedule: Any, values: Floats, people: int, seed: int) -> Floats:  # OLD
-        from .choices import old_probabilities  # OLD
-
-        return old_probabilities(self, schedule, values, people, seed)  # OLD
 
     def run(self, arrays: Arrays, work: Workload, saved: Saved | None = None) -> None:
         try:

@@ -42,11 +42,6 @@ class PlainRule:
     def follows_responses(self) -> bool:
         return self.simulated or self.observe is not None
 
-    def probabilities(self, schedule: Any, values: Floats, people: int, seed: int) -> Floats:  # OLD
-        from .choices import old_probabilities  # OLD
-
-        return old_probabilities(self, schedule, values, people, seed)  # OLD
-
     def run(self, arrays: Arrays, work: Workload, saved: Saved | None = None) -> None:
         work.drew[:] = self.simulated
         if saved is not None and saved.state is None:

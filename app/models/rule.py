@@ -97,8 +97,6 @@ class Rule(Protocol):
     def run(self, arrays: Arrays, work: Workload, saved: Saved | None = None) -> None:
         """Add to `work.sums`. Starts from what is `saved`, if anything is, and leaves its memories there."""
 
-    def probabilities(self, schedule: Any, values: Floats, people: int, seed: int) -> Floats: ...  # OLD
-
 
 class ExactFilter(NamedTuple):
     """The forward algorithm for a simulated rule: a deterministic rule whose memory is the probability of

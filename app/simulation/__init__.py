@@ -10,5 +10,3 @@ from .over_http import simulate_over_http
 from .participants import ModelParticipant
 
 __all__ = ["REALISTIC", "Differences", "ModelParticipant", "simulate_into_store", "simulate_over_http"]
-
-ModelMind = ModelParticipant  # OLD

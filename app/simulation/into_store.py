@@ -21,6 +21,7 @@ def simulate_into_store(
     for number, participant in enumerate(participants):
         child = None
         if study.children:
+            participant.is_child = True
             child = Child(
                 age_years=study.children.ages[number % len(study.children.ages)], language_exposure=100
             )

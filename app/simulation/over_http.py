@@ -83,6 +83,7 @@ def take_part(browser: Browser, name: str, token: str, participant: ModelPartici
         raise InputError(f"{browser.base.geturl()} did not show the consent page of {name}.")
     form = {"answer": "agree", "visit": visit[1]}
     if ages := re.search(r'data-ages="([\d ]+)"', page):
+        participant.is_child = True
         form |= {"age_years": participant.random.choice(ages[1].split()), "language_exposure": "100"}
     run = f"/r/{browser.submit(entry, form).rpartition('/')[2]}"
     browser.get(run)

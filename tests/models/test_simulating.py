@@ -1,16 +1,20 @@
 """Model participants in a study with stages, and the list of learners."""
 
 import json
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from daxlab.episodes import FORMATS, Episode, Question, Trial
 from daxlab.models import Simulation, find_learner, learner_names, reasoner_names
-from daxlab.simulation import ModelParticipant
-from daxlab.tasks.base.participant import SimulatedParticipant
+from daxlab.simulation import ModelParticipant, simulate_into_store
+from daxlab.store.database import open_database
+from daxlab.store.studies import add_version_to_simulate
+from daxlab.studies import load_study
+from daxlab.tasks.base import SimulatedParticipant
 from tests.models.samples import given_responses
-from tests.support.studies import exported, write_study
+from tests.support.studies import exported, learning, write_study
 
 STAGE = '[[block]]\nkind = "word-learning"\n[[block.stage]]\nname = "learn"\ntrials = "trials.csv"\n'
 TRIALS = """words,objects,answer,respond,over,feedback,phase
@@ -85,3 +89,12 @@ def test_every_learner_and_parameter_is_listed_and_documented(daxlab):
         for name in (learner.name, "lapse", *(parameter.name for parameter in learner.parameters)):
             assert name in listing
             assert f"`{name}`" in manual
+
+
+def test_participants_in_a_study_of_children_learn_as_children(tmp_path):
+    [participant] = ModelParticipant.many(1, 0, find_learner("pursuit"), {})
+    study = load_study(str(write_study(tmp_path, "children = { ages = [5] }", learning())))
+    with closing(open_database()) as database:
+        list(simulate_into_store(database, add_version_to_simulate(database, study).id, [participant]))
+    participant.begin_episode()
+    assert participant.complete(Episode(())).age_group == "children"
