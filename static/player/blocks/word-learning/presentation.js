@@ -20,6 +20,7 @@ export class Presentation {
     this.step = view.steps[index];
     this.stage = view.stages[this.step.stage];
     this.start = start;
+    this.isNew = isNew;
     const { spoken, written } = this.stage;
     this.words = words.map((word) => {
       const { file, text = "" } = view.stimuli[word];

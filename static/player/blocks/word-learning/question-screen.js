@@ -30,10 +30,9 @@ export class QuestionScreen {
     const { control, showsOptions = true } = block.formats[step.respond];
     this.children = children;
     this.pause = pauseButton(block);
-    /** Whether the trial's words are the options. */
-    this.offersWords = showsOptions && over === "words";
+    const offersWords = showsOptions && over === "words";
     const offersObjects = showsOptions && over === "objects";
-    this.options = this.offersWords ? words.map(wordOption) : [];
+    this.options = offersWords ? words.map(wordOption) : [];
     if (offersObjects) this.options = scene.pictures.map(objectOption);
 
     /** @type {(response: unknown, at: number) => void} */
@@ -47,9 +46,9 @@ export class QuestionScreen {
 
     const grid = offersObjects ? scene.grid(this.options, { centre, beneath }) : scene.grid();
     if (step.cue && scene.pictures.length > 1) markCue(scene.pictures[step.cue - 1]);
-    this.again = this.offersWords && words.some((word) => word.sound) && againButton(children);
+    this.again = offersWords && words.some((word) => word.sound) && againButton(children);
     const wordOptions = element("div", { class: "word-options" });
-    if (this.offersWords) wordOptions.append(...withBeneath(this.options, beneath));
+    if (offersWords) wordOptions.append(...withBeneath(this.options, beneath));
     const rest = element("div", { class: "below" }, !offersObjects && centre, this.again, ...below);
     this.controls.append(grid, wordOptions, rest);
 
@@ -60,7 +59,7 @@ export class QuestionScreen {
       element("div", { class: "heading" }, heading, this.#verdict),
       stage.time_limit_ms !== null && this.#timeLeft,
       scene.above,
-      hasWriting && !this.offersWords && scene.writing,
+      hasWriting && !offersWords && scene.writing,
       this.controls,
       this.pause?.element,
     );

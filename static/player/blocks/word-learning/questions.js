@@ -2,28 +2,25 @@
 
 import { Paused, untilWhole } from "../../children.js";
 import { due } from "../../clock.js";
-import { element, say, show, sleep, tenths, wasHiddenSince } from "../../screen.js";
+import { element, show, sleep, tenths, wasHiddenSince } from "../../screen.js";
 import { SCHEDULE_AHEAD } from "../../sound.js";
 import { onTouch } from "../../touch.js";
+import { giveFeedback } from "./feedback.js";
 import { Presentation } from "./presentation.js";
 import { QuestionScreen } from "./question-screen.js";
 import { msUntilReady, rateConfidence } from "./responses.js";
 import { Scene } from "./scene.js";
-import { speechFiles } from "./speech.js";
 
 /** @import {Answer} from "./question-screen.js" */
 /** @import {Block} from "./view.js" */
 
 // After a reload or a pause in mid-trial, the objects are in view this long before the next word.
 const LOOKING_MS = 500;
+// By then the browser has reported when new pictures reached the screen.
+const DRAWING_SECONDS = 0.15;
 const MARK_BEFORE_RATING_MS = 250;
 const SHORTEST_TIME_UP_MS = 1000;
 const BETWEEN_REPLAYED_WORDS = 0.4;
-const VERDICTS = /** @type {const} */ ({
-  right: { sign: "tick", text: "feedback_right", speech: "right" },
-  wrong: { sign: "cross", text: "feedback_wrong", speech: "wrong" },
-  late: { sign: "clock", text: "time_up", speech: "late" },
-});
 
 /**
  * Ask each question of the trial that begins, or resumes, at `first`.
@@ -142,15 +139,16 @@ class Question {
     const { step, stage } = this.presentation;
     const timedOut = block.branches.responses[index] === null;
     const rates = block.view.steps[index + 1]?.type === "confidence" && !block.done.has(index + 1);
+    const feedback = () => giveFeedback(block, index, screen);
     if (rates && timedOut) block.record(index + 1, { skipped: true });
-    if (timedOut) await this.#hold(Math.max(stage.mark_ms, SHORTEST_TIME_UP_MS), this.#giveFeedback(true));
-    else if (!rates) await this.#hold(stage.mark_ms, this.#giveFeedback(false));
+    if (timedOut) await this.#hold(Math.max(stage.mark_ms, SHORTEST_TIME_UP_MS), feedback());
+    else if (!rates) await this.#hold(stage.mark_ms, feedback());
     else {
       await this.#hold(step.feedback ? MARK_BEFORE_RATING_MS : stage.mark_ms);
       await rateConfidence(block, index + 1);
       if (step.feedback) {
         screen.show();
-        await this.#hold(stage.mark_ms, this.#giveFeedback(false));
+        await this.#hold(stage.mark_ms, feedback());
       }
     }
     if (screen.pause?.signal.aborted) await block.pause({ asked: true });
@@ -161,28 +159,23 @@ class Question {
     const { sound } = block;
     const onsets = presentation.step.onsets_ms.length;
     let [isBegun, isOpen] = [false, false];
-    /** @type {number | undefined} */
-    let appearsAt;
+    const isMidTrial = index > 0 && isOfTrial(block, index - 1, index);
+    const looking = isMidTrial && !scene.appeared ? presentation.seconds(LOOKING_MS) : 0;
     for await (const frame of sound.clock.frames(screen.pause?.signal)) {
       if (frame.interruption || scene.isStuck) {
         sound.silence();
         throw new Paused(frame.interruption === "paused");
       }
-      appearsAt ??= this.#schedule(frame.heard);
-      if (!scene.appeared && due(frame) >= appearsAt) {
+      if (!presentation.scheduled) this.#schedule(frame.heard, looking);
+      if (!scene.appeared && due(frame) >= presentation.start - looking) {
         screen.show();
         scene.begin(frame);
       }
       presentation.noteWords(due(frame));
       const begun = presentation.heardAt.length;
-      if (screen.offersWords) screen.light(screen.again ? presentation.wordAt(due(frame)) : -1);
-      else
-        scene.write(
-          presentation.words
-            .slice(0, begun)
-            .map(({ text }) => text)
-            .join(" "),
-        );
+      const texts = presentation.words.slice(0, begun).map(({ text }) => text);
+      if (screen.again) screen.light(presentation.wordAt(due(frame)));
+      scene.write(texts.join(" "));
       if (begun > 0 && !isBegun) {
         isBegun = true;
         block.record(index, { begun: true }, false);
@@ -198,19 +191,20 @@ class Question {
   }
 
   /**
-   * The objects appear on this frame, unless a sound is due too soon after them to be scheduled.
+   * The objects appear on this frame, unless a sound is due too soon after them to be scheduled. If there is
+   * time to spare, the sounds wait until the browser has said when the objects really appeared.
    * @param {number} heard The frame's time on the audio clock.
-   * @returns {number} When the objects are to appear.
+   * @param {number} looking Seconds from the objects' appearance to the step's start.
    */
-  #schedule(heard) {
-    const { block, index, scene, presentation } = this;
-    const isMidTrial = index > 0 && isOfTrial(block, index - 1, index);
-    const looking = isMidTrial && !scene.appeared ? presentation.seconds(LOOKING_MS) : 0;
-    const earliestSound = block.sound.context.currentTime + SCHEDULE_AHEAD / block.speed;
+  #schedule(heard, looking) {
+    const { block, scene, presentation } = this;
     const [firstSound] = presentation.sounds;
-    presentation.start = Math.max(heard + looking, firstSound ? earliestSound - firstSound.after : 0);
-    presentation.schedule();
-    return presentation.start - looking;
+    const appears = (presentation.isNew && scene.appeared?.heard) || heard;
+    const earliestSound = block.sound.context.currentTime + SCHEDULE_AHEAD / block.speed;
+    const earliestStart = firstSound ? earliestSound - firstSound.after : 0;
+    presentation.start = Math.max(appears + looking, earliestStart);
+    const canWait = firstSound && presentation.isNew && presentation.start - earliestStart > DRAWING_SECONDS;
+    if (!canWait || heard > appears + DRAWING_SECONDS) presentation.schedule();
   }
 
   /**
@@ -252,24 +246,6 @@ class Question {
       if (sound && !(await block.sound.speak(sound, { ...settings, onOnset }))) break;
     }
     screen.light(-1);
-  }
-
-  /**
-   * @param {boolean} timedOut
-   * @returns {string[]} What a child is told.
-   */
-  #giveFeedback(timedOut) {
-    const { block, index, screen } = this;
-    const right = block.branches.right(index);
-    if (!right && !timedOut) return [];
-    const isCorrect = block.branches.isCorrect(index);
-    const answer = this.presentation.step.feedback === "answer" ? right : undefined;
-    const verdict = timedOut ? VERDICTS.late : isCorrect ? VERDICTS.right : VERDICTS.wrong;
-    const named = answer && !isCorrect && screen.options.length === 0 && answer.names.join(", ");
-    const texts = [say(verdict.text), named && say("feedback_answer", { answer: `\u2068${named}\u2069` })];
-    screen.announce(verdict.sign, texts.filter(Boolean).join(". "));
-    if (answer) screen.reveal(answer.positions, block.branches.chosen(index));
-    return speechFiles(block, [verdict.speech, answer && !isCorrect && "answer"]);
   }
 
   /**
