@@ -5,7 +5,7 @@ from importlib.resources import files
 from flask import Flask
 
 from ..store.database import Database
-from . import entry, errors, headers, player, public, run
+from . import entry, errors, headers, own_tasks, player, public, run
 from .console import add_console
 from .context import attach
 from .immutable import KeptResponses
@@ -25,7 +25,7 @@ def create_app(database: Database) -> Flask:
     app.config.update(SECRET_KEY=database.secret, MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     attach(app, database)
-    for module in (entry, run, player, public, errors, headers):
+    for module in (entry, run, player, own_tasks, public, errors, headers):
         app.register_blueprint(module.blueprint)
     add_console(app)
     keep_logs_private(app)
