@@ -3,7 +3,7 @@
 from alembic import context
 from sqlalchemy import Connection
 
-from daxlab.store.console import tables  # noqa: F401 (adds its tables to Base)
+from daxlab.store.console import draft_tables, tables  # noqa: F401 (add their tables to Base)
 from daxlab.store.database import Database, configured_url
 from daxlab.store.tables import Base
 

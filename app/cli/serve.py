@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 @click.option(
     "--draft",
     is_flag=True,
-    help="Only for test runs: a new study is a draft, and an open one stays as it is.",
+    help="Only for test runs: a new study is a draft, and an open one stays as it is. Edits need no restart.",
 )
 @click.option("--force", is_flag=True, help="Serve these files even in place of uploaded versions.")
 @click.option("--no-test-links", is_flag=True, help="Print no signed links, for output that goes to a log.")
@@ -60,16 +62,23 @@ def command(
     # A server for trying an edit must not take the links of the one that participants use.
     if not only_tried:
         note_address(database, base)
-    for each in loaded:
+    drafts = []
+    for typed, each in zip(studies or ["demo"], loaded, strict=True):
         if each.study.name in only_tried:
             version = add_version_to_simulate(database, each)
         else:
             version = add_study(database, each, "draft" if draft else "open", force=force)
+        if draft or not _is_past_draft(database, each.study.name):
+            drafts += [typed, str(version.number)]
         _print_study(database, each.study, version.number, base, signed_links=not no_test_links)
     if others := [name for name in study_names(database) if name not in names]:
         click.echo(f"\nAlso in this database: {', '.join(others)}. For their links: daxlab study NAME")
     _print_console(database, base, signed_links=not no_test_links)
     app = create_app(database)
+    if drafts and not no_test_links:
+        click.echo("\nEach edit that you save is picked up, for test runs.")
+        watcher = [sys.executable, "-P", "-m", "daxlab.cli._watch", base, *drafts]
+        app.extensions["watcher"] = subprocess.Popen(watcher, stdin=subprocess.PIPE)
     click.echo(f"\nServing at {local}. Press Ctrl+C to stop.")
     # The workers are forked from here, and must not share this process's connections.
     database.close()

@@ -1,12 +1,14 @@
 """A run's rows in the tables of participants and of identities."""
 
 import json
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from ..store.later_sessions import Attendance, delays_in_hours
 from ..store.tables import Run, Version
 from ..studies import Study, Summary, describe_cell
-from ..studies.run_tables import IdentityRow, ParticipantRow
+from ..studies.run_tables import IdentityRow, ParticipantRow, SessionRow
 
 
 def _utc(ms: int) -> str:
@@ -44,6 +46,14 @@ def participant_row(
         worst_onset_error_ms=summary.worst_onset_error_ms,
         flags=" ".join(summary.flags),
     )
+
+
+def session_rows(run: Run) -> Iterator[SessionRow]:
+    delays = delays_in_hours(run)
+    attended: list[Attendance] = [run, *run.later_sessions]
+    for each in attended:
+        ended_at = _utc(each.ended_at) if each.ended_at else None
+        yield SessionRow(each.number, each.status, _utc(each.started_at), ended_at, delays.get(each.number))
 
 
 def identity_row(study: Study, run: Run, typed_ids: list[str]) -> IdentityRow:

@@ -19,11 +19,11 @@ from ..store.records import read_records
 from ..store.rendered import Form, Item, Rendered, Stretch, as_cells, read_rendered, render_as
 from ..store.studies import count_erased, current_version, find_study, study_of, versions_of
 from ..store.tables import Erased, Mode, Run
-from ..studies.run_tables import ABOUT_THE_RUN, IDENTITIES, MARKS, PARTICIPANT, PARTICIPANTS
+from ..studies.run_tables import ABOUT_THE_RUN, IDENTITIES, MARKS, PARTICIPANT, PARTICIPANTS, SESSIONS
 from ..tasks.base import Column, Row, Table
 from ..wording import column_name, suggestion
 from .demographics import DEMOGRAPHICS, demographics_table
-from .participants import identity_row, participant_row
+from .participants import identity_row, participant_row, session_rows
 
 
 class TidyStudy:
@@ -57,7 +57,8 @@ class TidyStudy:
         self._factors = list(factors)
         self._tags = list(dict.fromkeys(name for study in studies for name in study.tag_names))
         of_blocks = (table for study in studies for block in study.block for table in block.plan_type.tables)
-        every = (PARTICIPANTS, *of_blocks, *([IDENTITIES] if identities else []))
+        of_sessions = [SESSIONS] if any(study.sessions for study in studies) else []
+        every = (PARTICIPANTS, *of_sessions, *of_blocks, *([IDENTITIES] if identities else []))
         self.tables = {table.name: table for table in every}
         self._demographics = None
         if demographics:
@@ -161,10 +162,12 @@ class TidyStudy:
                     yield run.participant, name, rows, (*tagged, *levels, int(bool(reason)), reason, *facts)
 
     def _rows_about(self, run: Run, rendered: Rendered[Any]) -> Iterator[tuple[str, Row]]:
-        """In the chosen tables that have a row per run."""
+        """In the chosen tables that no block declares."""
         version, study = self._by_id[run.version_id]
         if PARTICIPANTS.name in self.chosen:
             yield PARTICIPANTS.name, participant_row(study, version, run, rendered.summary, rendered.device)
+        if SESSIONS.name in self.chosen:
+            yield from ((SESSIONS.name, row) for row in session_rows(run))
         if IDENTITIES.name in self.chosen:
             yield IDENTITIES.name, identity_row(study, run, rendered.typed_ids)
         if self._demographics and run.id in self._demographics.by_run:

@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..studies import Summary
 from .codes import readable_code
 from .database import Database
+from .later_sessions import Attendance, attendance_at, steps_elsewhere
 from .places import still_needed
 from .records import RunRecord, read_record
 from .rendered import keep_rendered
@@ -32,28 +33,30 @@ def steps_done(session: Session, run: Run) -> dict[int, set[int]]:
 
 
 def finish(database: Database, token: str) -> None:
-    """End the run as finished, if the log holds every step. A run that has ended stays as it is."""
-    plans = plans_of(database, token)
+    """End the session as finished, if the log holds all its steps. One that has ended stays as it is."""
+    plans, elsewhere = plans_of(database, token), steps_elsewhere(database, token)
     with database.reading() as session:
         run = find_run(session, token)
-        if run.status != "started":
+        if attendance_at(session, run, token).status != "started":
             return
         done = steps_done(session, run)
         for block, plan in enumerate(plans):
-            if missing := set(range(plan.step_count)) - done[block]:
+            if missing := set(range(plan.step_count)) - done[block] - elsewhere[block]:
                 raise UnfinishedError(f"Step {min(missing)} of block {block} has not been saved yet.")
         record = read_record(database, session, run)
     # The slow part, which other participants' saves should not wait for.
     _ = record.trials
     with database.writing() as session:
         run = find_run(session, token, lock=True)
-        if run.status != "started":
+        if (attendance := attendance_at(session, run, token)).status != "started":
             return
         if resumption := session.get(Resumption, token):
             resumption.finished_here = True
-            take_submission(run, resumption.recruiter_ids)
-        conclude(database, session, run, "finished", record if _is_current(session, record, run) else None)
-        _close_if_full(database, session, run)
+            take_submission(attendance, resumption.recruiter_ids)
+        current = record if _is_current(session, record, run) else None
+        conclude(database, session, run, attendance, "finished", current)
+        if attendance is run:
+            _close_if_full(database, session, run)
 
 
 def _is_current(session: Session, record: RunRecord, run: Run) -> bool:
@@ -64,25 +67,31 @@ def _is_current(session: Session, record: RunRecord, run: Run) -> bool:
 
 def give_up(database: Database, token: str) -> None:
     with database.writing() as session:
-        conclude(database, session, find_run(session, token, lock=True), "incompatible-device")
+        run = find_run(session, token, lock=True)
+        conclude(database, session, run, attendance_at(session, run, token), "incompatible-device")
 
 
 def conclude(
-    database: Database, session: Session, run: Run, status: RunStatus, record: RunRecord | None = None
+    database: Database,
+    session: Session,
+    run: Run,
+    attendance: Attendance,
+    status: RunStatus,
+    record: RunRecord | None = None,
 ) -> RunStatus:
-    """End the run, unless it has ended already, and bring its summary up to date. Returns its status.
+    """End this session unless it has ended, and bring the run's summary up to date. Returns its status.
 
     `record` is the run's, if the caller has read it already.
     """
-    if run.status == "started":
-        run.status, run.ended_at = status, now()
-        run.code = f"D{readable_code(secrets.token_bytes(9))}" if status == "finished" else None
+    if attendance.status == "started":
+        attendance.status, attendance.ended_at = status, now()
+        attendance.code = f"D{readable_code(secrets.token_bytes(9))}" if status == "finished" else None
     record = record or read_record(database, session, run)
     record.run = run
     run.summary = record.summary.model_dump_json()
     keep_rendered(session, record)
     _update_place(database, run)
-    return run.status
+    return attendance.status
 
 
 def set_exclusion(database: Database, token: str, reason: str) -> None:
@@ -101,7 +110,7 @@ def set_withdrawal_request(database: Database, token: str, *, requested: bool) -
         run = find_run(session, token, lock=True)
         run.withdrawal_requested_at = (run.withdrawal_requested_at or now()) if requested else None
         if run.status != "started":
-            conclude(database, session, run, run.status)
+            conclude(database, session, run, run, run.status)
 
 
 def erase(database: Database, token: str) -> None:

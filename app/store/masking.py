@@ -10,7 +10,7 @@ from ..recruiters import Outcome
 from .codes import shared_code
 from .database import Database
 from .studies import study_of, versions_of
-from .tables import Run, StoredStudy
+from .tables import LaterSession, Run, StoredStudy
 
 HIDDEN = "HIDDEN"
 _HIDDEN_ADDRESS = "https://hidden.invalid/"
@@ -22,7 +22,7 @@ _CODE_IN_ADDRESS = re.compile(r"[?&;](?:cc|credit_token)=([A-Za-z0-9]+)")
 _SHORTEST, _UNMISTAKABLE = 4, 8
 
 
-def ids_of(run: Run) -> set[str]:
+def ids_of(run: Run | LaterSession) -> set[str]:
     ids = (value for given in (run.recruiter_ids, *run.earlier_ids) for value in given.values())
     # Mechanical Turk's link also names its own address.
     return {each for each in (*ids, run.code) if each and "://" not in each}
@@ -59,14 +59,19 @@ class PaymentSecrets:
     """What would get anyone paid or credited for a study, in any of its versions."""
 
     def __init__(self, database: Database, session: Session, stored: StoredStudy) -> None:
-        self._codes = {shared_code(database, stored.name, outcome) for outcome in get_args(Outcome)}
+        self._codes: set[str] = set()
         self._addresses: set[str] = set()
         for version in versions_of(session, stored.id):
-            recruiters = study_of(database, version.id).recruiters
-            self._codes.update(recruiters.prolific.codes.values())
+            study = study_of(database, version.id)
             self._codes.update(_CODE_IN_ADDRESS.findall("\n".join(version.texts.values())))
-            settings = (value for recruiter in recruiters.in_use().values() for _, value in recruiter)
-            self._addresses.update(each for each in settings if isinstance(each, str))
+            for number in (1, *study.sessions):
+                recruiters = study.recruiters_in(number)
+                self._codes.update(
+                    shared_code(database, stored.name, each, number) for each in get_args(Outcome)
+                )
+                self._codes.update(recruiters.prolific.codes.values())
+                settings = (value for recruiter in recruiters.in_use().values() for _, value in recruiter)
+                self._addresses.update(each for each in settings if isinstance(each, str))
         for address in self._addresses:
             # A text may give an address's key alone, or within another form of the address.
             keys = re.findall(rf"(?<=[/=])[A-Za-z0-9-]{{{_UNMISTAKABLE},}}(?=[/&?]|$)", address)

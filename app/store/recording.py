@@ -12,8 +12,9 @@ from ..errors import InputError
 from ..tasks.base import Plan
 from .database import Database, session_on
 from .endings import conclude, steps_done
+from .later_sessions import attendance_at, steps_elsewhere
 from .runs import UnknownRunError, at_address, find_run, plans_of
-from .tables import PageLoad, Run, RunStatus, StoredEvent, now
+from .tables import LaterSession, PageLoad, Resumption, Run, RunStatus, StoredEvent, now
 
 MOST_PAGE_LOADS = 500
 MOST_EVENTS_AT_ONCE = 500
@@ -58,16 +59,20 @@ def describe_invalid(error: ValidationError) -> str:
     return f"{field}: {first['msg']}" if field else first["msg"]
 
 
-def open_page(database: Database, token: str, device: DeviceReport) -> tuple[Run, dict[int, set[int]]]:
-    """Start a new page load, which displaces any other. Returns the run and each block's completed steps."""
+def open_page(database: Database, token: str, device: DeviceReport) -> tuple[Run, dict[int, set[int]] | None]:
+    """Start a new page load, which displaces any other.
 
-    def write(session: Session) -> tuple[Run, dict[int, set[int]]]:
+    Returns the run and each block's completed steps, or None for those if the session has ended.
+    """
+
+    def write(session: Session) -> tuple[Run, dict[int, set[int]] | None]:
         run = find_run(session, token, lock=True)
-        if run.status == "started":
-            if run.loads >= MOST_PAGE_LOADS:
-                raise InputError(f"This run has reached the limit of {MOST_PAGE_LOADS} page loads.")
-            run.loads += 1
-            session.add(PageLoad(run_id=run.id, number=run.loads, device=device.model_dump()))
+        if attendance_at(session, run, token).status != "started":
+            return run, None
+        if run.loads >= MOST_PAGE_LOADS:
+            raise InputError(f"This run has reached the limit of {MOST_PAGE_LOADS} page loads.")
+        run.loads += 1
+        session.add(PageLoad(run_id=run.id, number=run.loads, device=device.model_dump()))
         return run, steps_done(session, run)
 
     return database.write_with_others(write)
@@ -98,18 +103,26 @@ _RUN_STATE = (
     .where(at_address(bindparam("token")))
     .with_for_update(of=Run)
 )
+_LATER_STATUS = (
+    select(LaterSession.status)
+    .join(Run)
+    .join(Resumption)
+    .where(Resumption.token == bindparam("token"), Resumption.session == LaterSession.number)
+)
 
 
 def record(database: Database, token: str, events: Sequence[SentEvent]) -> Receipt:
     """Store all of the events or, if one is refused, none. One that is already stored stays as it is."""
-    plans = plans_of(database, token)
-    rows = [_checked(plans, event, place) for place, event in enumerate(events)]
+    plans, elsewhere = plans_of(database, token), steps_elsewhere(database, token)
+    rows = [_checked(plans, elsewhere, event, place) for place, event in enumerate(events)]
     limit = 1000 + sum(plan.most_events for plan in plans)
 
     def write(connection: Connection) -> Receipt:
         if not (state := connection.execute(_RUN_STATE, {"token": token}).first()):
             raise UnknownRunError
         run_id, status, loads, most_logged = state
+        if any(elsewhere):
+            status = connection.scalar(_LATER_STATUS, {"token": token}) or status
         if (latest := max(event.load for event in events)) > loads:
             raise InputError(f"load: this run has had no page load {latest}")
         if most_logged >= limit and _count_events(connection, run_id) >= limit:
@@ -119,7 +132,10 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
         if failure or status != "started":
             # A late event, from a displaced tab's outbox, can change what an ended run comes to.
             with session_on(connection) as session:
-                status = conclude(database, session, find_run(session, token), failure or status)
+                run = find_run(session, token)
+                status = conclude(
+                    database, session, run, attendance_at(session, run, token), failure or status
+                )
         return Receipt(status != "started", loads, passed)
 
     return database.commit_with_others(write)
@@ -129,11 +145,15 @@ def _count_events(connection: Connection, run_id: int) -> int:
     return connection.scalars(select(func.count()).where(StoredEvent.run_id == run_id)).one()
 
 
-def _checked(plans: Sequence[Plan], event: SentEvent, place: int) -> dict[str, Any]:
+def _checked(
+    plans: Sequence[Plan], elsewhere: Sequence[frozenset[int]], event: SentEvent, place: int
+) -> dict[str, Any]:
     if event.block >= len(plans):
         raise InputError(f"events.{place}.block: this run's plan has no block {event.block}")
     if event.step >= plans[event.block].step_count:
         raise InputError(f"events.{place}.step: block {event.block} of this run has no step {event.step}")
+    if event.step in elsewhere[event.block]:
+        raise InputError(f"events.{place}.step: step {event.step} belongs to another session")
     try:
         answer, done = plans[event.block].accept(event.step, event.data)
     except ValueError as error:

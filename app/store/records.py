@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,8 +15,9 @@ from ..studies import Cell, Study, Summary, read_plans, summarise
 from ..studies.scoring import run_trials
 from ..tasks.base import Event, Log, Plan, Rows, ScoredTrial
 from .database import Database
+from .later_sessions import delays_in_hours
 from .studies import study_of
-from .tables import PageLoad, Run, StoredEvent, StoredPlans
+from .tables import LaterSession, PageLoad, Run, StoredEvent, StoredPlans
 from .timeline import Load, Logged, in_order
 
 RUNS_AT_ONCE = 50
@@ -31,9 +32,14 @@ class RunRecord:
     devices: list[dict[str, Any]]
     clock_lag_ms: int = 0
     """Added to an event's `at`, this gives its time by the server's clock."""
+    delay_hours: dict[int, float] = field(default_factory=dict)
 
     def log(self, block: int) -> Log:
-        return Log(self.events.get(block, ()), self.run.speed, self.run.age_years)
+        return Log(self.events.get(block, ()), self.run.speed, self.run.age_years, self.delay_hours)
+
+    @property
+    def later_sessions(self) -> Sequence[LaterSession]:
+        return self.run.later_sessions if self.study.sessions else ()
 
     @property
     def cell(self) -> Cell:
@@ -72,7 +78,7 @@ class RunRecord:
     def _flags(self) -> list[str]:
         run = self.run
         paced_ms = 1000 * sum(plan.paced_seconds for plan in self.plans) / run.speed
-        timed = run.status == "finished" and run.mode == "live"
+        timed = run.status == "finished" and run.mode == "live" and not self.study.sessions
         raised = {
             "automation": any(device["automated"] for device in self.devices),
             "pasted": any(
@@ -131,4 +137,5 @@ def _read_some(database: Database, session: Session, ids: Sequence[int]) -> Iter
             events[block].append(event)
         lag_ms = min((logged.lag for logged in ordered), default=0)
         study, devices = study_of(database, run.version_id), [load.device for load in loads[run.id].values()]
-        yield RunRecord(run, study, read_plans(plans.get(run.id, "[]")), events, devices, lag_ms)
+        delays = delays_in_hours(run) if study.sessions else {}
+        yield RunRecord(run, study, read_plans(plans.get(run.id, "[]")), events, devices, lag_ms, delays)

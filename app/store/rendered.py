@@ -78,6 +78,8 @@ def as_cells(columns: Sequence[Column], rows: Iterable[Row]) -> list[Row]:
 
 def render_as(form: Form[Item], record: RunRecord) -> Rendered[Item]:
     known = {*ids_of(record.run), *record.study.recruiters.prolific.codes.values()}
+    for later in record.later_sessions:
+        known |= {*ids_of(later), *record.study.recruiters_in(later.number).prolific.codes.values()}
     stretches: list[Stretch[Item]] = []
     typed_ids: dict[str, None] = {}
     for plan, tables in record.blocks:

@@ -153,17 +153,22 @@ class Run(Base):
 
     study: Mapped[StoredStudy] = relationship()
     version: Mapped[Version] = relationship()
+    later_sessions: Mapped[list["LaterSession"]] = relationship(order_by="LaterSession.number")
+
+    # Its status, end, code and recruiter's ids are those of its first session.
+    number: ClassVar[int] = 1
 
 
 class Resumption(Base):
-    """A further address of a run, for a browser that showed only the recruiter's id. It cannot erase."""
+    """A further address of a run: for a later session, or for a browser that showed only the person's id."""
 
     __tablename__ = "resumptions"
-    __table_args__ = (UniqueConstraint("visit", "run_token"),)
+    __table_args__ = (UniqueConstraint("visit", "run_token", "session"),)
 
     token: Mapped[str] = mapped_column(primary_key=True)
     run_token: Mapped[str] = mapped_column(ForeignKey("runs.token", ondelete="CASCADE"), index=True)
     visit: Mapped[str]
+    session: Mapped[int] = mapped_column(server_default="1", default=1)
     # From this browser's link. They become the run's only if it is finished here.
     recruiter_ids: Mapped[dict[str, str]]
     finished_here: Mapped[bool] = mapped_column(default=False)
@@ -171,6 +176,22 @@ class Resumption(Base):
 
 def _run_key() -> Mapped[int]:
     return mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True, autoincrement=False)
+
+
+class LaterSession(Base):
+    """A session after a run's first, from when it is begun. Its columns mean what the run's do."""
+
+    __tablename__ = "later_sessions"
+    run_id: Mapped[int] = _run_key()
+    number: Mapped[int] = mapped_column(primary_key=True)
+    status: Mapped[RunStatus]
+    recruiter_ids: Mapped[dict[str, str]]
+    earlier_ids: Mapped[list[dict[str, str]]]
+    started_at: Mapped[int] = mapped_column(BigInteger, default=now)
+    ended_at: Mapped[int | None] = mapped_column(BigInteger)
+    code: Mapped[str | None] = mapped_column(index=True)
+    # The run's correct answers in the sessions before this, so that each session has a bonus of its own.
+    correct_before: Mapped[int]
 
 
 class StoredPlans(Base):

@@ -22,6 +22,7 @@ class _Stored(BaseModel):
 def draw_plans(study: Study, cell: Cell, seed: int) -> list[Plan]:
     draw = Draw(Random(seed), {name: cell[name] for name in study.between})
     for block, assigned in assigned_blocks(study, cell):
+        draw.session = block.session
         block.plan(draw, assigned)
     return draw.plans
 

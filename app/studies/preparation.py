@@ -12,6 +12,7 @@ from .assignment import assign
 from .contrast import completed_analysis
 from .plans import draw_plans
 from .run_tables import IDENTITIES, PARTICIPANTS, column_names
+from .sessions import check_sessions
 from .strings import check_strings
 from .study import Study
 
@@ -33,6 +34,7 @@ def prepare(study: Study) -> Study:
     study = study.model_copy(update={"block": blocks})
     for levels in study.arms():
         _check_arm(study, levels)
+    check_sessions(study)
     with under("analysis"):
         analysis = study.analysis and completed_analysis(study, study.analysis)
     minutes = round(sum(minutes_by_part(study).values()), 1)

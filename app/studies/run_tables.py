@@ -54,6 +54,15 @@ class IdentityRow(NamedTuple):
     typed_ids: Annotated[Text, "Ids and codes that they typed into answers, where those now read `HIDDEN`."]
 
 
+class SessionRow(NamedTuple):
+    session: Annotated[int, "The session, from 1."]
+    session_status: Annotated[str, "As a run's `status`, which is that of its first session."]
+    session_started_at: Annotated[str, "When it was begun, in UTC."]
+    session_ended_at: Annotated[str | None, "When it ended, in UTC."]
+    delay_hours: Annotated[float | None, "The time to its start from the end of the session before."]
+
+
+SESSIONS = Table("sessions", "A row per session that someone began, in a study of several.", SessionRow)
 PARTICIPANTS = Table("participants", "A row per run.", ParticipantRow)
 IDENTITIES = Table("identities", "A row per run, with the recruiter's ids. Do not share it.", IdentityRow)
 

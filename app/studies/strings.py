@@ -34,6 +34,18 @@ COMMON_STRINGS = {
     "number_whole": "Please type a whole number.",
     "number_least": "Please type {least} or more.",
     "number_most": "Please type {most} or less.",
+    "consent_sessions": "About {minutes} minutes in all, over {sessions} sessions",
+    "session_next": "This study has another session. Please come back between these times.",
+    "session_return_here": "Keep this page's address, and open it again then.",
+    "session_return_recruiter": "You will find it on {recruiter} as a study of its own.",
+    "session_opens": "From",
+    "session_closes": "Until",
+    "session_start": "Start the next session",
+    "session_early": "Thank you for coming back. This session is not open for you yet. Please come again "
+    "between these times.",
+    "session_missed": "Thank you for coming back. We are sorry, but the time for this session has passed. "
+    "What you did before still helps us, and any payment for it stands.",
+    "session_not_invited": "This session is only for people who finished the one before it.",
     "closed": "This study is not taking new participants.",
     "optional": "(optional)",
     "start": "Start",

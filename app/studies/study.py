@@ -17,6 +17,7 @@ from ..settings import Settings
 from ..tasks import AnyBlock
 from ..tasks.base import AskedQuestion, Block, Computed, Levels, Markdown, Measure, Name, Strings
 from ..upgrade import FORMAT
+from .sessions import MOST_SESSIONS, Session
 from .strings import DEFAULT_STRINGS
 
 
@@ -87,6 +88,8 @@ class Study(Settings):
     """The participant's path, in order: a `[[block]]` for each."""
     between: dict[Name, Annotated[list[Name], Field(min_length=1, max_length=50)]] = {}  # noqa: RUF012
     """Between-participant factors, each with its list of levels. They are crossed and balanced."""
+    sessions: dict[int, Session] = Field(default={}, max_length=MOST_SESSIONS - 1)
+    """Sessions after the first, under their numbers from 2. A block or a stage names its `session`."""
     children: Children | None = None
     """Makes this a study for children: a parent consents, and gives age and language exposure."""
     device: Device = Device()
@@ -142,7 +145,8 @@ class Study(Settings):
             if block.is_task or not all(index in path for path in paths)
         }
         designed = [[digests[index] for index in path if index in digests] for path in paths]
-        return "d" + sha256(repr((self.between, designed)).encode()).hexdigest()[:11]
+        windows = [(each.after_hours, each.within_hours) for _, each in sorted(self.sessions.items())]
+        return "d" + sha256(repr((self.between, designed, *windows)).encode()).hexdigest()[:11]
 
     @cached_property
     def factor_names(self) -> list[str]:
@@ -172,6 +176,10 @@ class Study(Settings):
         """Whom and what it excludes, in words. Two versions have the same rules if these are the same."""
         of_blocks = (rule for block in self.block for rule in block.exclusion_rules())
         return list(dict.fromkeys([*self.exclude.in_words(), *of_blocks]))
+
+    def recruiters_in(self, session: int) -> Recruiters:
+        later = self.sessions.get(session)
+        return later.recruiters_over(self.recruiters) if later else self.recruiters
 
     def keys_unlike(self, other: "Study") -> list[str]:
         """The top-level keys in which two versions differ, with blocks named by their kinds."""

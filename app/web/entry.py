@@ -21,12 +21,14 @@ from ..store.enrolment import (
     earlier_run,
     enrol,
 )
+from ..store.later_sessions import invitation_to, join_session
 from ..store.links import mode_of_link
 from ..store.returns import rejoin
 from ..store.runs import UnknownRunError, plans_of
 from ..store.studies import current_version, find_study, study_of
 from ..store.tables import Mode, Run, StoredStudy, Version
 from ..studies import Study
+from ..studies.sessions import MOST_SESSIONS
 from .context import database
 from .pages import exit_page, exit_page_of, participant_page, study_at_exit, way_out
 from .throttle import Throttle
@@ -71,6 +73,8 @@ def enter(name: str) -> ResponseReturnValue:
             refusal = None
         except (BarredError, ClosedError) as error:
             run, refusal = None, error
+    if applicant.arrival.person and (number := _later_session_asked_for(study, run)):
+        return _come_for_later_session(study, run, number, applicant)
     if refusal:
         return _turn_away(study, applicant, refusal)
     if run:
@@ -181,8 +185,39 @@ def _welcome_back(run: Run, applicant: Applicant) -> ResponseReturnValue:
         return redirect(url_for(page, token=token), 303)
     values = {"applicant": applicant, "memory": _for_memory(applicant)}
     if run.status != "started" and recruiter_ids.items() <= run.recruiter_ids.items():
-        return exit_page_of(run, arrival, with_code=False, **values)
+        return exit_page_of(run, run, arrival, with_code=False, **values)
     return participant_page("returning", study, **values)
+
+
+def _later_session_asked_for(study: Study, run: Run | None) -> int | None:
+    """In a study that has one session, the link's `session` may be anything of the lab's own."""
+    sessions = (study_of(database(), run.version_id) if run else study).sessions or study.sessions
+    number = request.args.get("session", 1, int)
+    return number if sessions and 1 < number <= MOST_SESSIONS else None
+
+
+def _come_for_later_session(
+    study: Study, run: Run | None, number: int, applicant: Applicant
+) -> ResponseReturnValue:
+    """The study may have paused or closed since: those who began it can still go on."""
+    arrival, invitation = applicant.arrival, None
+    if run:
+        if request.method == "POST" and applicant.visit_digest(database()) != run.visit:
+            RESUMPTIONS.count()
+        with database().reading() as session:
+            invitation = invitation_to(database(), session.get_one(Run, run.id), number)
+        study = study_at_exit(run.version_id, run.recruiter, run.mode, number)
+    else:
+        study = study.model_copy(update={"recruiters": study.recruiters_in(number)})
+    if not run or not invitation or invitation.state in ("early", "missed"):
+        leaving = way_out(study, arrival, "no-consent", number=number)
+        return participant_page("session", study, invitation=invitation, way_out=leaving)
+    if request.method == "GET":
+        return participant_page("returning", study, applicant=applicant, memory=_for_memory(applicant))
+    token = join_session(
+        database(), run.token, number, applicant.visit_digest(database()), arrival.parameters
+    )
+    return redirect(url_for("run.page", token=token), 303)
 
 
 def _turn_away(study: Study, applicant: Applicant, refusal: BarredError | ClosedError) -> ResponseReturnValue:

@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, request
 
 from ..store import endings, recording
+from ..store.later_sessions import steps_elsewhere
 from ..store.rehearsal import answer_ahead
 from ..store.resuming import progress_of
 from ..store.runs import plans_of
@@ -19,7 +20,7 @@ blueprint = Blueprint("player", __name__, url_prefix="/r/<token>")
 def open_page(token: str) -> dict[str, Any]:
     device = recording.DeviceReport.model_validate_json(request.get_data())
     run, done = recording.open_page(database(), token, device)
-    if run.status != "started":
+    if done is None:
         return {"ended": True}
     plans = plans_of(database(), token)
     of_kind = Counter(plan.kind for plan in plans)
@@ -33,6 +34,7 @@ def open_page(token: str) -> dict[str, Any]:
             "steps": plan.step_count,
             "seconds": plan.usual_seconds,
             "done": sorted(done[index]),
+            "elsewhere": sorted(steps_elsewhere(database(), token)[index]),
             "tries_left": tries_left[index],
             "progress": progress[index],
             "view": plan.view(),

@@ -1,54 +1,79 @@
-"""The pages at a run's address. Only its secret one can erase it; one that was reached by id can only ask."""
+"""The pages at a run's address. Only the browser that consented can erase it; any other can only ask."""
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ..recruiters import Arrival
 from ..store.endings import erase, find_erased_address, set_withdrawal_request
+from ..store.later_sessions import Attendance, attendance_at, join_session, next_invitation
 from ..store.runs import UnknownRunError, find_run
 from ..store.studies import study_of
 from ..store.tables import Resumption, Run
 from .context import database
 from .errors import bad_input
-from .pages import exit_page, exit_page_of, participant_page, study_at_exit, way_out
+from .pages import exit_page, exit_page_of, participant_page, starts_from_its_exit, study_at_exit, way_out
 
 blueprint = Blueprint("run", __name__, url_prefix="/r/<token>")
 
 
-def _find(token: str) -> tuple[Run, Resumption | None]:
+def _find(token: str) -> tuple[Run, Attendance, Resumption | None]:
     with database().reading() as session:
         run = find_run(session, token)
-        return run, None if token == run.token else session.get_one(Resumption, token)
+        resumption = None if token == run.token else session.get_one(Resumption, token)
+        return run, attendance_at(session, run, token), resumption
 
 
-def _arrival(run: Run, resumption: Resumption | None) -> Arrival:
-    return Arrival(run.recruiter, None, run.recruiter_ids | (resumption.recruiter_ids if resumption else {}))
+def _is_own(run: Run, resumption: Resumption | None) -> bool:
+    """Whether the address is that of the browser that consented."""
+    return resumption is None or resumption.visit == run.visit
+
+
+def _arrival(run: Run, attendance: Attendance, resumption: Resumption | None) -> Arrival:
+    here = resumption.recruiter_ids if resumption else {}
+    return Arrival(run.recruiter, None, attendance.recruiter_ids | here)
 
 
 @blueprint.get("")
 def page(token: str) -> str:
-    run, resumption = _find(token)
-    if run.status == "started":
+    run, attendance, resumption = _find(token)
+    if attendance.status == "started":
         study = study_of(database(), run.version_id)
         return participant_page("player", study, token=token, mode=run.mode, preview=run.preview)
-    took_part_here = resumption is None or resumption.finished_here
-    return exit_page_of(run, _arrival(run, resumption), with_code=took_part_here, token=token)
+    took_part_here = _is_own(run, resumption) or bool(resumption and resumption.finished_here)
+    arrival = _arrival(run, attendance, resumption)
+    return exit_page_of(run, attendance, arrival, with_code=took_part_here, token=token)
+
+
+@blueprint.post("/next-session")
+def next_session(token: str) -> ResponseReturnValue:
+    with database().reading() as session:
+        run = find_run(session, token)
+        invitation = next_invitation(database(), run)
+        visit = str(run.visit) if token == run.token else session.get_one(Resumption, token).visit
+    if invitation and invitation.state in ("due", "begun") and starts_from_its_exit(run):
+        token = join_session(database(), token, invitation.number, visit, {})
+    return redirect(url_for(".page", token=token), 303)
 
 
 @blueprint.route("/withdraw", methods=["GET", "POST"])
 def withdraw(token: str) -> ResponseReturnValue:
-    run, resumption = _find(token)
-    study, arrival = study_at_exit(run.version_id, run.recruiter, run.mode), _arrival(run, resumption)
+    run, attendance, resumption = _find(token)
+    study = study_at_exit(run.version_id, run.recruiter, run.mode, attendance.number)
+    arrival, can_erase = _arrival(run, attendance, resumption), _is_own(run, resumption)
     if request.method == "POST":
-        if resumption:
+        if not can_erase:
             set_withdrawal_request(database(), token, requested=True)
             return redirect(url_for(".withdraw", token=token), 303)
-        erase(database(), token)
-        return exit_page(study, arrival, "withdrawn")
-    if resumption and run.withdrawal_requested_at:
-        leaving = way_out(study, arrival, "no-consent") if run.status == "started" else None
+        erase(database(), run.token)
+        return exit_page(study, arrival, "withdrawn", number=attendance.number)
+    if not can_erase and run.withdrawal_requested_at:
+        leaving = (
+            way_out(study, arrival, "no-consent", number=attendance.number)
+            if attendance.status == "started"
+            else None
+        )
         return participant_page("withdrawal_requested", study, token=token, way_out=leaving)
-    return participant_page("withdraw", study, token=token, can_erase=not resumption)
+    return participant_page("withdraw", study, token=token, can_erase=can_erase)
 
 
 @blueprint.errorhandler(UnknownRunError)

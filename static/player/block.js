@@ -9,7 +9,8 @@
  * @property {number} openedAt When the server said so, by the page's clock.
  * @property {number} number Its place among the blocks of its kind, from 1.
  * @property {number} of
- * @property {Set<number>} done Steps that were completed, on this page or an earlier one.
+ * @property {Set<number>} done Steps not to play: those that were completed, and those of other sessions.
+ * @property {boolean} resumed Whether an earlier page completed some of this session's steps.
  * @property {number} speed How many times faster than real time to play.
  * @property {import("./library.js").Library} library Has every file in `view.files`, decoded.
  * @property {import("./sound.js").Sound} sound

@@ -60,14 +60,19 @@ async function playAll(blocks, /** @type {number} */ speed) {
   // Imported now, so that no block needs the network to start.
   const modules = await Promise.all(blocks.map(({ kind }) => import(`./blocks/${kind}.js`)));
   await Promise.all(blocks.map(({ view }, index) => modules[index].prepare?.(view)));
-  const done = blocks.map((block) => new Set(block.done));
+  const done = blocks.map((block) => new Set([...block.done, ...block.elsewhere]));
+  /** @param {(index: number) => number} steps Of each block, with those of other sessions. */
+  const secondsOf = (steps) =>
+    blocks.reduce(
+      (sum, each, index) => sum + (each.seconds * (steps(index) - each.elsewhere.length)) / each.steps,
+      0,
+    );
   const showProgress = () => {
-    const seconds = blocks.map((block, index) => (block.seconds * done[index].size) / block.steps);
-    byId("progress").setAttribute("max", String(blocks.reduce((sum, block) => sum + block.seconds, 0)));
-    byId("progress").setAttribute("value", String(seconds.reduce((sum, part) => sum + part)));
+    byId("progress").setAttribute("max", String(secondsOf((index) => blocks[index].steps)));
+    byId("progress").setAttribute("value", String(secondsOf((index) => done[index].size)));
   };
   showProgress();
-  for (const [index, { view, number, of, steps, tries_left, progress }] of blocks.entries()) {
+  for (const [index, { view, number, of, steps, tries_left, progress, elsewhere }] of blocks.entries()) {
     if (done[index].size === steps) continue;
     if (view.files) await preload(view.files);
     // Later blocks' files wait for the first trial, which they must not delay.
@@ -82,6 +87,7 @@ async function playAll(blocks, /** @type {number} */ speed) {
     const block = {
       ...{ view, progress, openedAt, number, of, speed, library, sound, leave },
       done: done[index],
+      resumed: done[index].size > elsewhere.length,
       record(step, data, isComplete = true) {
         run.record(index, step, data);
         if (isComplete) complete(step);

@@ -14,6 +14,7 @@ import { byId, halt, notice, say } from "./screen.js";
  * @property {number} steps
  * @property {number} seconds
  * @property {number[]} done
+ * @property {number[]} elsewhere The steps that belong to other sessions.
  * @property {number[]} tries_left At each step, if the block is a check.
  * @property {any} view
  * @property {any} progress

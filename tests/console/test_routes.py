@@ -11,26 +11,28 @@ from tests.console.researcher import TINY, Browser, Researcher, database_of, pro
 from tests.support.visitor import Visitor
 
 # A run's own pages need its secret address, and the rest of these hold nobody's data.
-FOR_PARTICIPANTS = {"static", "public", "entry", "run", "player"}
+FOR_PARTICIPANTS = {"static", "public", "entry", "run", "player", "own_tasks"}
 OPEN = {"console.signing_in.sign_in"}
 NEEDING_A_TOKEN = {"console.signing_in.welcome", "console.downloads.by_token"}
 READ_ONLY = {
     *("watching.progress", "watching.results", "participants.everyone", "participants.one"),
     *("studies.versions", "downloads.overview", "downloads.export", "downloads.one_table"),
-    *("downloads.make_token", "downloads.revoke_token", "downloads.report"),
+    *("downloads.make_token", "downloads.revoke_token", "downloads.report", "sharing.people"),
+    "sessions.overview",
 }
 
 
 @pytest.fixture
 def run(app, owner):
     run = take_part(app, prolific_link(1))
-    make_list(database_of(app), "tiny", "approve", "prolific", "ada", "key")
+    make_list(database_of(app), "tiny", "approve", "prolific", "ada")
     return run
 
 
 def requests(app, run):
     """Each method of each route that is not for participants, at an address where there is something."""
     values = {"study_name": "tiny", "participant": run.participant, "number": 1, "job_id": 1, "table": "bets"}
+    values |= {"template": "demo", "path": "study.toml"}
     for rule in app.url_map.iter_rules():
         if rule.endpoint.partition(".")[0] not in FOR_PARTICIPANTS:
             path = app.url_map.bind("localhost").build(rule.endpoint, {k: values[k] for k in rule.arguments})

@@ -52,12 +52,17 @@ def _new_account(session: Session, typed: str) -> Account:
     return account
 
 
-def add_account(database: Database, name: str) -> str:
-    """Returns the secret of its one-time link."""
+def has_account(database: Database, name: str) -> bool:
+    with database.reading() as session:
+        return session.scalar(select(Account.id).filter_by(name=name)) is not None
+
+
+def add_account(database: Database, name: str, secret: str = "") -> str:
+    """Returns the secret of its one-time link, which is random unless one is given."""
     with database.writing() as session:
         lock_accounts(session)
         session.execute(delete(Pass).filter_by(account_id=None))
-        return issue_pass(session, "invitation", _new_account(session, name).id)
+        return issue_pass(session, "invitation", _new_account(session, name).id, secret=secret)
 
 
 def reset_account(database: Database, name: str) -> str:

@@ -13,7 +13,7 @@ from ..codes import shared_code
 from ..database import Database
 from ..enrolment import identity_of
 from ..studies import study_of
-from ..tables import Erased, Resumption, Run, TurnedAway, Version
+from ..tables import Erased, LaterSession, Resumption, Run, TurnedAway, Version
 from .payments import lists_naming
 from .tables import PaymentList
 
@@ -26,18 +26,21 @@ class Found(NamedTuple):
     turned_away: TurnedAway | None = None
 
 
-def prolific_codes(database: Database, study: Study) -> dict[Outcome, str]:
-    own = study.recruiters.prolific.codes
-    return {each: own.get(each) or shared_code(database, study.name, each) for each in get_args(Outcome)}
+def prolific_codes(database: Database, study: Study, session: int = 1) -> dict[Outcome, str]:
+    own = study.recruiters_in(session).prolific.codes
+    return {
+        each: own.get(each) or shared_code(database, study.name, each, session) for each in get_args(Outcome)
+    }
 
 
-def outcomes_by_code(database: Database, session: Session, study_id: int) -> dict[str, Outcome]:
+def outcomes_by_code(database: Database, session: Session, study_id: int) -> dict[str, str]:
     """What each Prolific code of any version stands for. The codes are in upper case."""
     versions = session.scalars(select(Version.id).filter_by(study_id=study_id).order_by(Version.number)).all()
     return {
-        code.upper(): outcome
-        for version_id in versions
-        for outcome, code in prolific_codes(database, study_of(database, version_id)).items()
+        code.upper(): f"{outcome}, session {number}" if study.sessions else outcome
+        for study in (study_of(database, version_id) for version_id in versions)
+        for number in (1, *study.sessions)
+        for outcome, code in prolific_codes(database, study, number).items()
     }
 
 
@@ -73,6 +76,7 @@ def _matches(
     # The study is checked afterwards, so that each of these uses its own index.
     matches = (
         Run.code == typed.upper(),
+        Run.id.in_(select(LaterSession.run_id).filter_by(code=typed.upper())),
         Run.participant == typed.lower(),
         Run.identity.in_(identities),
         Run.id.in_(run_ids),

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     JSON,
@@ -16,19 +16,21 @@ from sqlalchemy import (
     literal,
     select,
     type_coerce,
+    union_all,
 )
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from ...errors import InputError
 from ...recruiters import RECRUITERS
 from ..database import Database
 from ..studies import find_study, study_of
-from ..tables import Run
+from ..tables import LaterSession, Run
 from .tables import Payment, PaymentKind, PaymentList
 
 
 class Due(NamedTuple):
     kind: PaymentKind
+    session: int
     recruiter: str
     project: str
     people: int
@@ -44,25 +46,44 @@ def money(cents: int) -> str:
     return f"{cents // 100}.{cents % 100:02}"
 
 
-def _project() -> ColumnElement[str]:
-    """The recruiter's id for its own study, where that decides which list a run goes on."""
+def _unlisted(database: Database, study_id: int, kind: PaymentKind) -> Subquery:
+    """Each finished session of a live run that has not been listed, whatever its accuracy or exclusion."""
+    summary = type_coerce(Run.summary, JSON) if database.is_sqlite else cast(Run.summary, JSON)
+    following = aliased(LaterSession)
+
+    def finished(attendance: type[Run | LaterSession], number: Any, correct_before: Any) -> Any:
+        listed = exists().where(
+            Payment.study_id == study_id,
+            Payment.identity == Run.identity,
+            Payment.kind == kind,
+            Payment.session == number,
+        )
+        # The run's summary counts the correct answers of all its sessions.
+        is_next = (following.run_id == Run.id, following.number == number + 1)
+        by_its_end = select(following.correct_before).where(*is_next).scalar_subquery()
+        correct = func.coalesce(by_its_end, summary["correct"].as_integer()) - correct_before
+        return select(
+            Run.id,
+            Run.identity,
+            Run.recruiter,
+            _project(attendance),
+            number.label("session"),
+            Run.version_id,
+            (correct if kind == "bonus" else literal(0)).label("correct"),
+        ).where(Run.study_id == study_id, Run.mode == "live", attendance.status == "finished", ~listed)
+
+    later = finished(LaterSession, LaterSession.number, LaterSession.correct_before).join(Run.later_sessions)
+    return union_all(finished(Run, literal(1), 0), later).subquery()
+
+
+def _project(attendance: type[Run | LaterSession]) -> ColumnElement[str]:
+    """The recruiter's id for its own study, where that decides which list someone goes on."""
     projects = {
-        name: Run.recruiter_ids[recruiter.project_parameter].as_string()
+        name: attendance.recruiter_ids[recruiter.project_parameter].as_string()
         for name, recruiter in RECRUITERS.items()
         if recruiter.pays_by_project
     }
     return func.coalesce(case(projects, value=Run.recruiter), "").label("project")
-
-
-def _unlisted(database: Database, study_id: int, kind: PaymentKind) -> Subquery:
-    """Live finishers who have not been listed, whatever their accuracy or exclusion."""
-    listed = exists().where(
-        Payment.study_id == study_id, Payment.identity == Run.identity, Payment.kind == kind
-    )
-    summary = type_coerce(Run.summary, JSON) if database.is_sqlite else cast(Run.summary, JSON)
-    correct = summary["correct"].as_integer() if kind == "bonus" else literal(0)
-    people = select(Run.id, Run.identity, Run.recruiter, _project(), Run.version_id, correct.label("correct"))
-    return people.filter_by(study_id=study_id, mode="live", status="finished").where(~listed).subquery()
 
 
 def _owed(database: Database, kind: PaymentKind, version_id: int, correct: int) -> int | None:
@@ -74,17 +95,17 @@ def _owed(database: Database, kind: PaymentKind, version_id: int, correct: int) 
 
 
 def due(database: Database, session: Session, study_id: int, kind: PaymentKind) -> list[Due]:
-    """Who is waiting, for each recruiter and, where it pays by project, for each project."""
+    """Who is waiting, for each session and recruiter and, where it pays by project, for each project."""
     unlisted = _unlisted(database, study_id, kind).c
-    alike = (unlisted.recruiter, unlisted.project, unlisted.version_id, unlisted.correct)
-    people: Counter[tuple[str, str]] = Counter()
-    total: Counter[tuple[str, str]] = Counter()
-    for recruiter, project, version_id, correct, many in session.execute(
+    alike = (unlisted.session, unlisted.recruiter, unlisted.project, unlisted.version_id, unlisted.correct)
+    people: Counter[tuple[int, str, str]] = Counter()
+    total: Counter[tuple[int, str, str]] = Counter()
+    for number, recruiter, project, version_id, correct, many in session.execute(
         select(*alike, func.count()).group_by(*alike)
     ):
         if (cents := _owed(database, kind, version_id, correct)) is not None:
-            people[recruiter, project] += many
-            total[recruiter, project] += many * cents
+            people[number, recruiter, project] += many
+            total[number, recruiter, project] += many * cents
     return [Due(kind, *payer, people[payer], total[payer]) for payer in sorted(people)]
 
 
@@ -95,14 +116,19 @@ def make_list(
     recruiter: str,
     made_by: str,
     project: str | None = None,
+    session_number: int = 1,
 ) -> PaymentList:
     """For the `project`, or else the one that has waited longest."""
     with database.writing() as session:
         stored = find_study(session, study, lock=True)
-        asked = {"study_id": stored.id, "kind": kind, "recruiter": recruiter}
+        asked = {"study_id": stored.id, "kind": kind, "recruiter": recruiter, "session": session_number}
         in_project = {} if project is None else {"project": project}
         unlisted = _unlisted(database, stored.id, kind)
-        oldest_first = select(unlisted).filter_by(recruiter=recruiter, **in_project).order_by(unlisted.c.id)
+        oldest_first = (
+            select(unlisted)
+            .filter_by(recruiter=recruiter, session=session_number, **in_project)
+            .order_by(unlisted.c.id)
+        )
         waiting = [
             (person, cents)
             for person in session.execute(oldest_first)
@@ -121,7 +147,7 @@ def make_list(
         new = PaymentList(**asked, number=latest + 1, people=len(people), cents=total, made_by=made_by)
         session.add(new)
         session.flush()
-        shared = {"study_id": stored.id, "kind": kind, "list_id": new.id}
+        shared = {"study_id": stored.id, "kind": kind, "session": session_number, "list_id": new.id}
         session.connection().execute(insert(Payment), [shared | person for person in people])
     return new
 
@@ -145,7 +171,12 @@ def line_format(made: PaymentList) -> tuple[str, ...]:
 def lines_to_paste(session: Session, made: PaymentList) -> list[str]:
     """Without the people who have since been erased, whose ids are gone."""
     same_person = (Run.identity == Payment.identity) & (Run.study_id == Payment.study_id)
-    people = select(Run.recruiter_ids, Run.code, Payment.cents).join(Payment, same_person)
+    attendance = Run if made.session == 1 else LaterSession
+    people = select(attendance.recruiter_ids, attendance.code, Payment.cents).join_from(
+        Run, Payment, same_person
+    )
+    if made.session > 1:
+        people = people.join(Run.later_sessions).where(LaterSession.number == made.session)
     rows = session.execute(people.where(Payment.list_id == made.id, Run.mode == "live").order_by(Run.id))
     known = (ids | {"code": str(code), "amount": money(cents)} for ids, code, cents in rows)
     fields = line_format(made)

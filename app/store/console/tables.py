@@ -76,10 +76,11 @@ class PaymentList(Base):
     recruiter: Mapped[str]
     # The recruiter's id for its own study, where it pays by study.
     project: Mapped[str] = mapped_column(server_default="")
+    session: Mapped[int] = mapped_column(server_default="1")
     people: Mapped[int]
     cents: Mapped[int] = mapped_column(BigInteger)
     made_by: Mapped[str]
-    # Unused. The column stays, because dropping it would take a migration.
+    # Empty in new lists. Older ones were told from a double click by it.
     request_key: Mapped[str] = mapped_column(default="")
     created_at: Mapped[int] = mapped_column(BigInteger, default=now)
 
@@ -92,6 +93,7 @@ class Payment(Base):
     study_id: Mapped[int] = mapped_column(ForeignKey("studies.id"), primary_key=True)
     identity: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[PaymentKind] = mapped_column(Text, primary_key=True)
+    session: Mapped[int] = mapped_column(primary_key=True, server_default="1")
     list_id: Mapped[int] = mapped_column(ForeignKey("payment_lists.id"), index=True)
     cents: Mapped[int] = mapped_column(BigInteger)
 

@@ -82,7 +82,12 @@ def _check_size(upload: Path, members: list[zipfile.ZipInfo], folder: Path) -> N
     megabytes = sum(member.file_size for member in members) / 1e6
     if megabytes > MOST_UNPACKED_MEGABYTES:
         raise InputError(f"{upload.name} unpacks to more than the limit of {MOST_UNPACKED_MEGABYTES} MB.")
-    for place in filter(Path.exists, (folder, data_folder())):
+    check_free_space(megabytes, folder)
+
+
+def check_free_space(megabytes: float, *folders: Path) -> None:
+    """In the data folder, and in these."""
+    for place in filter(Path.exists, (*folders, data_folder())):
         if shutil.disk_usage(place).free / 1e6 < SPARE_MEGABYTES + 3 * megabytes:
             raise InputError("The server's disk is too full for this upload. Ask whoever runs the server.")
 

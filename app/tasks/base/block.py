@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from ...published import Replicated
 from ...settings import Settings
@@ -86,6 +86,8 @@ class Draw:
     levels: Levels
     plans: list[Plan] = field(default_factory=list)
     used: set[str] = field(default_factory=set)
+    session: int = 1
+    """That of the block that is being drawn."""
 
     def take(self, stimuli: Sequence[S], how_many: int) -> list[S]:
         """Stimuli that this participant has not met."""
@@ -98,7 +100,7 @@ class Draw:
 
     def add(self, plan: Plan) -> None:
         number = 1 + sum(earlier.kind == plan.kind for earlier in self.plans)
-        self.plans.append(plan.model_copy(update={"number": number}))
+        self.plans.append(plan.model_copy(update={"number": number, "session": self.session}))
 
 
 class Block(Settings):
@@ -113,6 +115,12 @@ class Block(Settings):
     only_for: dict[Name, Name] = {}  # noqa: RUF012
     """Give the block only to participants at these levels of the `[between]` factors. Such a block is
     part of the design, texts included."""
+    session: int = Field(default=1, ge=1)
+    """The session in which the block comes. Each session plays its own blocks and stages, in order."""
+
+    def sessions(self) -> set[int]:
+        """Those in which any of the block is played."""
+        return {self.session}
 
     def with_factors(self, between: Mapping[str, Sequence[str]]) -> Self:
         """The block once it knows the study's between-participant factors. `prepared` comes next."""

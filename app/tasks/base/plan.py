@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
@@ -46,6 +46,8 @@ class Log(NamedTuple):
     events: Sequence[Event]
     speed: float = 1
     age_years: int | None = None
+    delay_hours: Mapping[int, float] = {}
+    """For each later session that has begun, the time to its start from the end of the one before."""
 
 
 class Gate(NamedTuple):
@@ -93,6 +95,7 @@ class Plan(BaseModel):
 
     kind: str
     number: int = 1
+    session: int = 1
     levels: dict[str, str] = {}
 
     @property
@@ -108,6 +111,9 @@ class Plan(BaseModel):
     def condition_name(self) -> str:
         """The kind's `condition` field, if it has one."""
         return getattr(self, "condition", "")
+
+    def step_sessions(self) -> list[int]:
+        return [self.session] * self.step_count
 
     def step_stages(self) -> list[str]:
         """The stage of each step, by which drop-outs are counted. "" is the block as a whole."""

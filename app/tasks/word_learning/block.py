@@ -25,7 +25,7 @@ from .block_keys import BlockKeys
 from .counterbalance import balanced_latin_square, selections
 from .dealing import Supply, deal, role_names
 from .drawing import TrialDrawer
-from .drawn import Side
+from .drawn import Side, sessions_of
 from .ordered_stage import OrderedStage
 from .plan import LearningPlan
 from .row_checks import RowChecker
@@ -49,7 +49,20 @@ class WordLearning(BlockKeys, Block):
         return completing.with_factors(self, between)
 
     def prepared(self) -> Self:
-        return completing.completed(self)
+        block = completing.completed(self)
+        block._check_sessions()
+        return block
+
+    def _check_sessions(self) -> None:
+        for name, condition in self.conditions.items():
+            numbers = sessions_of(self.stages(name), self.session)
+            if [self.session, *numbers] != sorted([self.session, *numbers]):
+                raise SettingError("List the stages in the order of their sessions.", "stage")
+            if len(set(numbers)) > 1 and (condition.rounds or self.rounds) > 1:
+                raise SettingError("Rounds cannot span sessions. List each round's stages instead.", "rounds")
+
+    def sessions(self) -> set[int]:
+        return {number for name in self.conditions for number in sessions_of(self.stages(name), self.session)}
 
     def needs(self, levels: Levels) -> list[Need]:
         names, each = self._open_to(levels)

@@ -1,9 +1,9 @@
 """A word-learning block as it was drawn for one participant: the data, and the steps that follow from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 from math import ceil
 from typing import Annotated, Literal, NamedTuple, get_args
 
@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ...episodes import FORMATS, AgeGroup, Episode, Feedback, Meanings, Names, Over, Phase
 from ..base import Media, Plan
 from .cells import NONE
-from .settings import Modality, Timing
+from .settings import Modality, Stage, Timing
 
 Side = Literal["words", "objects"]
 PICK = "pick"
@@ -75,6 +75,7 @@ class DrawnStage(BaseModel):
     practice: bool = False
     intro: str | None = None
     spoken_intro: Media | None = None
+    session: int | None = None
     wait_seconds: float = 0
     pick: int | None = None
     dont_know: bool = False
@@ -154,6 +155,12 @@ class Criterion(NamedTuple):
     least: int
 
 
+def sessions_of(stages: Iterable[DrawnStage | Stage], first: int) -> list[int]:
+    """A stage that names no session is in that of the one before it."""
+    named = (stage.session for stage in stages)
+    return list(accumulate(named, lambda before, own: own or before, initial=first))[1:]
+
+
 class DrawnBlock(Plan):
     condition: str
     stages: list[DrawnStage]
@@ -207,6 +214,13 @@ class DrawnBlock(Plan):
 
     def stage_of(self, trial: int) -> DrawnStage:
         return self.stages[self.presentations[self.trials[trial].presentation].stage]
+
+    @cached_property
+    def stage_sessions(self) -> list[int]:
+        return sessions_of(self.stages, self.session)
+
+    def session_of(self, trial: int) -> int:
+        return self.stage_sessions[self.presentation_of(trial).stage]
 
     @cached_property
     def steps(self) -> list[LogStep]:

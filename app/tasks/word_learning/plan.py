@@ -108,6 +108,9 @@ class LearningPlan(DrawnBlock):
     def possible_trials(self) -> list[ScoredTrial]:
         return scoring.possible_trials(self)
 
+    def step_sessions(self) -> list[int]:
+        return [self.session_of(step.trial) for step in self.steps]
+
     def step_stages(self) -> list[str]:
         return [self.stage_of(step.trial).name for step in self.steps]
 

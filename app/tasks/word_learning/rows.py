@@ -81,7 +81,7 @@ def _spaced(numbers: Iterable[float]) -> str:
 
 def has_only_pairs(plan: DrawnBlock) -> bool:
     """Whether numbered pairs are watched and then tested by a plain choice, as `responses.csv` assumes."""
-    if plan.role_names or plan.listed_meanings or plan.adapts:
+    if plan.role_names or plan.listed_meanings or plan.adapts or len(set(plan.stage_sessions)) > 1:
         return False
     if any(stage.practice or stage.dont_know or stage.time_limit_ms for stage in plan.stages):
         return False
@@ -130,7 +130,11 @@ class BlockRecord:
         last = self.first.get(len(plan.steps) - 1)
         events = [event for event in self.log.events if last is None or event.at <= last.at]
         events.sort(key=lambda event: event.at)
-        pauses = (later.at - earlier.at - self._wait_ms(later) for earlier, later in pairwise(events))
+        pauses = (
+            later.at - earlier.at - self._wait_ms(later)
+            for earlier, later in pairwise(events)
+            if self._session_of(earlier) == self._session_of(later)
+        )
         pause_ms = max(pauses, default=0)
         if pause_ms <= plan.longest_pause_minutes * 60_000:
             return ""
@@ -140,6 +144,9 @@ class BlockRecord:
             if pause_ms > longest_trial_ms / self.log.speed + 1000
             else ""
         )
+
+    def _session_of(self, event: Event) -> int:
+        return self.plan.session_of(self.plan.steps[event.step].trial)
 
     def _wait_ms(self, event: Event) -> float:
         """The part of the time before this event that the study itself asked for."""

@@ -190,6 +190,8 @@ class Stage(WordTest, OrderKeys):
     """A line above each trial. `{word}` in it stands for the written word."""
     spoken_prompt: Spoken | None = None
     """A recording to play as each trial's objects appear. `lead_ms` runs from its end."""
+    session: int | None = Field(default=None, ge=1)
+    """The session in which the stage comes. Without it, that of the stage before, or else the block's."""
     wait_seconds: float = Field(default=0, ge=0, le=7200)
     """A wait before the stage."""
     practice: bool = False

@@ -22,7 +22,7 @@ class TrialRow(NamedTuple):
     trial: Annotated[int, "Counts through the block, from 1. The words of one trial share a number."]
     phase: Annotated[str, "`training` or `test`."]
     stage: Annotated[str, "The stage's name."]
-    session: Annotated[int, "The sitting, from 1."]
+    session: Annotated[int, "The session, from 1."]
     round: RoundNumber
     repetition: Annotated[int, "Which playing of the stage's trials, from 1."]
     word: Annotated[str, "The word's name or pair number. Empty on a trial without words."]
@@ -66,6 +66,9 @@ class TrialRow(NamedTuple):
     )
     replays: Annotated[int | None, "Times the word was begun again, after a pause or a reload."] = None
     hidden: Hidden = None
+    delay_hours: Annotated[
+        float | None, "In a later session, the time to its start from the end of the one before."
+    ] = None
     tags: dict[str, str] = {}  # noqa: RUF012
     exclusion: str = ""
 
@@ -162,7 +165,8 @@ class TrialRows:
             "condition": plan.condition,
             "phase": presentation.phase,
             "stage": stage.name,
-            "session": 1,
+            "session": (session := plan.stage_sessions[presentation.stage]),
+            "delay_hours": self.record.log.delay_hours.get(session) if self.record else None,
             "round": stage.round,
             "repetition": presentation.repetition,
             "practice": int(stage.practice),

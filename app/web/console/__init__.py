@@ -6,11 +6,15 @@ from . import (
     access,
     display,
     downloads,
+    drafts,
+    editor,
     jobs,
     participants,
     payments,
     recruiting,
     repeats,
+    sessions,
+    sharing,
     signing_in,
     studies,
     watching,
@@ -23,7 +27,20 @@ blueprint.before_request(access.admit)
 blueprint.before_request(repeats.answer_a_repeat)
 blueprint.after_request(repeats.remember_the_reply)
 blueprint.context_processor(display.page_values)
-for module in (signing_in, studies, watching, participants, recruiting, payments, downloads, jobs):
+for module in (
+    signing_in,
+    studies,
+    drafts,
+    editor,
+    sessions,
+    sharing,
+    watching,
+    participants,
+    recruiting,
+    payments,
+    downloads,
+    jobs,
+):
     blueprint.register_blueprint(module.blueprint)
 
 

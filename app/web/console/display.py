@@ -6,6 +6,7 @@ from typing import Any
 
 from flask import g
 from flask_login import current_user
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from ...store.console.payments import money
@@ -49,6 +50,8 @@ FILTERS = {
     "when": when,
     "figure": figure,
     "money": money,
+    # Unlike `tojson`, it keeps the order of keys.
+    "ordered_json": htmlsafe_json_dumps,
     "counted": count,
     "for_the_console": for_the_console,
 }

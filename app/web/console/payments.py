@@ -13,6 +13,7 @@ from ...store.console.lookup import look_up, outcomes_by_code
 from ...store.console.tables import PaymentKind, PaymentList
 from ...store.enrolment import readmit
 from ...store.tables import now
+from ...studies.sessions import MOST_SESSIONS
 from ..context import database
 from .access import STUDY, chosen, explaining, opened, owners_only, researcher
 
@@ -43,7 +44,10 @@ def make_list() -> ResponseReturnValue:
     kind, recruiter = chosen("kind", KINDS), chosen("recruiter", RECRUITERS)
     with explaining():
         study, project = opened().stored.name, request.form.get("project")
-        made = payments.make_list(database(), study, kind, recruiter, researcher().name, project)
+        number = min(request.form.get("session", 1, int), MOST_SESSIONS)
+        made = payments.make_list(
+            database(), study, kind, recruiter, researcher().name, project, max(1, number)
+        )
         session["new_list"] = made.id
         return redirect(url_for(".one_list", number=made.number), 303)
     return redirect(url_for(".overview"), 303)

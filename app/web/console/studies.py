@@ -7,7 +7,8 @@ from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from ...store.console import uploads
-from ...store.console.members import members_of, studies_of
+from ...store.console.drafts import has_unpublished_edits
+from ...store.console.members import studies_of
 from ...store.console.progress import count_kept
 from ...store.studies import current_version, find_study, set_status, study_of, versions_of
 from ...store.tables import StudyStatus
@@ -54,11 +55,8 @@ def versions() -> str:
     study_id = opened().stored.id
     with database().reading() as session:
         every = versions_of(session, study_id)
-        members = members_of(session, study_id)
     changes = [[], *starmap(Study.keys_unlike, pairwise(study_of(database(), each.id) for each in every))]
-    return render_template(
-        "console/versions.html", versions=zip(every, changes, strict=True), members=members
-    )
+    return render_template("console/versions.html", versions=zip(every, changes, strict=True))
 
 
 @blueprint.post(f"{STUDY}/versions")
@@ -73,6 +71,10 @@ def add_version() -> ResponseReturnValue:
 @blueprint.post(f"{STUDY}/status")
 def change_status() -> ResponseReturnValue:
     status = chosen("status", get_args(StudyStatus))
+    opens_first = (opened().stored.status, status) == ("draft", "open")
+    if opens_first and has_unpublished_edits(database(), opened().stored.id):
+        flash("The study is not open yet: participants would not get your edits until you publish them.")
+        return redirect(url_for("console.drafts.review", open=1), 303)
     set_status(database(), opened().stored.name, status)
     inside = "" if status == "open" else " People who have started can still finish."
     flash(f"The study is {'a ' if status == 'draft' else ''}{status}.{inside}")

@@ -21,7 +21,7 @@ export async function introduce(block, place, isFirst) {
   const { view, sound } = block;
   const stage = view.stages[place];
   const name = `${stage.phase}-intro`;
-  const resuming = isFirst && block.done.size > 0;
+  const resuming = isFirst && block.resumed;
   if (view.children) {
     if (isFirst) await notice("child-intro", say("child_title"), [say("child_prompt")], [say("start")]);
     // A written intro is for the adult.

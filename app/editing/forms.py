@@ -1,0 +1,78 @@
+"""The editor's forms, described as JSON from the declarations that also make the reference."""
+
+import inspect
+from collections.abc import Sequence
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import BeforeValidator
+from pydantic.fields import FieldInfo
+
+from ..settings import Settings
+from ..studies import Study
+from ..studies.strings import DEFAULT_STRINGS
+from ..tasks import KINDS
+from ..tasks.base import Block, Markdown, Strings
+
+Control = dict[str, Any]
+"""Its `type` says how static/console/editor/controls.js shows it."""
+
+_SIMPLE = {bool: "flag", int: "number", float: "number", str: "text"}
+
+
+@cache
+def study_form() -> Control:
+    # The study is named when it is made, since its links depend on that.
+    return _table(Study, without="name")
+
+
+def _table(settings: type[Settings], without: str = "") -> Control:
+    fields = settings.model_fields.items()
+    documented = {key: field for key, field in fields if field.description and key != without}
+    return {"type": "table", "fields": [_field(key, field) for key, field in documented.items()]}
+
+
+def _field(key: str, field: FieldInfo) -> Control:
+    has_plain_default = isinstance(field.default, bool | int | float | str)
+    return {
+        "key": key,
+        "help": " ".join(str(field.description).split()),
+        "required": field.is_required(),
+        "default": field.default if has_plain_default else None,
+        **_control(field.annotation, field.metadata),
+    }
+
+
+def _control(annotation: Any, metadata: Sequence[Any] = ()) -> Control:
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _control(parts[0], [*metadata, *parts[1:]])
+    if annotation is Block:
+        kinds = {name: {"help": inspect.getdoc(kind), **_table(kind)} for name, kind in KINDS.items()}
+        return {"type": "block", "kinds": kinds}
+    if validators := [each for each in metadata if isinstance(each, BeforeValidator)]:
+        return _as_typed(validators)
+    if origin in (Union, UnionType) and len(given := set(parts) - {NoneType}) == 1:
+        return _control(given.pop())
+    if origin is Literal:
+        return {"type": "choice", "options": parts}
+    if origin is list or (origin is tuple and parts[-1] is Ellipsis):
+        return {"type": "list", "of": _control(parts[0])}
+    if origin is dict:
+        return {"type": "named", "of": _control(parts[1])}
+    if inspect.isclass(annotation) and issubclass(annotation, Settings):
+        return _table(annotation)
+    return {"type": _SIMPLE.get(annotation, "any")}
+
+
+def _as_typed(validators: list[BeforeValidator]) -> Control:
+    """Such a key is typed as text, and converted while the study loads."""
+    if get_args(Markdown)[1] in validators:
+        return {"type": "markdown"}
+    if get_args(Strings)[1] in validators:
+        fields = [{"key": key, "help": text, "type": "text"} for key, text in DEFAULT_STRINGS.items()]
+        return {"type": "table", "fields": fields}
+    # A validator that reads files is also passed the context that finds them.
+    reads_files = any(len(inspect.signature(each.func).parameters) > 1 for each in validators)
+    return {"type": "file" if reads_files else "text"}

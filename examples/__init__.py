@@ -1,0 +1,1 @@
+"""The example studies, which the console offers in its gallery."""
