@@ -29,6 +29,9 @@ print(data.tables["responses"].group_by("condition").agg(pl.col("correct").mean(
 for fit in comparison.fits:
     print(f"{fit.model}: BIC {fit.bic:.1f}")
 
+# %% With nothing fitted, how likely does the default predictor find these choices?
+print(f"ln L {daxlab.score(data).log_likelihood:.1f}")
+
 # %% A notebook shows `report` as a page. Its tables and Matplotlib figures are yours to use.
 report = daxlab.report(data, "report.html", fits="none")
 print(pl.DataFrame(report.tables["planned"]).select("difference", "t", "df", "p"))

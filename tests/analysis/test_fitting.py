@@ -35,6 +35,7 @@ def data(tmp_path_factory):
     return load_data(write_export(tmp_path_factory.mktemp("export"), find_learner("familiarity"), TRUTH, 40))
 
 
+@pytest.mark.slow
 @needs_reference_data
 def test_one_unlucky_simulation_does_not_decide_every_resample():
     folder = DATA / "kachergis2017"

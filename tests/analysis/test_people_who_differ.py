@@ -76,7 +76,7 @@ def test_each_spread_is_fitted_only_where_the_data_can_show_it(data):
     assert list(accuracy_fit(one_block, "co-occurrence")[0].fits[0].params) == ["alpha", "ability_sd"]
 
 
-@pytest.mark.parametrize("pooled", [False, True])
+@pytest.mark.parametrize("pooled", [pytest.param(False, marks=pytest.mark.slow), True])
 def test_intervals_cover_the_truth_with_few_people(tmp_path, pooled):
     """A quick version of benchmarks/coverage.py. Pooled profiles once held it in two data sets of three."""
     held = []
@@ -136,7 +136,7 @@ def test_an_interval_on_which_seeds_disagree_is_withheld():
 def test_a_differences_standard_error_is_its_spread_between_experiments(tmp_path):
     gaps, errors = [], []
     for seed in range(16):
-        [comparison] = accuracy_fit(people(tmp_path, 12, seed), "familiarity", "co-occurrence")
+        [comparison] = daxlab.fit(people(tmp_path, 12, seed), "familiarity", "co-occurrence", pooled=True)
         [difference] = comparison.differences
         gaps.append(difference.difference * (1 if difference.better == "familiarity" else -1))
         errors.append(difference.se)

@@ -4,11 +4,12 @@ How a response becomes a likelihood:
 
 1. A `Sample` (`sample.py`) holds people's episodes, with a row for each response to be scored.
 2. The learner gives each option of a question its *choice probability*, given all that the person had seen
-   and done (`predictor.py`).
+   and done (`models.choice_probabilities`).
 3. The response's format turns choice probabilities into the probability of that response (`responses.py`).
 4. A `Loss` (`loss.py`) sums minus their logarithms. `choice_loss.py` is the default, with a lapse and an
-   ability for each person. `mean_losses.py` has the papers' simpler scores, and `speaker_losses.py` those of
-   bets and children's choices. `likelihoods.py` picks one for the options given.
+   ability for each person. `mean_losses.py` has the papers' simpler scores, of the means that a learner
+   (`learner_means.py`) or the informative speaker (`speaker.py`) predicts. `likelihoods.py` picks a loss
+   for the options given.
 
 How a loss becomes a result (`fit.py`, `results.py`):
 
@@ -18,7 +19,8 @@ How a loss becomes a result (`fit.py`, `results.py`):
 7. `standard_errors.py`, `bootstrap.py`, `profiles.py` and `cross_validation.py` say how sure that is, and
    `ranking.py` how sure the order of several learners is.
 
-`comparing.py` does all this for each table of some data, as `daxlab fit` does.
+`comparing.py` does all this for each table of some data, as `daxlab fit` does, and `many_samples.py` fits
+many simulated samples, as `daxlab recover` does.
 """
 
 from .comparing import fit_models, score_model

@@ -2,7 +2,8 @@
 
 The best of many noisy scores is mostly luck. But predictions change smoothly with the parameters, so a
 regression through many simulated points pools all their simulations, and its optimum is the estimate.
-benchmarks/fitting.py measures what that gains over searching the simulations themselves.
+Standard errors and intervals need that smooth loss too. benchmarks/fitting.py measures what it gains over
+searching the simulations themselves.
 """
 
 from collections.abc import Callable

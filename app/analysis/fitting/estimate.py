@@ -51,12 +51,12 @@ def estimate(
     if objective.loss.simulated:
         return _estimate_simulated(objective, start, quick, random, on_progress)
     if start is None:
-        visited, _, method = search(objective, random, 0 if quick else USUAL_WORK, on_progress)
+        visited, _, method, evaluations = search(objective, random, 0 if quick else USUAL_WORK, on_progress)
     else:
         visited = local_search(objective, start, on_progress, least_tolerance=0.05 if quick else 1e-5)
-        method = f"{LOCAL_METHOD} from a given start"
+        method, evaluations = f"{LOCAL_METHOD} from a given start", len(visited.losses)
     point = visited.best if quick else _onto_bounds(objective, visited)
-    return Estimate(point, method, visited, len(visited.losses), objective)
+    return Estimate(point, method, visited, evaluations, objective)
 
 
 def _onto_bounds(objective: Objective, visited: Visited) -> Floats:

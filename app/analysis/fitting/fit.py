@@ -55,7 +55,7 @@ def fit_learner(
         learner.name,
         objective,
         options,
-        start=None if start is None else objective.point_of(start),
+        start=None if start is None else objective.start_at(start),
         on_progress=lambda share: tell(f"Fitting {learner.name}", share, 1),
     )
     return replace(fit, likelihood=options.chosen_likelihood, hierarchical=variation != "none")
@@ -202,13 +202,17 @@ def _all_held(learner: Learner, sample: Sample, options: FitOptions) -> Objectiv
 def predict_choices(
     learner: Learner, sample: Sample, params: Mapping[str, float], options: FitOptions | None = None
 ) -> pl.DataFrame:
-    """The sample's scorable rows, with what the learner expected of each, given the person's history.
+    """The sample's rows, with what the learner expected of each, given the person's history.
 
     It adds `probabilities`, of each option in the order shown; `p_correct`, their sum over the right options;
-    and `log_probability`, of the response that was made. `params` are a fit's, or any of them.
+    and `log_probability`, of the response that was made. They are null for a response that is not scored.
+    `params` are a fit's, or any of them.
+
+    >>> predict_choices(learner, sample, fit.params)["p_correct"].mean()  # doctest: +SKIP
     """
     options, loss = options or FitOptions(), ChoiceLoss(learner, sample)
-    values = np.array([params.get(each.name, each.default) for each in loss.parameters])
+    responding = learner.responding_with(params)._asdict()
+    values = np.array([*learner.values(params), *(responding[name] for name in learner.response_parameters)])
     count = options.people or simulations.for_one_prediction(loss)
     of_options, of_responses = loss.predict_every_option(values, count, options.seed)
     remaining, probabilities, p_correct = iter(of_options.tolist()), [], []

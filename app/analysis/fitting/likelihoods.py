@@ -10,7 +10,7 @@ from ...models.differences import ABILITY_SD, BLOCK_SD
 from ...models.learner import EXPONENT_BLOCK_SD, EXPONENT_SD, LAPSE
 from ...wording import suggestion
 from .choice_loss import ChoiceLoss, FilteredChoiceLoss
-from .learner_means import Accuracy, LearnerMeans, ResponseProbability
+from .learner_means import Accuracy, ResponseProbability
 from .loss import Loss
 from .mean_losses import (
     PERSON_SD,
@@ -28,7 +28,7 @@ from .speaker import LITERAL, SpeakerModel, as_scenes
 from .units import Variation, variation_in
 
 SIMULATED_LAPSE = 0.01
-"""No number of simulations gives every response, so a simulated learner's mean has at least this lapse."""
+"""No number of simulations gives every response, so a simulated learner's mean gets this lapse."""
 
 
 def of_responses(learner: Learner, sample: Sample, options: FitOptions, variation: Variation) -> Objective:
@@ -38,15 +38,11 @@ def of_responses(learner: Learner, sample: Sample, options: FitOptions, variatio
         return _of_choices(learner, scored, options.fixed, variation)
     held = _held_for_means(learner, options.fixed, SIMULATED_LAPSE if learner.rule.simulated else 0)
     given_responses = learner.rule.follows_responses and sample.responds_in_training
-    kind: type[LearnerMeans] = Accuracy if options.chosen_likelihood == "accuracy" else ResponseProbability
-    model = kind(
-        learner,
-        scored,
-        [each for each in learner.response_parameters.values() if each.name in held],
-        given_responses,
-    )
-    if kind is ResponseProbability:
-        return _holding(learner.name, PooledChoiceLoss(model, "question"), held)
+    extra = [each for each in learner.response_parameters.values() if each.name in held]
+    if options.chosen_likelihood == "choice":
+        loss = PooledChoiceLoss(ResponseProbability(learner, scored, extra, given_responses))
+        return _holding(learner.name, loss, held)
+    model = Accuracy(learner, scored, extra, given_responses)
     if variation == "none":
         return _holding(learner.name, BernoulliLoss(model, "correct"), held)
     spreads = (ABILITY_SD, BLOCK_SD) if variation == "blocks" else (ABILITY_SD,)

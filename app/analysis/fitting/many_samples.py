@@ -75,7 +75,7 @@ def _starts(objective: Objective, optima: Sequence[Floats], seed: int) -> list[F
     alike = [each for each in optima if len(each) == objective.dimensions]
     if not alike or (is_cheap and len(optima) % _SAMPLES_PER_GLOBAL_SEARCH == 0):
         return [None]
-    points = np.array([objective.point_of({}), *alike[-63 if is_cheap else -7 :]])
+    points = np.array([objective.start_at({}), *alike[-63 if is_cheap else -7 :]])
     losses = objective.losses(points, simulations.for_coarse_search(objective.loss), seed)
     return list(Visited(points, losses).lowest_apart(3 if is_cheap else 1, distance=0.1, margin=10))
 

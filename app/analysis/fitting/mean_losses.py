@@ -90,14 +90,21 @@ class BernoulliLoss(MeanLoss):
         return -np.log(np.maximum(np.where(self._happened, predicted, 1 - predicted), LEAST_PROBABILITY))
 
 
-class PooledChoiceLoss(MeanLoss):
-    """For a model that predicts the probability of the very response that was made."""
+class PooledChoiceLoss(Loss):
+    """For a model that predicts the probability of the very response that each row holds."""
 
-    def _prepare(self, observations: np.ndarray) -> None:
-        self.term_of_row = self.model.column_of_row
+    def __init__(self, model: MeanModel) -> None:
+        self.model, self.rows, self.parameters = model, model.rows, model.parameters
+        self.simulated, self.cost, self.term_of_row = model.simulated, model.cost, model.column_of_row
+
+    def predict(self, values: Floats, simulations: int, seed: int) -> Floats:
+        return self.model.predict(values, simulations, seed)
 
     def terms(self, predictions: Floats, values: Floats) -> Floats:
         return -np.log(np.maximum(predictions, np.finfo(float).tiny))
+
+    def of_rows(self, keep: Flags) -> "PooledChoiceLoss":
+        return PooledChoiceLoss(self.model.of_rows(keep))
 
 
 class AbilityLoss(MeanLoss):

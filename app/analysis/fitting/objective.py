@@ -129,6 +129,11 @@ class Objective:
         """Parameters that are not given are at their defaults."""
         return np.array([each.share_of(np.array(params.get(each.name, each.default))) for each in self.free])
 
+    def start_at(self, params: Mapping[str, float]) -> Floats:
+        """As `point_of`, but a default on a bound moves inwards. At a spread of 0, the loss has no slope."""
+        point, given = self.point_of(params), np.array([each.name in params for each in self.free], bool)
+        return np.where(given | (point != point.round()), point, point.clip(0.15, 0.85))
+
     # The loss. Every point meets the same random numbers, so that differences between them are less noisy.
 
     def terms_at(self, points: Floats, simulations: int = 1, seed: int = 0) -> Floats:

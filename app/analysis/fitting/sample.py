@@ -54,7 +54,7 @@ class Sample:
     def from_data(cls, data: Data) -> "Sample":
         """Every response to a word in some loaded data."""
         assert data.responses is not None
-        return cls(data.episodes, data.responses)
+        return cls(data.episodes, data.responses.sort(_PLACE))
 
     def where(self, keep: pl.Expr | Flags) -> "Sample":
         """With only some of its rows."""

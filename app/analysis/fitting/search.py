@@ -40,6 +40,8 @@ class Search(NamedTuple):
     visited: Visited
     optima: Visited
     method: str
+    evaluations: int
+    """Points on a subsample count too."""
 
 
 def search(objective: Objective, random: np.random.Generator, work: float, on_progress: OnProgress) -> Search:
@@ -50,10 +52,12 @@ def search(objective: Objective, random: np.random.Generator, work: float, on_pr
     """
     is_global = objective.dimensions <= MOST_DIMENSIONS_TO_EVOLVE
     least_cost = _LEAST_COST_TO_EVOLVE if is_global else _LEAST_COST_TO_DESCEND
-    starts, method = objective.point_of({})[None], f"{LOCAL_METHOD} from the defaults"
+    starts, method = objective.start_at({})[None], f"{LOCAL_METHOD} from the defaults"
+    evaluations = 0
     if some := objective.subsample(max(least_cost, objective.loss.cost // _SUBSAMPLING)):
         rough = search(some, random, work, part_of(on_progress, 0, 2))
-        starts, method = np.vstack([rough.optima.points, starts]), rough.method
+        starts = np.vstack([rough.optima.points, starts])
+        method, evaluations = rough.method, rough.evaluations
         on_progress = part_of(on_progress, 1, 2)
     elif is_global:
         return _with_restarts(objective, random, work, on_progress)
@@ -63,7 +67,7 @@ def search(objective: Objective, random: np.random.Generator, work: float, on_pr
         local_search(objective, start, part_of(on_progress, done, len(starts)))
         for done, start in enumerate(starts)
     ]
-    return Search(Visited.of(runs), _ends(runs), method)
+    return _result(runs, method, evaluations)
 
 
 def _with_restarts(
@@ -80,7 +84,12 @@ def _with_restarts(
         runs.append(Visited.of([evolved, local_search(objective, evolved.best)]))
         if len(runs) >= least and len(_ends(runs).within(_SAME_LOSS)) >= _ENOUGH_AGREEING_RUNS:
             break
-    return Search(Visited.of(runs), _ends(runs), GLOBAL_METHOD)
+    return _result(runs, GLOBAL_METHOD)
+
+
+def _result(runs: list[Visited], method: str, earlier_evaluations: int = 0) -> Search:
+    visited = Visited.of(runs)
+    return Search(visited, _ends(runs), method, earlier_evaluations + len(visited.losses))
 
 
 def _ends(runs: list[Visited]) -> Visited:
