@@ -1,1 +1,0 @@
-"""Fitting learners to episodes, and comparing them."""
