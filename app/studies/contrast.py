@@ -22,6 +22,7 @@ _WHY: dict[Test, str] = {
 }
 # They differ from one response to the next, in ways that no design controls.
 _NO_FACTORS = ("correct", "chance", "rt_ms", "response", "objects", "target")
+_Cells = tuple[tuple[str, Any], ...]
 
 
 class _Trials(NamedTuple):
@@ -85,15 +86,8 @@ def _check_formula(study: Study, measure: str, text: str) -> None:
     own = column_names(*(table for block in blocks for table in block.plan_type.tables))
     factors = [*study.factor_names, *study.question_names, *([AGE] if study.children else [])]
     names = [column_name(name) for name in factors]
-    known = {
-        *own,
-        *study.tag_names,
-        *names,
-        *(factor_column(name, own) for name in names),
-        "score",
-        "chance",
-        PREVIOUS,
-    }
+    renamed = [factor_column(name, own) for name in names]
+    known = own.union(study.tag_names, names, renamed, ("score", "chance", PREVIOUS))
     for name in parse_formula(text).variables:
         if name not in known:
             raise SettingError(_no_such_column(name, sorted(known)))
@@ -104,48 +98,41 @@ def _no_such_column(name: str, known: Sequence[str]) -> str:
 
 
 def _trials(study: Study, measure: str, sides: Sequence[Selection]) -> tuple[list[_Trials], list[str]]:
-    """Every different trial with a right answer, and the names of all the columns that any has."""
-    named = [(key, values) for side in sides for key, values in side.keys.items()]
-    # A number's possible answers cannot be listed, so those that the analysis names stand for them.
-    answers = {
-        name: tuple(question.levels)
-        or tuple(
-            v
-            for key, values in named
-            if column_name(key) == column_name(name)
-            for v in values
-            if question.admits(v)
-        )
-        for name, question in study.questions.items()
-        if question.is_factor
-    }
-    of_participant = {AGE, *map(column_name, answers)}
+    """Every different trial with a right answer, and the names of the columns that can select among them."""
+    answers = {name: _possible_answers(study, name, sides) for name in study.question_names}
     selectable: dict[str, None] = {}
-    distinct: dict[tuple[object, ...], None] = {}
+    distinct: dict[tuple[int, int | None, _Cells], None] = {}
     for arm, levels in enumerate(study.arms()):
         only_one = {place for place, block in study.blocks_for(levels) if block.gives_one_condition(levels)}
         for trial in possible_trials(study, levels, answers):
             if trial.measure == measure and trial.chance is not None:
                 selectable |= dict.fromkeys(trial.columns)
-                names = (side.column_for(key, trial.columns) for side in sides for key in side.keys)
-                cells = tuple(
-                    (name, trial.columns.get(name)) for name in dict.fromkeys(("condition", "phase", *names))
-                )
-                distinct[arm, trial.block if trial.block in only_one else None, cells] = None
+                named = [side.column_for(key, trial.columns) for side in sides for key in side.keys]
+                cells = {name: trial.columns.get(name) for name in ("condition", "phase", *named)}
+                distinct[arm, trial.block if trial.block in only_one else None, tuple(cells.items())] = None
     if not distinct:
         raise SettingError("No trial of this study has a right answer, so there is no accuracy to test.")
-    every = [trials for alike in distinct for trials in _each_possibility(*alike, of_participant)]  # type: ignore[arg-type, call-arg]
+    traits = {AGE, *map(column_name, answers)}
+    every = []
+    for arm, block, alike in distinct:
+        for columns in _each_possibility(alike):
+            own = [value for name, value in columns.items() if name.removeprefix("factor_") in traits]
+            every.append(_Trials((arm, *own), block, columns))
     return every, [name for name in selectable if name not in _NO_FACTORS]
 
 
-def _each_possibility(
-    arm: int, one_condition_of: int | None, cells: Sequence[tuple[str, Any]], of_participant: set[str]
-) -> Iterator[_Trials]:
+def _possible_answers(study: Study, name: str, sides: Sequence[Selection]) -> tuple[Any, ...]:
+    """Numbers cannot all be listed, so those that the analysis names stand for them."""
+    question = study.questions[name]
+    named = [value for side in sides for value in side.columns.get(column_name(name), ())]
+    return tuple(question.levels) or tuple(filter(question.admits, named))
+
+
+def _each_possibility(cells: _Cells) -> Iterator[dict[str, Any]]:
+    """A possible trial's columns, with one value in each."""
     names = [name for name, _ in cells]
     for values in product(*(values_in(cell) or [None] for _, cell in cells)):
-        columns = dict(zip(names, values, strict=True))
-        own = (value for name, value in columns.items() if name.removeprefix("factor_") in of_participant)
-        yield _Trials((arm, *own), one_condition_of, columns)
+        yield dict(zip(names, values, strict=True))
 
 
 def _check_selection(selection: Selection, every: list[_Trials], selectable: list[str]) -> None:

@@ -10,7 +10,6 @@ from ..tasks import MEASURES
 from ..tasks.base import ACCURACY, Levels, Plan, Rows, Score, ScoredTrial, Split
 from ..wording import column_name
 from .assignment import AGE
-from .shares import Cell
 from .study import Study
 
 # Each plan of a participant, with its rows.
@@ -21,7 +20,7 @@ def answers_given(blocks: Blocks) -> dict[str, Any]:
     return {name: answer for plan, rows in blocks for name, answer in plan.answers_given(rows).items()}
 
 
-def participant_factors(study: Study, cell: Cell, blocks: Blocks) -> dict[str, Any]:
+def participant_factors(study: Study, cell: Levels, blocks: Blocks) -> dict[str, Any]:
     """What is the same on all of a participant's trials: their arm, their age and their answers."""
     answers = answers_given(blocks)
     factors = {name: answers.get(name) for name in study.question_names} | {**study.levels_in(cell)}
@@ -30,7 +29,7 @@ def participant_factors(study: Study, cell: Cell, blocks: Blocks) -> dict[str, A
     return factors
 
 
-def run_trials(study: Study, cell: Cell, blocks: Blocks) -> list[ScoredTrial]:
+def run_trials(study: Study, cell: Levels, blocks: Blocks) -> list[ScoredTrial]:
     """One participant's scored trials, each with its `block`, its `split` and every factor as a column."""
     of_participant = participant_factors(study, cell, blocks)
     places = study.block_of_each_plan(study.levels_in(cell))
