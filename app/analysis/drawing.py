@@ -92,7 +92,7 @@ def legend(figure: Figure) -> None:
         for axes in figure.axes
         for handle, name in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    is_long = sum(map(len, entries)) > 12 * figure.get_figwidth()
+    is_long = sum(map(len, entries)) > 10 * figure.get_figwidth()
     across = 3 if figure.get_figwidth() <= 6 or (is_long and len(entries) > 5) else 6
     figure.legend(
         entries.values(), entries, loc="outside lower center", ncols=across, columnspacing=1.2, fontsize=8

@@ -143,3 +143,10 @@ def test_both_tables_of_a_plain_export_give_the_same_report(tmp_path):
     )
     for key in ("accuracy", "chance_tests", "t_tests", "previous_guess", "response_times"):
         assert first[key] == [pytest.approx(row) for row in second[key]]
+
+
+def test_a_typed_answer_needs_no_objects_and_is_the_researchers_to_judge(load):
+    rows = "p,1,1,,a ball,ball,type,1\np,2,1,,Ball!,ball,type,\np,3,1,ball x,x,ball,,\n"
+    data = load(f"participant,trial,word,objects,response,target,respond,correct\n{rows}")
+    assert data.responses.select("correct", "chance").rows() == [(1, 0), (1, 0), (0, 0.5)]
+    assert daxlab.score(data, "co-occurrence").n == 1

@@ -130,6 +130,7 @@ def test_a_planned_formula_an_answer_as_a_factor_and_a_formula_that_the_data_ref
     for predictor, message in [
         ("condtion", "Did you mean 'condition'"),
         ("log(condition)", "needs condition to be numbers, but it holds 'a'"),
+        ("(condition | word)", "slope for condition b. Make it a fixed effect too"),
         ("log(round - 1)", r"log\(round - 1\) has no value where round - 1 is 0"),
     ]:
         with pytest.raises(InputError, match=message):

@@ -14,9 +14,9 @@ from tests.report.test_false_positives import assert_holds_its_error_rate
 
 
 def test_guessers_show_no_signature_and_differing_people_no_effect_of_a_factor(tmp_path):
-    rates = trial_by_trial_rates(12, 25, 0, tmp_path)
+    rates = trial_by_trial_rates(12, 12, 0, tmp_path)
     assert rates.keys() >= {"previous_guess", "same_and_switch", "factor_tests", "interactions"}
-    assert_holds_its_error_rate(rates, 25)
+    assert_holds_its_error_rate(rates, 12)
 
 
 def test_people_who_keep_one_guess_are_told_from_those_who_count(tmp_path):

@@ -190,7 +190,7 @@ class _EpisodeReader:
             cues, options, about = self._numbers(row.cue) or objects, words, "the object asked about as cue"
         if len(cues) != 1:
             self.table.fail(row.position, f"a row with a response needs {about}.")
-        if not options:
+        if not options and FORMATS[row.respond].shows_options:
             self.table.fail(row.position, f"there is a response, but the trial has no {row.over}.")
         usual = meanings.of(cues[0]) if row.over == "objects" else meanings.words_for(cues[0])
         target = usual if row.target is None else self._numbers(row.target)
@@ -229,13 +229,15 @@ def _question_rows(
         *worked_out.with_columns(column.fill_null(worked_out[column.name]) for column in given),
         _numbers_if_all_are(cells["word"]),
         _numbers_if_all_are(cells["response"].replace("", None)),
-        choices.str.split(" ").cast(pl.List(pl.String if names.by_number else pl.Int64)),
+        choices.str.extract_all(r"\S+").cast(pl.List(pl.String if names.by_number else pl.Int64)),
         cells["respond"],
         rounds(asked),
         asked.lines,
     )
     # A table may score its responses without saying what was right.
-    one_in_all = pl.when(pl.col("correct").is_not_null()).then(1 / pl.col("choices").list.len())
+    is_pick = pl.col("respond") == "choose"
+    guess = pl.when(is_pick).then(1 / pl.col("choices").list.len()).otherwise(0)
+    one_in_all = pl.when(pl.col("correct").is_not_null()).then(guess)
     rows = rows.with_columns(pl.col("chance").fill_null(one_in_all))
     by_score = pl.col("previous_correct").replace_strict({1: RIGHT, 0: WRONG}, default=None)
     is_dont_know = pl.col("previous_guess") == DONT_KNOW

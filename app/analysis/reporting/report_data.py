@@ -167,8 +167,8 @@ class ReportData:
         return [name for name in names if name in trials.columns and trials[name].n_unique() > 1]
 
     def tags(self, trials: pl.DataFrame) -> list[str]:
-        """The trial tables' tags, or a lone table's own columns."""
-        own = varied(trials, [*self.data.own_columns, "experiment", "age_group", TREATMENT])
+        """The trial tables' tags or a lone table's own columns, and whatever else sets trials apart."""
+        own = varied(trials, [*self.data.own_columns, "stage", "experiment", "age_group", TREATMENT])
         return [name for name in own if name not in self.factors(trials)]
 
     def traits(self, trials: pl.DataFrame) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from scipy.special import fdtrc, gammaln
 
+from ....errors import InputError
 from ....formula import Formula, Term, written
 from .design_matrix import (
     INTERCEPT,
@@ -27,6 +28,7 @@ from .t_tests import Floats, p_of
 LEAST_PARTICIPANTS = 5
 MOST_SLOPES = 10
 _RUNAWAY_LOGITS = 10
+_NOT_CONVERGED = "It did not converge, as happens with few people or answers that hardly vary."
 
 
 @dataclass(frozen=True)
@@ -94,18 +96,18 @@ class _Random(NamedTuple):
 def fit_mixed(formula: Formula, trials: pl.DataFrame) -> MixedModel:
     """Rows with an empty cell in one of the formula's columns are left out, and so are redundant terms.
 
-    Raises InputError where a function has no value for these data.
+    Raises InputError where a function has no value for these data, or a slope has no fixed effect.
     """
     named = [as_variable(trials[name]) for name in formula.variables if name != "participant"]
-    groups = trials.select(
-        *dict.fromkeys(["participant", *(c for each in formula.random for c in each.group)])
-    )
-    whole = pl.DataFrame([*named, trials["participant"]]).select(pl.all_horizontal(pl.all().is_not_null()))
-    variables = pl.DataFrame([*named, trials["participant"]]).filter(whole.to_series())
+    every = pl.DataFrame([*named, trials["participant"]])
+    is_complete = every.select(pl.all_horizontal(pl.all().is_not_null())).to_series()
+    variables = every.filter(is_complete)
+    # Groups keep their text, since ids such as 1 and 01 are different groups.
+    groups = trials.select(formula.variables).filter(is_complete)
     if variables["participant"].n_unique() < LEAST_PARTICIPANTS:
         return MixedModel([], f"It needs at least {LEAST_PARTICIPANTS} participants.")
     try:
-        return _Fitter(formula, variables, groups.filter(whole.to_series())).fit()
+        return _Fitter(formula, variables, groups).fit()
     except TooManyColumnsError as error:
         return MixedModel([], str(error))
 
@@ -138,7 +140,12 @@ class _Fitter:
                 for own in columns_of(effects.terms, variables).values()
                 for name, each in own.items()
             }
-            slopes = self._add({name: coded[name] for name in _independent(coded)})
+            if missing := [name for name in coded if name not in {INTERCEPT, *self.predictors}]:
+                raise InputError(
+                    f"The formula has a random slope for {missing[0]}. Make it a fixed effect too."
+                )
+            usable = {INTERCEPT, *self.kept}
+            slopes = self._add({name: coded[name] for name in _independent(coded) if name in usable})
             sets = [slopes] if effects.correlated else [[slope] for slope in slopes]
             self.random += [_Random(group, each) for each in sets if each]
 
@@ -161,22 +168,22 @@ class _Fitter:
             return MixedModel([], f"It would have more than {MOST_SLOPES} random slopes.")
         if not self.fixed:
             return MixedModel([], "None of its predictors varies.")
+        if self.columns["y"].n_unique() == 1:
+            return MixedModel([], _NOT_CONVERGED)
         cells = self._cells()
         df, between_terms = _degrees_of_freedom(cells, self.fixed, self.random)
+        if min(df) < 2 or cells.height <= len(self.fixed):
+            return MixedModel([], "It has too few participants or items for its number of terms.")
         try:
             fit = self._run(cells)
-        except (ValueError, RuntimeError) as error:
-            return MixedModel([], f"It cannot be fitted: {error}")
+        except (ValueError, RuntimeError):
+            return MixedModel([], _NOT_CONVERGED)
         # A slope can be large merely because its predictor's unit is.
         spans = [1 if name == "1" else np.ptp(cells[name].to_numpy()) for name in self.fixed]
         sizes = np.abs(fit.beta) * np.minimum(spans, 1)
         ran_away = self.is_logistic and sizes.max() > _RUNAWAY_LOGITS and fit.se[sizes.argmax()] > 2
         if not fit.converged or not np.isfinite(fit.se).all() or ran_away:
-            return MixedModel(
-                [], "It did not converge, as happens with few people or answers that hardly vary."
-            )
-        if min(df) < 2:
-            return MixedModel([], "It has too few participants or items for its number of terms.")
+            return MixedModel([], _NOT_CONVERGED)
         return MixedModel(
             terms=[
                 {"term": name, "estimate": beta, "se": se, "z": beta / se}
