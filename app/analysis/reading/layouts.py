@@ -26,7 +26,8 @@ _ALSO_READ = (
 _DESCRIPTIVE = (
     "study recruiter on_offer repetition timed_out word_stimulus talker object_stimuli exemplars above "
     "picked_from word_onset_ms replays hidden word_name object_name response_name frequency group_size "
-    "diversity companion_frequency context_familiarity age_of_exposure exposures delay_ms age_months"
+    "diversity companion_frequency context_familiarity age_of_exposure exposures delay_ms delay_hours "
+    "age_months"
 )
 _NAMEABLE = dict.fromkeys([*chain(*LAYOUTS.values()), *_ALSO_READ.split()])
 _HOW_TO_NAME = "Say which of yours is which, as in --column participant=Subject."

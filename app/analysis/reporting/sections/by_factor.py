@@ -1,6 +1,7 @@
 """Scores by every factor, tag, questionnaire answer and age, and by a lone table's own columns."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import polars as pl
 
@@ -101,7 +102,9 @@ def _figure(measure: str, trials: pl.DataFrame, factors: Sequence[str], across: 
         lines = own["line"].unique().sort().to_list()
         for cells in _cells(own, "line", "level").partition_by("line"):
             at = lines.index(cells["line"][0])
-            style = OBSERVED | ({"color": COLOURS[at], "marker": MARKERS[at]} if across else {})
+            style: dict[str, Any] = OBSERVED | (
+                {"color": COLOURS[at], "marker": MARKERS[at]} if across else {}
+            )
             places = [levels.index(level) for level in cells["level"]]
             axes.errorbar(places, cells["mean"], cells["se"].to_numpy(), label=label(lines[at]), **style)
         chance = _cells(own, "level")["chance"]

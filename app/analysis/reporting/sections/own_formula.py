@@ -75,8 +75,8 @@ def _model(formula: Formula, trials: pl.DataFrame, key: str, labels: dict[str, s
         yield Notice("The formula has no random effect of participant, so its p-values are likely too small.")
     elif model.without_slopes:
         yield Notice(
-            f"The formula gives participants no slope for {listed(model.without_slopes)}. If people differ in "
-            "an effect that varies within them, its p-value is too small."
+            f"The formula gives participants no slope for {listed(model.without_slopes)}. If people differ "
+            "in an effect that varies within them, its p-value is too small."
         )
 
 

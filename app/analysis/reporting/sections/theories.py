@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from math import log
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -80,7 +81,7 @@ def _presented(tables: dict[str, pl.DataFrame], names: Sequence[str], *, has_rep
         for at, name in enumerate(names):
             is_scale = title.endswith("lag")
             beside = 0 if is_scale else 0.09 * (at + 1)
-            style = of_learner(at) | ({} if is_scale else {"ls": "none", "ms": 4})
+            style: dict[str, Any] = of_learner(at) | ({} if is_scale else {"ls": "none", "ms": 4})
             axes.plot(places + beside, cells[f"model {at}"], label=name, **style)
         axes.errorbar(places, cells["mean"], cells["se"].to_numpy(), **PARTICIPANTS)
         axes.stairs(

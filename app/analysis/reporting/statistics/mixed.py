@@ -129,7 +129,7 @@ class _Fitter:
         self.kept = _independent(self.predictors)
         self.fixed = self._add({name: self.predictors[name] for name in self.kept})
         self.random: list[_Random] = []
-        group_names = {("participant",): "participant"}
+        group_names: dict[tuple[str, ...], str] = {("participant",): "participant"}
         for effects in formula.random:
             group = group_names.setdefault(effects.group, f"g{len(group_names)}")
             if group != "participant":
