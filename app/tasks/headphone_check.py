@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from ..wording import count
 from .base import (
     CHECKS,
     Answer,
@@ -111,6 +112,17 @@ class HeadphoneCheck(Block):
     without it the result is only recorded."""
     tries: int = Field(default=2, ge=1, le=5)
     """Attempts at a check that is `required`."""
+
+    def methods(self, arms: Sequence[Levels]) -> list[str]:
+        test = {
+            "huggins": "a Huggins pitch test (Milne et al. 2021)",
+            "antiphase": "an antiphase tone test (Woods, Siegel, Traer & McDermott 2017)",
+        }[self.method]
+        outcome = "The result was recorded, and kept nobody out."
+        if self.required:
+            outcome = f"Those who did not pass in {count(self.tries, 'attempt')} could not go on."
+        mark = f"{PASS_MARKS[self.method]} of {TRIALS} trials right"
+        return [f"Headphones were checked by {test}, passed with {mark}.", outcome]
 
     def plan(self, draw: Draw, assigned: Levels) -> None:
         def trial() -> tuple[int, int]:

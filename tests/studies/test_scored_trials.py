@@ -6,7 +6,7 @@ import pytest
 from daxlab.errors import InputError
 from daxlab.exclusion_rules import AT_CHANCE, is_at_chance
 from daxlab.studies import draw_plans, read_study, summarise, write_study
-from daxlab.studies.scoring import main_trials, run_trials
+from daxlab.studies.scoring import main_trials, mean_scores, run_trials
 from daxlab.studies.study import Exclusions
 from daxlab.tasks.base import SimulatedParticipant
 from tests.support.guessing import ABOUT, TEST, TRAINING, guessing
@@ -123,3 +123,10 @@ def test_methods_say_what_each_stage_did():
         "heard each word once and made a ranking, without feedback, of all the objects",
     ):
         assert fact in methods
+
+
+def test_a_retention_test_is_kept_apart_and_described():
+    later = '[[block.stage]]\nname = "retention"\nphase = "test"\nsession = 2\n'
+    study = guessing("sessions.2 = { after_hours = 20 }", TRAINING, TEST, later).study
+    assert {score.split[0][1] for score in mean_scores(played(study)[1])} == {"learn", "final", "retention"}
+    assert "was “retention”. It came in session 2." in " ".join(study.block[0].methods([{}]))

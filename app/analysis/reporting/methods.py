@@ -6,6 +6,7 @@ from statistics import median
 
 import polars as pl
 
+from ...studies import Study
 from ...wording import count, listed
 from .departures import departures
 from .parts import Part, Table
@@ -30,6 +31,7 @@ def methods(report: ReportData) -> Iterator[Part]:
         f"The factor {name} ({listed(levels)}) varied between participants."
         for name, levels in study.between.items()
     ]
+    people += _sessions(study)
     if rules := study.exclusion_rules:
         people.append(f"The analysis leaves out {'; '.join(rules)}.")
     yield " ".join(people)
@@ -37,11 +39,23 @@ def methods(report: ReportData) -> Iterator[Part]:
         if sentences := block.methods(study.arms_with(block)):
             if whose := listed(f"{factor} {level}" for factor, level in block.only_for.items()):
                 sentences = [f"Only participants with {whose} did this part.", *sentences]
+            if block.session > 1:
+                sentences = [f"This part came in session {block.session}.", *sentences]
             yield " ".join(sentences)
     if rows := [{"paper": paper, "departure": text} for paper, text in dict.fromkeys(departures(study))]:
         papers = sorted({row["paper"] for row in rows})
         caption = f"Departures from {listed(papers)}, as far as the study file shows them."
-        yield Table("departures", caption, rows, hidden=["paper"] * (len(papers) == 1))
+        yield Table("departures", caption, rows, hidden=["paper"] if len(papers) == 1 else [])
+
+
+def _sessions(study: Study) -> Iterator[str]:
+    if study.sessions:
+        yield f"The study had {len(study.sessions) + 1} sessions."
+    for number, session in sorted(study.sessions.items()):
+        yield (
+            f"Session {number} opened {session.after_hours:g} h after a participant finished the one before, "
+            f"and stayed open for {session.within_hours:g} h."
+        )
 
 
 def _participants(report: ReportData) -> Iterator[str]:
@@ -65,4 +79,5 @@ def _participants(report: ReportData) -> Iterator[str]:
     devices = [f"{kind}: {n}" for kind, n in Counter(report.about_participants("device").sort()).items()]
     yield f"They came through {listed(recruiters)} and took part in a web browser ({', '.join(devices)})."
     if len(minutes := report.about_participants("minutes").cast(pl.Float64, strict=False).drop_nulls()):
-        yield f"The median session lasted {median(minutes):.1f} minutes."
+        which = "first session" if report.study and report.study.sessions else "session"
+        yield f"The median {which} lasted {median(minutes):.1f} minutes."

@@ -93,6 +93,9 @@ class OwnTask(Block):
             [self.name, self.only_for, self.session, self.folder.manifest, self.page, self.input]
         )
 
+    def methods(self, arms: Sequence[Levels]) -> list[str]:
+        return [f"Participants did the task “{self.name}”, a web page of the study's own."]
+
     def notes(self) -> Iterator[str]:
         for file, address in self.folder.outside_files:
             yield (

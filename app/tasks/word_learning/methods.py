@@ -12,7 +12,7 @@ from ...orders import order_statistics, rival_objects, tested_words, unpaired_wo
 from ...wording import count, listed, some_of
 from ..base import Levels
 from .cells import NONE
-from .drawn import PICK, Branch, DrawnBlock, DrawnTrial, Presentation
+from .drawn import PICK, Branch, DrawnBlock, DrawnTrial, Presentation, sessions_of
 from .settings import Stage
 
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ class StageAsRun(NamedTuple):
 
     block: "WordLearning"
     stage: Stage
+    session: int
     playings: list[list[tuple[DrawnTrial, Presentation]]]
     """The trials of one repetition, once for each set of rows that participants can get."""
 
@@ -61,10 +62,11 @@ def methods(block: "WordLearning", arms: Sequence[Levels]) -> Iterator[str]:
     yield from _vocabulary(block)
     by_title: dict[str, dict[str, StageAsRun]] = {stage.title: {} for stage in block.stage}
     for name in names:
-        for stage in block.stages(name):
+        stages = block.stages(name)
+        for stage, session in zip(stages, sessions_of(stages, block.session), strict=True):
             playings = [playing for plan in examples[name] if (playing := _first_playing(plan, stage))]
             if playings:
-                by_title.setdefault(stage.title, {})[name] = StageAsRun(block, stage, playings)
+                by_title.setdefault(stage.title, {})[name] = StageAsRun(block, stage, session, playings)
     played = {title: runs for title, runs in by_title.items() if runs}
     for number, (title, runs) in enumerate(played.items(), 1):
         if block.stage:
@@ -154,6 +156,8 @@ def _vocabulary(block: "WordLearning") -> Iterator[str]:
 
 def _purpose(run: StageAsRun) -> str:
     stage, facts = run.stage, []
+    if run.session != run.block.session:
+        facts.append(f"it came in session {run.session}")
     if stage.wait_seconds:
         facts.append(f"it began after a wait of {stage.wait_seconds:g} s")
     if stage.practice:
