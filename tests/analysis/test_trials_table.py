@@ -81,6 +81,8 @@ def test_numbers_as_data_frames_save_them_are_the_same(load):
         ("p,1,test,a,a b,a,", "line 3: trial 1 has other objects or another phase on line 2"),
         ("p,2,tets,a,a b,a,", "line 3: phase cannot be 'tets'. Did you mean 'test'"),
         ("p,2,test,a b,a b,a,", "line 3: word holds several words"),
+        ("p,2,test,A,a b,a,", "line 3: word 'A' is nearly 'a'"),
+        ("P.,2,test,a,a b,a,", "line 3: participant 'P.' is nearly 'p'"),
         ("p,2,test,,a b,a,", "line 3: a row with a response needs its word"),
         ("p,2,test,a,a b,b,1", "line 3: correct is 1, but the response is b"),
     ],

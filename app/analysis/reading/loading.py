@@ -20,7 +20,7 @@ from .layouts import LAYOUTS, Headers, Reader, check_item_means, kind_of, own_co
 from .responses_table import read_item_means, read_responses
 from .selecting import matching, selection_of
 from .speaker_tables import read_bets, read_choices, unusable_bets
-from .trials_table import asks, read_trials
+from .trials_table import asks, check_spellings, read_trials
 
 _NO_ANSWER = "no answer"
 
@@ -124,6 +124,9 @@ class _Source:
 
     def _with_trials(self, data: Data, table: Table) -> Data:
         """A row that is left out stays in its episode as history, unless its whole block is left out."""
+        if not table.has("study"):  # An export's names are exact.
+            check_spellings(table, "participant")
+            check_spellings(table, "word")
         table = table.where(~table.flags("practice", required=False).fill_null(False))
         reasons, questions = self.exclusions.reasons(table), asks(table)
         kept = self.exclusions.drop("trials", table.where(questions), reasons.filter(questions))

@@ -1,5 +1,6 @@
 """`trials.csv`: a row for each word that a participant heard, with any response to it."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
@@ -66,6 +67,18 @@ def read_trials(table: Table) -> tuple[list[Episode], pl.DataFrame]:
         reader.episode([rows[at] for at in block], groups[block[0]]) for block in _blocks(table, cells)
     ]
     return episodes, _question_rows(table, cells, episodes, reader.asked_rows)
+
+
+def check_spellings(table: Table, column: str) -> None:
+    """A slip such as "Mip." for "mip" would silently make another word, or another person."""
+    cells = _cells(table, column)
+    first_spelling: dict[str, str] = {}
+    for row in cells.is_first_distinct().arg_true():
+        plain = unicodedata.normalize("NFKC", cells[row]).casefold().rstrip(".")
+        if (first := first_spelling.setdefault(plain, cells[row])) != cells[row]:
+            table.fail(
+                row, f"{column} '{cells[row]}' is nearly '{first}'. Spell them alike, or further apart."
+            )
 
 
 def _cells(table: Table, column: str) -> pl.Series:
