@@ -57,7 +57,7 @@ def photograph(browser, server, name):
 
 
 if __name__ == "__main__":
-    names = sys.argv[1:] or sorted({*DESIGNS, *bundled_studies(), "zipf-es"})
+    names = sys.argv[1:] or sorted({*DESIGNS, *bundled_studies(), "retention", "zipf-es"})
     with TemporaryDirectory() as home, sync_playwright() as playwright:
         os.environ["DAXLAB_HOME"] = home
         os.environ.pop("DATABASE_URL", None)

@@ -36,10 +36,11 @@ def test_each_of_three_arms_has_its_design(daxlab, name):
 
 def test_every_example_is_played_pictured_and_in_the_manual():
     examples = {path.parent.name for path in EXAMPLES.glob("*/study.toml")}
-    assert examples - set(DESIGNS) == {"zipf-es"}
+    # These two have browser tests of their own.
+    assert examples - set(DESIGNS) == {"retention", "zipf-es"}
     assert [name for name in (*examples, *DESIGNS, *bundled_studies()) if not picture_of(name).exists()] == []
     page = (EXAMPLES.parent / "docs/designs.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"!\[A trial of (\S+)\]", page)) == set(DESIGNS)
+    assert set(re.findall(r"!\[A trial of (\S+)\]", page)) == {*DESIGNS, "retention"}
 
 
 @pytest.mark.slow
