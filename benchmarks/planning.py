@@ -132,7 +132,7 @@ def resampling(data: Path) -> None:
 
 def simulation(_: Path) -> None:
     """Against whole experiments, in which every participant gets a new plan and plays it."""
-    for name, size, experiments in (("yurovsky2015-exp1", 8, 300), ("kachergis2017-exp1", 12, 200)):
+    for name, size, experiments in (("kachergis2017-exp1", 12, 100), ("kachergis-yu2017", 16, 60)):
         study = daxlab.load_study(name)
         analysis, enrolment = study.analysis, simulate_enrolment(study, seed=1)
         assert analysis

@@ -30,8 +30,5 @@ def forecast(study: Study, seed: int, progress: Progress) -> Prediction:
     unknown = {
         each.trial.columns["condition"] for one in participants for each in one.trials if not each.model
     }
-    notes = [
-        f"No model knows the task of some trials of {name}, so they have no forecast."
-        for name in sorted(unknown)
-    ]
+    notes = [f"No model knows the task of {name}, so it has no forecast." for name in sorted(unknown)]
     return Prediction(means=means, notes=notes)

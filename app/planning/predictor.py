@@ -30,7 +30,7 @@ class Played(NamedTuple):
     ran_forwards: bool = False
     """If not, any responses in the rows are only a stand-in's."""
     unpredicted: Collection[int] = ()
-    """Questions of free recall. A learner can only choose, so with no wrong option it would never fail."""
+    """The questions on which a learner says nothing about people."""
 
     def expected(self, trial: ScoredTrial) -> ScoredTrial:
         """One of the plan's trials, with the expected score if it is a question that has a right answer."""
@@ -72,7 +72,10 @@ class Predictor:
         """One participant's data."""
         participant, answered = self.participant(enrolled, seed), []
         for plan, episode in zip(enrolled.plans, enrolled.episodes, strict=True):
-            if plan.adapts:
+            # Only the plan knows what follows from a choice, or what a typed answer is recalled from.
+            if episode and (
+                plan.adapts or not all(each.format.shows_options for _, each in episode.questions())
+            ):
                 episode = plan.episode(enrolled.log_of(plan, participant))
             elif episode:
                 participant.begin_episode()
@@ -148,20 +151,21 @@ def _run_forwards(enrolled: Enrolled, plan: Plan, participant: ModelParticipant)
     rows = plan.rows_to_score(log, participant)
     if not (episode := plan.episode(log)):
         return Played(plan, rows, [])
-    asked = list(episode.questions())
     accuracies = [
         accuracy if _is_one_pick(question) else None
-        for (_, question), accuracy in zip(asked, participant.accuracies, strict=True)
+        for (_, question), accuracy in zip(episode.questions(), participant.accuracies, strict=True)
     ]
-    unpredicted = {number for number, each in enumerate(asked) if _is_free_recall(episode, *each)}
+    unpredicted = {
+        number for number, asked in enumerate(episode.questions()) if _cannot_fail(episode, *asked)
+    }
     return Played(plan, rows, accuracies, ran_forwards=True, unpredicted=unpredicted)
 
 
-def _is_free_recall(episode: Episode, trial: Trial, question: Question) -> bool:
-    if question.format.shows_options:
-        return False
+def _cannot_fail(episode: Episode, trial: Trial, question: Question) -> bool:
+    """A guess at what a video shows. To a learner the video is one object, and so the only answer."""
     offer = episode.offer(trial, question)
-    return not 0 < len(offer.right_options) < len(offer.options)
+    is_open = not question.format.shows_options and question.over == "objects"
+    return is_open and 0 < len(offer.options) == len(offer.right_options)
 
 
 def _is_one_pick(question: Question) -> bool:

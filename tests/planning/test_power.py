@@ -19,6 +19,7 @@ from daxlab.studies import load_study
 from daxlab.studies.scoring import run_trials
 from daxlab.tasks.base import ScoredTrial
 from tests.planning import studies
+from tests.support.designs import source
 from tests.support.studies import BETS, READING, learning, study_from, write_study
 
 SAME_AGAINST_SWITCH = '[analysis]\ncompare = { trial_type = "same" }\nagainst = { trial_type = "switch" }\n'
@@ -111,19 +112,23 @@ def answered_by(folder, respond, over):
     return write_study(folder, '[analysis]\ncompare = { condition = "main" }', stages)
 
 
-@pytest.mark.parametrize(("respond", "over"), [("select", "objects"), ("rank", "words"), ("bet", "objects")])
+@pytest.mark.parametrize(
+    ("respond", "over"), [("select", "objects"), ("rank", "words"), ("bet", "objects"), ("type", "words")]
+)
 def test_a_learner_beats_chance_in_other_response_formats(tmp_path, respond, over):
     study = answered_by(tmp_path, respond, over)
     found = package.power(study, model="incremental", participants=20, experiments=100)
     assert found.means[0] > found.means[1] + 0.1
 
 
-def test_free_recall_has_no_model_and_takes_a_baseline(tmp_path):
-    study = answered_by(tmp_path, "type", "words")
+def test_a_task_that_no_model_knows_takes_a_baseline():
+    study = source("medina2011")
     with pytest.raises(InputError, match=r"No model knows this task.*--baseline"):
-        package.power(study, model="incremental")
-    found = package.power(study, model="incremental", baseline=0.3, participants=20, experiments=100)
-    assert (found.model, found.means) == ("no model", pytest.approx((0.3, 0)))
+        package.power(study, model="co-occurrence")
+    found = package.power(
+        study, model="co-occurrence", baseline=0.3, effect=0.1, participants=20, experiments=100
+    )
+    assert (found.model, found.means) == ("no model", pytest.approx((0.4, 0.3)))
 
 
 def test_a_factor_that_no_learner_sees_needs_an_effect(tmp_path):
