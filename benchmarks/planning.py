@@ -121,8 +121,8 @@ def resampling(data: Path) -> None:
         )
         for study, model, effect in (
             ("kachergis2017-exp3", None, None),
+            ("kachergis2017-exp3", "guess-weigh-watch", None),
             (original, None, None),
-            (original, "associative", None),
             (original, None, gains.mean()),
         ):
             found = daxlab.power(study, model=model, effect=effect, participants=SIZES)

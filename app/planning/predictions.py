@@ -108,7 +108,7 @@ def predict_participants(study: Study, models: Models, seed: int) -> Iterator[Pr
 def _predicted_trials(
     study: Study, models: Models, enrolled: Enrolled, played: Sequence[Played]
 ) -> list[Prediction]:
-    trials = run_trials(study, enrolled.cell, [(each.plan, each.rows) for each in played])
+    trials = run_trials(study, dict(enrolled.cell), [(each.plan, each.rows) for each in played])
     return [models.prediction(trial, played[trial.block]) for trial in trials if trial.chance is not None]
 
 

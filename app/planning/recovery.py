@@ -11,7 +11,7 @@ import numpy as np
 
 from ..analysis.fitting import Fit, FitOptions, Sample, fit_samples
 from ..errors import InputError
-from ..models import DEFAULT_LEARNER, PAPER_LEARNERS, Learner, learner_names, pack
+from ..models import DEFAULT_LEARNER, ITEM_PREDICTOR, PAPER_LEARNERS, Learner, learner_names, pack
 from ..models.learner import Floats
 from ..progress import Progress
 from ..simulation import Differences
@@ -77,12 +77,12 @@ def recover_learners(
     if not (1 <= size <= MOST_PARTICIPANTS and data_sets >= 3):
         raise InputError(f"Recovery takes 1 to {MOST_PARTICIPANTS:,} participants, and 3 data sets or more.")
     enrolments, random = _distinct_enrolments(study, size, seed), np.random.default_rng(seed)
-    candidates = candidate_models(_named(models), params or {})
+    candidates = candidate_models(_named(models, fit_options), params or {})
 
     confusion, recovered = [], []
     for row, generator in enumerate(candidates):
         points = _plausible_points(generator, enrolments, data_sets, random)
-        samples = []
+        samples: list[Sample] = []
         for point in points:
             progress(f"Simulating {generator.learner.name}", len(samples), data_sets)
             samples.append(simulate_sample(generator.predictor(point, differences), enrolments, size, random))
@@ -114,10 +114,10 @@ def simulate_sample(
     )
 
 
-def _named(models: Sequence[str | Learner]) -> list[str | Learner]:
-    """As for `fit`: "all" is every built-in learner, and none is the paper's three and the best predictor."""
+def _named(models: Sequence[str | Learner], fit_options: FitOptions) -> list[str | Learner]:
+    """As for `fit`: "all" is every built-in learner, and none is the paper's three and a predictor."""
     if not models:
-        return list(dict.fromkeys([*PAPER_LEARNERS, DEFAULT_LEARNER]))
+        return [*PAPER_LEARNERS, DEFAULT_LEARNER if fit_options.scores_each_choice else ITEM_PREDICTOR]
     return [each for model in models for each in (learner_names() if model == "all" else [model])]
 
 
@@ -166,7 +166,8 @@ def _plausible_points(
     )
     accuracy = probabilities.sum(axis=1) / sum(map(bool, right))
     departure = np.maximum(np.abs(accuracy[1:] - accuracy[0]), _ACCURACY_WITHIN)
-    return points[1 + departure.argsort(kind="stable")[:how_many]]
+    nearest: Floats = points[1 + departure.argsort(kind="stable")[:how_many]]
+    return nearest
 
 
 def _recovered(candidate: Candidate, points: Floats, fits: Sequence[Fit]) -> list[Recovered]:
