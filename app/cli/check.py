@@ -35,5 +35,5 @@ def command(study: str) -> None:
             "The consent still has placeholder text, so recruiters' participants will be turned away: "
             + ", ".join(checked.placeholders)
         )
-    if checked.language[:2].lower() != "en" and (english := untranslated(checked.strings, checked.block)):
+    if checked.language[:2].lower() != "en" and (english := untranslated(checked)):
         click.echo(f"These strings are still in English; set them under [strings]: {', '.join(english)}.")

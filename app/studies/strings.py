@@ -1,12 +1,15 @@
 """Every text that daxlab itself shows to participants. Each kind of block adds its own."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from ..settings import SettingError
 from ..tasks import KINDS
-from ..tasks.base import Block
 from ..wording import suggestion
+
+if TYPE_CHECKING:
+    from .study import Study
 
 COMMON_STRINGS = {
     "consent_length": "About {minutes} minutes",
@@ -34,18 +37,6 @@ COMMON_STRINGS = {
     "number_whole": "Please type a whole number.",
     "number_least": "Please type {least} or more.",
     "number_most": "Please type {most} or less.",
-    "consent_sessions": "About {minutes} minutes in all, over {sessions} sessions",
-    "session_next": "This study has another session. Please come back between these times.",
-    "session_return_here": "Keep this page's address, and open it again then.",
-    "session_return_recruiter": "You will find it on {recruiter} as a study of its own.",
-    "session_opens": "From",
-    "session_closes": "Until",
-    "session_start": "Start the next session",
-    "session_early": "Thank you for coming back. This session is not open for you yet. Please come again "
-    "between these times.",
-    "session_missed": "Thank you for coming back. We are sorry, but the time for this session has passed. "
-    "What you did before still helps us, and any payment for it stands.",
-    "session_not_invited": "This session is only for people who finished the one before it.",
     "closed": "This study is not taking new participants.",
     "optional": "(optional)",
     "start": "Start",
@@ -100,9 +91,25 @@ COMMON_STRINGS = {
     "withdraw_request": "Ask to have my answers deleted",
     "withdraw_cancel": "Go back",
 }
-DEFAULT_STRINGS = COMMON_STRINGS | {
-    key: text for kind in KINDS.values() for key, text in kind.strings.items()
+SESSION_STRINGS = {
+    "consent_sessions": "About {minutes} minutes in all, over {sessions} sessions",
+    "session_next": "This study has another session. Please come back between these times.",
+    "session_return_here": "Keep this page's address, and open it again then.",
+    "session_return_recruiter": "You will find it on {recruiter} as a study of its own.",
+    "session_opens": "From",
+    "session_closes": "Until",
+    "session_start": "Start the next session",
+    "session_early": "Thank you for coming back. This session is not open for you yet. Please come again "
+    "between these times.",
+    "session_missed": "Thank you for coming back. We are sorry, but the time for this session has passed. "
+    "What you did before still helps us, and any payment for it stands.",
+    "session_not_invited": "This session is only for people who finished the one before it.",
 }
+DEFAULT_STRINGS = (
+    COMMON_STRINGS
+    | SESSION_STRINGS
+    | {key: text for kind in KINDS.values() for key, text in kind.strings.items()}
+)
 _BLANK = re.compile(r"\{(\w+)\}")
 
 
@@ -120,7 +127,9 @@ def check_strings(strings: Mapping[str, str]) -> None:
             raise SettingError(f"daxlab cannot fill in {{{blank}}}. This string takes {allowed}.", key)
 
 
-def untranslated(strings: Mapping[str, str], blocks: Iterable[Block]) -> list[str]:
-    """The keys that a study with these blocks may show in daxlab's own words."""
-    shown = [*COMMON_STRINGS, *(key for block in blocks for key in block.strings_shown())]
-    return [key for key in dict.fromkeys(shown) if key not in strings]
+def untranslated(study: "Study") -> list[str]:
+    """The keys that a study may show in daxlab's own words."""
+    shown = [*COMMON_STRINGS, *(key for block in study.block for key in block.strings_shown())]
+    if study.sessions:
+        shown += SESSION_STRINGS
+    return [key for key in dict.fromkeys(shown) if key not in study.strings]

@@ -11,7 +11,9 @@ _PARTICIPANTS = (
     f"{_OWN_FILES}; img-src 'self' blob:; media-src blob:; frame-src 'self'; "
     f"form-action 'self' {' '.join(TURK_HOSTS)}; frame-ancestors {' '.join(TURK_FRAMES)}"
 )
-_EVERYONE_ELSE = f"{_OWN_FILES}; img-src 'self'; form-action 'self'; frame-ancestors 'none'"
+_EVERYONE_ELSE = (
+    f"{_OWN_FILES}; img-src 'self' data:; media-src 'self'; form-action 'self'; frame-ancestors 'none'"
+)
 
 
 @blueprint.after_app_request
