@@ -27,8 +27,8 @@ COPIES_AT_ONCE = 200
 def fill(database: Database, participants: int, study: str = STUDY, seed: int = 0) -> None:
     version = add_study(database, load_study(study))
     simulated = min(participants, ORIGINALS)
-    participants = ModelParticipant.many(simulated, seed, find_learner(DEFAULT_LEARNER), {})
-    for _ in simulate_into_store(database, version.id, participants):
+    models = ModelParticipant.many(simulated, seed, find_learner(DEFAULT_LEARNER), {})
+    for _ in simulate_into_store(database, version.id, models):
         pass
     with database.engine.connect() as connection:
         latest = select(Run).filter_by(version_id=version.id).order_by(Run.id.desc()).limit(simulated)
