@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.manual import manuals_file
 from tests.support.studies import write_study
 
 ROOT = Path(__file__).parents[1]
@@ -64,8 +64,7 @@ def test_the_spelling_block_gains_accuracy_a_bonus_a_plot_power_and_a_report(tmp
     shutil.copytree(ROOT / "app", package, ignore=shutil.ignore_patterns("*.nb?"))
     for resources in ("static", "templates", "migrations", "stimuli"):
         (package / resources).symlink_to(ROOT / resources)
-    manual = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-    code = re.search(r"^`app/tasks/spelling.py`:\n\n```python\n(.*?)```", manual, re.M | re.S)[1]
+    code = manuals_file("app/tasks/spelling.py")
     # A key with a name that betting and word learning use for something else.
     (package / "tasks/spelling.py").write_text(f"{code}\n    items: list[str] = []\n")
     script = "import json, sys, tests.test_new_kind as own; print(json.dumps(own.use_the_study(sys.argv[1])))"

@@ -5,7 +5,9 @@ and may hold `Question`s. A question names its response format and, once it is a
 A test is just more trials, and a trial order is trials that ask nothing.
 
 `formats/` has a module for each way to respond. Only a response's format knows what is inside it, whether it
-is right, and how likely a learner is to give it.
+is right, and how likely a learner is to give it. `response_format.py` lists what a format must say.
+
+`history.py` follows an episode, to say what had gone before each question.
 
 Words and objects are numbers, so that nothing can depend on how they are spelled. `Names` keeps the names.
 """

@@ -1,4 +1,14 @@
-"""What every way of responding must say about itself."""
+"""What every way of responding must say about itself.
+
+A response takes three forms, and its format converts between them:
+
+    the player's JSON  --from_player-->  the response  --write-->  a cell of trials.csv
+                       <-as_player_sends               <--read--
+
+Its likelihood takes two steps. `scored` runs once, and says which options' choice probabilities are needed.
+`probability` then runs for every set of parameter values that a fit tries. `draw` must sample from that same
+distribution, or simulated data will not recover their parameters.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
@@ -11,19 +21,21 @@ Response = Hashable
 """What a person did. Only its format looks inside."""
 
 Probability = Any
-"""A float, or a NumPy array of them for many responses and parameter values at once."""
+"""A float, or a NumPy array of them for many responses and parameter values at once. So use arithmetic on
+it, and never `if`, `max` or `math`."""
 
 R = TypeVar("R", bound=Response)
 
 
 class Offer(NamedTuple):
-    """What a response is judged against."""
+    """A question's options and right answers, against which a response is read and judged."""
 
     options: tuple[int, ...]
     """In the order shown."""
     target: tuple[int, ...]
     """The right objects or words, offered or not."""
     names: Names
+    """What the options are called in tables."""
 
     @property
     def right_options(self) -> tuple[int, ...]:
@@ -31,8 +43,10 @@ class Offer(NamedTuple):
 
 
 class Scored(NamedTuple):
-    """What the probability of one response depends on. Responses that differ only in which options they
-    name are computed together."""
+    """What the likelihood of one response depends on. It has nothing to do with being right.
+
+    Responses with the same `detail` and number of `options` are computed together, as arrays.
+    """
 
     options: tuple[int, ...]
     """Those whose choice probabilities are needed."""
@@ -44,7 +58,8 @@ class ResponseFormat(ABC, Generic[R]):
     """One way to respond, whose responses are of type `R`.
 
     A learner knows no formats. It gives each option a *choice probability*, that of being picked if only one
-    could be, and the format turns those into the probability of a whole response.
+    could be, and the format turns those into the probability of a whole response. They add up to 1 over the
+    options, so a lone option always has 1, whatever was learnt.
     """
 
     name: ClassVar[str]
@@ -55,6 +70,8 @@ class ResponseFormat(ABC, Generic[R]):
     """How long people take, for a study's estimated length."""
     shows_options: ClassVar[bool] = True
     """Whether a response is made among the options, so that a right answer must be one of them."""
+    dont_know_cell: ClassVar[str | None] = None
+    """The cell that `write` gives when the person declines to guess, if they can."""
 
     # Between the player and the server. The player knows options only by their positions, from 1.
 
@@ -76,14 +93,15 @@ class ResponseFormat(ABC, Generic[R]):
     def read(self, cell: str, offer: Offer) -> R:
         """The inverse of `write`. Raises ValueError for a bad cell, with a phrase that says why."""
 
-    # Scoring.
+    # What it means.
 
     @abstractmethod
     def chosen(self, response: R, options: Sequence[int]) -> tuple[int, ...]:
         """The options to which the person committed, if any. Later trials and learners follow these."""
 
     @abstractmethod
-    def is_correct(self, response: R, offer: Offer) -> bool: ...
+    def is_correct(self, response: R, offer: Offer) -> bool:
+        """Asked only if the question has a right answer. The player's `isCorrect` must agree."""
 
     @abstractmethod
     def chance(self, offer: Offer) -> float:
@@ -93,11 +111,17 @@ class ResponseFormat(ABC, Generic[R]):
 
     @abstractmethod
     def scored(self, response: R, options: Sequence[int]) -> Scored | None:
-        """None for a response that has no likelihood, such as "don't know"."""
+        """What `probability` will need. None for a response with no likelihood, such as "don't know"."""
 
     @abstractmethod
     def probability(self, choice_probabilities: Sequence[Probability], detail: Any) -> Probability:
-        """Of a response, from the choice probability of each option that `scored` lists, and its detail."""
+        """The likelihood of a response. Over all the responses that have one, it adds up to 1.
+
+        Args:
+            choice_probabilities: of each of the `options` that `scored` gave, in that order. They already
+                allow for the person's lapses and choice exponent.
+            detail: as `scored` gave it.
+        """
 
     @abstractmethod
     def draw(self, choice_probabilities: Sequence[float], offer: Offer, random: Random) -> R:

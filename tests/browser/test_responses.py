@@ -9,6 +9,7 @@ from random import Random
 
 from daxlab.episodes import FORMATS, Names, Offer
 from tests.support.accessibility import assert_accessible
+from tests.support.manual import manuals_file
 from tests.support.participant import Participant, wait_until_saved
 from tests.support.played import assert_export_holds
 from tests.support.studies import exported, read_tables, write_study
@@ -211,56 +212,14 @@ def test_the_player_and_the_server_judge_responses_alike(offer, new_page):
     assert page.evaluate(judge, cases) == expected
 
 
-REJECT_PY = '''
-from .choose import Choose
-
-
-class Reject(Choose):
-    """Rule one option out."""
-
-    name = "reject"
-    strings = {"reject_prompt": "Which is it surely not?"}
-
-    def chosen(self, response, options):
-        return ()
-
-    def is_correct(self, response, offer):
-        return response[0] not in offer.target
-
-    def chance(self, offer):
-        return 1 - super().chance(offer)
-
-    def scored(self, response, options):
-        return None
-
-
-FORMAT = Reject()
-'''
-REJECT_JS = """
-import { say } from "../screen.js";
-import { touched } from "../touch.js";
-
-export const style = ".tile.rejecting { cursor: crosshair; }";
-
-export function control({ options, answer }) {
-  for (const option of options) option.classList.add("rejecting");
-  touched(options).then(({ index, at }) => answer(index + 1, at));
-  return { prompt: say("reject_prompt") };
-}
-
-export const chosen = () => [];
-export const isCorrect = (response, right) => !right.positions.includes(response);
-"""
-
-
 def test_a_new_format_is_two_files(serve, new_page, stage, tmp_path):
     package = tmp_path / "daxlab"
     shutil.copytree(ROOT / "app", package, ignore=shutil.ignore_patterns("*.nb?"))
     shutil.copytree(ROOT / "static", package / "static")
     for resources in ("templates", "migrations", "stimuli"):
         (package / resources).symlink_to(ROOT / resources)
-    (package / "episodes/formats/reject.py").write_text(REJECT_PY)
-    (package / "static/player/formats/reject.js").write_text(REJECT_JS)
+    (package / "episodes/formats/reject.py").write_text(manuals_file("app/episodes/formats/reject.py"))
+    (package / "static/player/formats/reject.js").write_text(manuals_file("static/player/formats/reject.js"))
     study = write_study(tmp_path, BLOCK, stage(ONE_QUESTION, "respond = 'reject'", "repeat = 6"))
     options = {"env": os.environ | {"PYTHONPATH": str(tmp_path)}}
     server = serve(study, "--workers", 1, **options)

@@ -49,7 +49,7 @@ def _rows(position: int, episode: Episode) -> Iterator[tuple[Any, ...]]:
                 history.encounter(word),
                 history.lag(word),
                 earlier and _as_digit(earlier.correct),
-                earlier and _guess(earlier),
+                earlier and _guess(episode, earlier),
                 episode.age_group,
             )
             history.record(question, correct)
@@ -60,12 +60,14 @@ def _as_digit(correct: bool | None) -> int | None:
     return None if correct is None else int(correct)
 
 
-def _guess(earlier: EarlierQuestion) -> str | None:
+def _guess(episode: Episode, earlier: EarlierQuestion) -> str | None:
     if earlier.correct is None:
         return None
     if earlier.correct:
         return RIGHT
-    return DONT_KNOW if earlier.question.format.shows_options and not earlier.chosen else WRONG
+    question = earlier.question
+    cell = question.format.write(question.response, episode.offer(earlier.trial, question))
+    return DONT_KNOW if cell == question.format.dont_know_cell else WRONG
 
 
 def questions_of(

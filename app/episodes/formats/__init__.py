@@ -1,6 +1,7 @@
 """The response formats. Each module here defines `FORMAT`, and is found without being listed.
 
-Its other half is the module of the same name in `static/player/formats/`.
+Its other half is the module of the same name in `static/player/formats/`. To add one, subclass
+`ResponseFormat`; `choose.py` is the simplest. `tests/episodes/test_response_formats.py` then checks it.
 """
 
 import pkgutil

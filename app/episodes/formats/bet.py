@@ -19,6 +19,8 @@ _LEAST_WEIGHT = 1e-12
 class Bet(ResponseFormat[Bets]):
     """The player sends the points in the order shown. It is correct if the highest bet is on a right option.
 
+    This is a word-learning question. The block of kind `betting` is another task, in `tasks/betting/`.
+
     A learner's bets scatter around its choice probabilities (Dirichlet-multinomial).
     """
 

@@ -17,6 +17,7 @@ class Choose(ResponseFormat[Choice]):
 
     name = "choose"
     usual_seconds = 3.5
+    dont_know_cell = UNKNOWN
     strings = {  # noqa: RUF012
         "test_prompt": "Which object goes with the word?",
         "choose_word": "Which word goes with the object?",

@@ -26,6 +26,7 @@ class Select(ResponseFormat[Selection]):
 
     name = "select"
     usual_seconds = 10
+    dont_know_cell = NONE
     strings = {  # noqa: RUF012
         "select_objects": "Select every object that goes with the word",
         "select_words": "Select every word that goes with the object",
