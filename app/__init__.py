@@ -1,6 +1,19 @@
 """An experiment server and model fitter for word-learning research.
 
-The functions are loaded on first use, so that `import daxlab` is instant.
+A study goes through the packages in this order. Each package's docstring says how its own parts fit.
+
+1. `studies` reads a study file. Each of its blocks is of a kind in `tasks`, with trial orders from `orders`
+   and stimuli from `materials`. `editing` changes such a file for the console.
+2. `web` serves a *plan*, the trials drawn for one participant, to the player in `static/player`. People come
+   from `recruiters`, or are made by `simulation`. `store` keeps their *runs* and each run's events.
+3. `export` writes the runs as tables, and `analysis.reading` turns those into `episodes`: what one person
+   saw and did. Each way of responding is a module of `episodes.formats`.
+4. `models` has the learners, which give each option of a question a probability. `analysis.fitting` makes a
+   likelihood of those and maximises it, and `analysis.reporting` writes the report.
+5. `planning` does the same with simulated people, before a study is run.
+
+`cli` has the commands, and `api` the same as functions. Those are loaded here on first use, so that
+`import daxlab` is instant. To follow `daxlab fit`, start at the docstring of `analysis.fitting`.
 """
 
 from importlib import import_module

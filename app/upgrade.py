@@ -2,6 +2,9 @@
 
 Both are JSON objects with a `format` number, which the first format lacked. A new key whose default keeps the
 old meaning needs no new format. Anything else does: raise `FORMAT`, and add a step to `_STEPS`.
+
+Events are not upgraded, since an open browser may still send older ones. Their own classes accept both forms,
+as `Responded` does in `tasks/word_learning/events.py`.
 """
 
 from collections.abc import Callable

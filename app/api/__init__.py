@@ -1,4 +1,9 @@
-"""What the commands do, as functions for notebooks. `daxlab` loads each on first use."""
+"""What the commands do, as functions for notebooks. `daxlab` loads each on first use.
+
+In the order of a study's life: `designing` loads it, `predicting`, `sizing` and `planning` say what it will
+find, `simulating` tries it out, and `exporting` writes its tables. `loading` reads those for `fitting` and
+`reporting`. Only the functions that `daxlab/__init__.py` lists are public.
+"""
 
 from collections.abc import Iterable
 from os import PathLike

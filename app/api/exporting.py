@@ -36,8 +36,7 @@ def export_study(
         identities: add the table of recruiters' ids.
         demographics: add Prolific's demographics, once they have been joined.
 
-    Example:
-        daxlab.export_study("demo", "data", include="simulated")
+    >>> daxlab.export_study("demo", "data", include="simulated")  # doctest: +SKIP
     """
     others: list[Rehearsal] = each_of(include)
     if not set(others) <= {"test", "simulated"}:

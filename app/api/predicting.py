@@ -32,8 +32,7 @@ def predict(
             Without it, a word whose object is never shown gets NaN.
         seed: For a simulated learner.
 
-    Example:
-        `daxlab.predict("order.txt", "associative", {"chi": 0.3}, choices=[(1, [1, 2, 3, 4])])`
+    >>> daxlab.predict("order.txt", "associative", {"chi": 0.3}, choices=[(1, [1, 2, 3])])  # doctest: +SKIP
     """
     trials = read_order(Path(order)) if isinstance(order, str | PathLike) else order
     return predict_accuracy(chosen_learner(model or ITEM_PREDICTOR), params or {}, trials, choices, seed)

@@ -53,8 +53,7 @@ def simulate(
         at_once: How many take part at a time, with `url`.
         progress: Called with a label, the number done and the total.
 
-    Example:
-        `daxlab.simulate("study.toml", 40, seed=1, model="propose-but-verify", params={"recall": 0.3})`
+    >>> daxlab.simulate("study.toml", 40, seed=1, model="associative", params={"chi": 0.3})  # doctest: +SKIP
     """
     if min(participants, at_once) < 1:
         raise InputError("participants and at_once must be at least 1.")

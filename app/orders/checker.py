@@ -1,7 +1,7 @@
 """Verify a finished order against its design, so as to catch the search's faults.
 
-It shares only `vocabulary`, which spells the design out pair by pair, with the search. Everything about the
-order itself is counted afresh here, from its trials.
+It shares only `vocabulary`, which spells the design out pair by pair, with the search. The order itself is
+counted afresh from its trials, here and in `statistics` and `learnability`, which the search does not use.
 """
 
 from collections import Counter, defaultdict

@@ -1,4 +1,7 @@
-"""Model participants who make the requests that a browser makes, with one save for each step."""
+"""Model participants who enrol, fetch stimuli and save as a browser does, with one save for each step.
+
+They run no script and never wait for a trial. Each of those who take part at once has a thread.
+"""
 
 import json
 import re

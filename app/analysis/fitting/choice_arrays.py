@@ -1,4 +1,8 @@
-"""A sample as the arrays that `ChoiceLoss` works on."""
+"""A sample as the arrays that `ChoiceLoss` works on.
+
+A *column* here is no table's. It is the place of one option of one question in what
+`models.choice_probabilities` returns.
+"""
 
 from itertools import pairwise
 

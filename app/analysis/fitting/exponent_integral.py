@@ -1,4 +1,4 @@
-"""Each person's choice exponent, integrated out by quadrature. `models.differences` defines it.
+"""Each person's choice exponent, integrated out by quadrature. `models.Responding` defines it.
 
 Its logarithm in a block is normal, and is the sum of a part that the person keeps and a part that is new.
 The sum takes one of a few evenly spaced values, the *nodes*, and so does the part that is kept.

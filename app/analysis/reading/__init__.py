@@ -9,5 +9,5 @@
 - `speaker_tables.py` reads bets and children's choices, which have no episodes.
 
 `questions.py` scores the questions of the episodes, however they were read. The result is a `Data`
-(`data.py`): the episodes, and frames whose rows point into them.
+(`data.py`): the episodes, and frames whose rows point into them. `selecting.py` picks among those rows.
 """

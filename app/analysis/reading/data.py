@@ -31,9 +31,10 @@ class Data:
     items: pl.DataFrame | None = None
     """A row per word of a condition, with people's `accuracy`. Its `question` is unanswered."""
     bets: pl.DataFrame | None = None
-    """With both extensions and both bets."""
+    """A row per trial of the betting task, with both extensions and both bets."""
     choices: pl.DataFrame | None = None
-    """Children's, with `chose_target`."""
+    """A row per trial of the children's pointing task, with `chose_target`. Choices in word learning are
+    `responses`, whose column `choices` lists the options."""
     low_scorers: pl.DataFrame | None = None
     """As `responses`, of those who are excluded only for their accuracy. A test against chance needs them."""
     participants: Table | None = None

@@ -11,9 +11,8 @@ The parts follow a block from its study file to its export:
 4. `playthrough` follows the branches and the log to the `Episode`, and `rows` and `trial_rows` export it.
 5. `scoring` makes scored trials of those rows, and `methods` and `replication` describe the block in words.
 
-5. `scoring`, `methods` and `replication` give analyses the block's scored trials and its description.
-
-The rest of daxlab uses only `block.WordLearning` and `plan.LearningPlan`.
+A *role* is a word or object of the design, before it has a stimulus. The rest of daxlab uses only
+`block.WordLearning` and `plan.LearningPlan`.
 """
 
 from .block import WordLearning

@@ -1,4 +1,11 @@
-"""The researcher's console. Each module with a blueprint is one of its pages."""
+"""The researcher's console. Each module with a blueprint has some of its pages, over `store/console/`.
+
+Every request first passes `access`, which says who may open it, and `repeats`, so that a form that is sent
+twice acts once. `display` has what every template can use.
+
+The console loads no models. For `jobs`, such as a report, and for `forecasts`, `commands` runs `daxlab` in a
+process of its own, and `messages` rewords what that prints.
+"""
 
 from flask import Blueprint, Flask
 
