@@ -35,12 +35,14 @@ def _table(settings: type[Settings], without: str = "") -> Control:
 
 def _field(key: str, field: FieldInfo) -> Control:
     has_plain_default = isinstance(field.default, bool | int | float | str)
+    # A key whose values are found at run time, as response formats are, lists them as its examples.
+    listed = {"type": "choice", "options": field.examples} if field.examples else None
     return {
         "key": key,
         "help": " ".join(str(field.description).split()),
         "required": field.is_required(),
         "default": field.default if has_plain_default else None,
-        **_control(field.annotation, field.metadata),
+        **(listed or _control(field.annotation, field.metadata)),
     }
 
 

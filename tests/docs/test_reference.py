@@ -10,7 +10,7 @@ import click
 from daxlab.cli import main
 from daxlab.settings import Settings
 from daxlab.studies import Study
-from daxlab.studies.strings import COMMON_STRINGS
+from daxlab.studies.strings import COMMON_STRINGS, SESSION_STRINGS
 from daxlab.tasks import KINDS
 from daxlab.tasks.base import Block
 
@@ -93,6 +93,7 @@ def reference():
     lines += ["## Strings", "", "| Key | Shown in | Default |", "|---|---|---|"]
     for where, strings in [
         ("any study", COMMON_STRINGS),
+        ("several sessions", SESSION_STRINGS),
         *((f"`{n}`", k.strings) for n, k in sorted(KINDS.items())),
     ]:
         lines += [f"| `{key}` | {where} | {text} |" for key, text in strings.items()]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from ...episodes import Feedback, Over, Phase
 from ...orders import Design
@@ -126,6 +126,15 @@ class OrderKeys(Design):
     known_order: Computed[StoredOrder] = ()
 
 
+def _read_table(typed: Any, info: ValidationInfo) -> Any:
+    if info.context is None:
+        return typed
+    if not isinstance(typed, str) or "\0" in typed:
+        raise SettingError('Give the name of a table, in quotes, as in trials = "learn.csv".')
+    with under():
+        return read_trial_table(info.context, typed, info.data.get("sheet"))
+
+
 class Stage(WordTest, OrderKeys):
     """A run of trials that are presented alike."""
 
@@ -135,7 +144,7 @@ class Stage(WordTest, OrderKeys):
     """`training` or `test`. A test without trials of its own asks about each word so far, once."""
     sheet: Label | None = None
     """The sheet of `trials` to read, if the workbook has several."""
-    trials: TrialTable | None = None
+    trials: Annotated[TrialTable | None, BeforeValidator(_read_table)] = None
     """A trial table, as CSV or xlsx, in place of a design's keys or `order_file`."""
     word_names: RoleNames = ()
     """What a design's or an order file's words 1, 2, ... are called. Without it, their numbers."""
@@ -155,7 +164,7 @@ class Stage(WordTest, OrderKeys):
     """How many times the trials are played; with `until_correct`, the most. 0 leaves the stage out."""
     until_correct: float | None = Field(default=None, gt=0, le=1)
     """Stop repeating once this share of a repetition's questions with feedback is answered correctly."""
-    respond: str | None = None
+    respond: str | None = Field(default=None, examples=list(WAYS_TO_RESPOND))
     """`none`, `choose`, `select`, `rank`, `type` or `bet`. Without it, `none` in training and `choose` in a
     test."""
     over: Over = "objects"
@@ -208,16 +217,6 @@ class Stage(WordTest, OrderKeys):
 
     _one_or_several = field_validator("talkers", "exemplars", mode="before")(_as_list)
     _in_milliseconds = field_validator("time_limit_ms", "mark_ms")(_refuse_seconds)
-
-    @field_validator("trials", mode="before")
-    @classmethod
-    def _read_table(cls, typed: Any, info: ValidationInfo) -> Any:
-        if info.context is None:
-            return typed
-        if not isinstance(typed, str) or "\0" in typed:
-            raise SettingError('Give the name of a table, in quotes, as in trials = "learn.csv".')
-        with under():
-            return read_trial_table(info.context, typed, info.data.get("sheet"))
 
     @field_validator("respond")
     @classmethod
