@@ -9,7 +9,7 @@ import polars as pl
 from scipy.optimize import minimize
 
 from daxlab.analysis.fitting import FitOptions, Sample, fit_learner, likelihoods, score_learner
-from daxlab.analysis.reading.data import load_data
+from daxlab.analysis.reading.loading import load_data
 from daxlab.models import find_learner
 from tests.reference_data import DATA
 

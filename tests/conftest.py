@@ -4,7 +4,7 @@ import secrets
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import Error as PlaywrightError
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from sqlalchemy import create_engine, make_url
 
 from daxlab.cli import main
@@ -12,6 +12,9 @@ from daxlab.store.database import open_database
 from daxlab.web import create_app
 from tests.support.chromium import CHROMIUM, keep_to_loopback
 from tests.support.server import Server
+
+PATIENCE_MS = 30_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def lacking(what):
@@ -117,7 +120,7 @@ def new_page(browser):
 
     def open_page(**options):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 650}, **options})
-        context.set_default_timeout(30_000)
+        context.set_default_timeout(PATIENCE_MS)
         keep_to_loopback(context)
         context.on("weberror", lambda error: errors.append(str(error.error)))
         context.on("console", note)

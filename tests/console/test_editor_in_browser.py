@@ -140,7 +140,7 @@ def test_a_two_session_study_with_no_shell(page, new_page):
     look(page)
     click(page, "Data")
     with page.expect_download(timeout=300_000) as download:
-        page.locator("[name=figures]").click()
+        page.locator("[name=figures]").click(no_wait_after=True)
     assert download.value.suggested_filename == "two-days-report.zip"
 
 

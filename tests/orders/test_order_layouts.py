@@ -101,10 +101,11 @@ def test_a_header_settles_the_doubt(header):
 
 SIDES = st.lists(st.integers(1, 6), min_size=1, max_size=3, unique=True).map(tuple)
 TRIALS = SIDES.map(lambda pairs: Trial(pairs, pairs))
+UNEQUAL_TRIALS = st.tuples(SIDES, SIDES).map(lambda sides: Trial(*sides))
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.lists(TRIALS, min_size=1, max_size=8) | st.lists(st.builds(Trial, SIDES, SIDES), min_size=1))
+@given(st.lists(TRIALS, min_size=1, max_size=8) | st.lists(UNEQUAL_TRIALS, min_size=1))
 def test_whatever_is_written_reads_back(tmp_path_factory, trials):
     path = tmp_path_factory.getbasetemp() / "written.txt"
     write_order(tuple(trials), path)

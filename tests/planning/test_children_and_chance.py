@@ -35,7 +35,9 @@ def test_a_baseline_sets_the_mean_accuracy(tmp_path):
         package.power(study, baseline=each, participants=12, experiments=400) for each in (0.39, 0.88)
     )
     assert low.means == pytest.approx((0.39, 0.25))
-    assert low.samples[0].power < 0.6 < 0.95 < high.samples[0].power
+    # Six trials at .39 have an SD of .2, so d is 0.7, which 12 people detect 60% of the time.
+    assert low.samples[0].power == pytest.approx(0.6, abs=0.08)
+    assert high.samples[0].power > 0.95
     with pytest.raises(InputError, match=r"chance, which is 0\.25 here"):
         package.power(study, baseline=0.1)
 

@@ -11,26 +11,50 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from daxlab.export import export_study
+from daxlab.store.console.drafts import start_draft
 from daxlab.store.database import data_folder, open_database
 from daxlab.store.endings import set_exclusion
 from daxlab.store.schema import MIGRATIONS
 from daxlab.store.studies import add_study
+from daxlab.studies import load_study
 from daxlab.tasks import KINDS
 from daxlab.web import create_app
 from tests.console.researcher import TINY, Researcher, prolific_link, take_part, zipped
 from tests.console.test_payments import lines_of, make
-from tests.support.studies import BETS, COMMENTS, HEADER, QUIZ, READING, learning, study_from
+from tests.support.studies import BETS, COMMENTS, HEADER, QUIZ, READING, learning, write_study
 from tests.support.visitor import Visitor
+from tests.web import test_sessions as sessions
 
 RELEASED = Path(__file__).parent / "released"
 FORMAT = max(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 CHILD = {"age_years": 4, "language_exposure": 80}
+STAGES = """
+[[block]]
+kind = "word-learning"
+meanings = { bank = ["river", "vault"] }
+stage = [{ trials = "trials.csv", feedback = "answer" }]
+"""
+FILES = {
+    "task/index.html": "<!doctype html><script>daxlab.finish()</script>",
+    "trials.csv": """words,objects,respond,answer,trial_type
+mip,mip river new,choose,,first
+mip,chosen(mip) new,choose,chosen(mip),same
+bank,river vault mip,select,,
+bank,river vault mip,rank,,
+mip,mip vault,bet,,
+mip,mip,type,,
+""",
+}
+OWN_TRIAL = {"message": 0, "trial": 1, "part": 0, "parts": 1, "text": '{"response": {"Q0": "dæks"}}'}
 BLOCKS = (
     '[[block]]\nkind = "sound-check"',
     READING,
     QUIZ,
     learning("rounds = 2\nattention_checks = 1\ntest = { choices = 3, confidence = 5 }", "ab"),
+    STAGES,
     BETS,
+    '[[block]]\nkind = "headphone-check"',
+    '[[block]]\nkind = "own-task"\nname = "own"\nfolder = "task"',
     '[[block]]\nkind = "pointing"\nconditions = ["exp3"]',
     COMMENTS,
 )
@@ -42,15 +66,36 @@ session003,person003,APPROVED,44,Baker
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 99 99"><circle cx="50" cy="50" r="{}"/></svg>'
 
 
+def study_with_files(*parts, name="tiny"):
+    with TemporaryDirectory() as folder:
+        for file, text in FILES.items():
+            Path(folder, file).parent.mkdir(exist_ok=True)
+            Path(folder, file).write_text(text)
+        return load_study(str(write_study(folder, *parts, name=name)))
+
+
+def fill_sessions(database, app):
+    """A study in which someone has done two sessions, and which has a draft."""
+    add_study(database, study_with_files("sessions.2 = { after_hours = 0 }", sessions.RETENTION, name="week"))
+    first, second = (
+        Visitor(app.test_client(), sessions.link("ann", n).replace("tiny", "week")) for n in (1, 2)
+    )
+    sessions.finish(first.enrol())
+    assert 'data-outcome="completed"' in sessions.finish(second.come_back())
+    start_draft(database, "week", "ada")
+
+
 def fill_study(database, app):
     """Two versions with every kind of block, and runs in every state. Returns two that can be erased."""
     finishers = []
     for number, arms in enumerate(("", 'between.arm = ["a", "b"]'), 1):
         top = f"children.ages = [4]\nbonus = {{ finishing = 0.5, per_correct = 0.1 }}\n{arms}"
-        add_study(database, loaded := study_from(top, *BLOCKS))
+        add_study(database, loaded := study_with_files(top, *BLOCKS))
         assert {block.kind for block in loaded.study.block} == set(KINDS)
         finishers.append(visitor := Visitor(app.test_client(), prolific_link(number)).enrol(**CHILD))
         visitor.events[-1]["data"]["answers"]["comments"] = '=1, "dæks"\nand more'
+        [task_ends] = [event for event in visitor.events if "finished" in event["data"]]
+        visitor.save(task_ends | {"sequence": len(visitor.events) + 1, "data": OWN_TRIAL})
         visitor.finish()
     set_exclusion(database, finishers[-1].token, "took notes")
     take_part(app, prolific_link(5), steps=20, **CHILD)
@@ -86,6 +131,7 @@ def keep_format(kept):
     database = open_database()
     app = create_app(database)
     handed_out = use_console(app, *fill_study(database, app))
+    fill_sessions(database, app)
     kept.mkdir(parents=True)
     (kept / "console.json").write_text(json.dumps(handed_out, indent=2) + "\n")
     export_study(database, "tiny", data_folder() / "export", identities=True, demographics=True)

@@ -4,6 +4,7 @@ import json
 import random
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
@@ -97,7 +98,10 @@ def test_a_full_database_is_a_retryable_error():
     visitor = Visitor(create_app(database).test_client()).enrol()
     visitor.events[0]["data"]["answers"]["comments"] = "é" * 5000
 
-    # SQLite reports this limit exactly as it does a full disk.
+    # SQLite reports this limit exactly as it does a full disk, once migrations' free pages are gone.
+    with closing(sqlite3.connect(database.place)) as connection:
+        connection.execute("VACUUM")
+
     def fill(connection, *_):
         connection.execute("PRAGMA max_page_count=1")
 

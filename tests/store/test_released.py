@@ -101,7 +101,7 @@ def test_a_released_console_carries_on(kept, either_database, daxlab, tmp_path, 
     ada, bo, client = Browser(app), Browser(app), app.test_client()
     ada.sign_in("ada")
     bo.sign_in("bo")
-    assert [(row[0], row[-1]) for row in rows_of(ada.get("/console"), "Studies")] == [
+    assert [(row[0], row[-1]) for row in rows_of(ada.get("/console"), "Studies")][:2] == [
         ("tiny", "Owner"),
         ("uploaded", "Owner"),
     ]
