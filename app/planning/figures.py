@@ -6,7 +6,7 @@ from textwrap import fill
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from ..analysis.drawing import ACCENT, CHANCE, QUIET, label, styled
 from .power import Power
@@ -34,6 +34,7 @@ def power_figure(power: Power) -> Figure:
     axes.set(
         xlabel="Participants who finish and are kept", ylabel="Power" if power.effect else "False positives"
     )
+    axes.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10], integer=True))
     axes.set_title("\n".join(fill(line, 85) for line in title.splitlines()))
     band = (shares - 1.96 * errors, shares + 1.96 * errors)
     axes.fill_between(sizes, *band, color=ACCENT, alpha=0.25, lw=0, label="95% Monte Carlo interval")

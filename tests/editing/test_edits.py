@@ -45,13 +45,9 @@ def any_edit(values, random):
         edits.append(
             Edit(action="set", keys=[*keys, f"key{random.randrange(10**6)}"], value=random.choice(VALUES))
         )
-        edits.append(
-            Edit(
-                action="set",
-                keys=[*keys, "stage", len(value.get("stage", []))],
-                value={"name": "s"},
-            )
-        )
+        if keys[:-1] == ["block"]:
+            stage = [*keys, "stage", len(value.get("stage", []))]
+            edits.append(Edit(action="set", keys=stage, value={"name": "s"}))
     elif isinstance(value, list) and value:
         edits.append(Edit(action="set", keys=[*keys, len(value)], value=value[0]))
         if len(value) > 1:
