@@ -1,6 +1,5 @@
 """Where an export goes: a folder, a file or a stream. One that fails or is killed leaves nothing behind."""
 
-import shutil
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -86,11 +85,7 @@ def _to_stream(
         return write_zip(tidy, _FILES[layout](tidy), stream, beside)
     from .workbook import write_workbook
 
-    with scratch_folder(beside) as scratch:
-        counts = write_workbook(tidy, scratch / "book")
-        with (scratch / "book").open("rb") as book:
-            shutil.copyfileobj(book, stream)
-    return counts
+    return write_workbook(tidy, stream, beside)
 
 
 def _to_file(tidy: TidyStudy, out: Path, kind: str, layout: Layout) -> Counter[str]:

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from .folder import Files
 from .tidy import TidyStudy
 
-_BUFFER_BYTES = 2**18
+BUFFER_BYTES = 2**18
 
 
 def write_folder(tidy: TidyStudy, files: Files, folder: Path) -> Counter[str]:
@@ -23,7 +23,7 @@ def write_folder(tidy: TidyStudy, files: Files, folder: Path) -> Counter[str]:
     with ExitStack() as stack:
         paths = {table: folder / name for table, name in files.tables.items()}
         return tidy.write_csv(
-            {table: stack.enter_context(path.open("wb", _BUFFER_BYTES)) for table, path in paths.items()}
+            {table: stack.enter_context(path.open("wb", BUFFER_BYTES)) for table, path in paths.items()}
         )
 
 
@@ -31,23 +31,23 @@ def write_zip(tidy: TidyStudy, files: Files, stream: IO[bytes], scratch: Path | 
     with ExitStack() as stack:
         # Files without names, which go even if the process is killed.
         waiting = {
-            table: stack.enter_context(TemporaryFile("w+b", _BUFFER_BYTES, dir=scratch))
+            table: stack.enter_context(TemporaryFile("w+b", BUFFER_BYTES, dir=scratch))
             for table in files.tables
         }
         counts = tidy.write_csv(waiting)
         archive = stack.enter_context(ZipFile(stream, "w"))
         for name, text in files.texts.items():
-            archive.writestr(_entry(name), text)
+            archive.writestr(zip_entry(name), text)
         for table, file in waiting.items():
-            entry = _entry(files.tables[table])
+            entry = zip_entry(files.tables[table])
             entry.file_size = file.tell()
             file.seek(0)
             with archive.open(entry, "w") as packed:
-                shutil.copyfileobj(file, packed, _BUFFER_BYTES)
+                shutil.copyfileobj(file, packed, BUFFER_BYTES)
     return counts
 
 
-def _entry(name: str) -> ZipInfo:
+def zip_entry(name: str) -> ZipInfo:
     entry = ZipInfo(name, localtime()[:6])
     entry.compress_type, entry.external_attr = ZIP_DEFLATED, 0o100644 << 16
     # The usual level takes longer than all the rest of the export. Python 3.13 makes this one public.

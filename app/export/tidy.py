@@ -2,9 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import IO, Any
+from typing import IO
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -12,11 +12,10 @@ from sqlalchemy.orm import Session
 from ..errors import InputError
 from ..planned import factor_column
 from ..store.console.demographics import demographics_of
-from ..store.csv_lines import LINE_END, csv_lines
+from ..store.csv_lines import LINE_END, Lines, csv_lines
 from ..store.database import Database
 from ..store.masking import PaymentSecrets, ids_of
-from ..store.records import read_records
-from ..store.rendered import Form, Item, Rendered, Stretch, as_cells, read_rendered, render_as
+from ..store.rendered import Rendered, Stretch, read_rendered
 from ..store.studies import count_erased, current_version, find_study, study_of, versions_of
 from ..store.tables import Erased, Mode, Run
 from ..studies.run_tables import ABOUT_THE_RUN, IDENTITIES, MARKS, PARTICIPANT, PARTICIPANTS, SESSIONS
@@ -107,13 +106,6 @@ class TidyStudy:
             *self._lacking[table.name],
         ]
 
-    def rows(self) -> Iterator[tuple[str, list[Row]]]:
-        """Each chosen table's name with its next few rows, as numbers and as text exactly as typed."""
-        records = read_records(self._database, self._session, *self._runs)
-        runs = ((record.run, render_as(as_cells, record)) for record in records)
-        for participant, name, rows, ending in self._stretches(runs, as_cells):
-            yield name, [(participant, *row, *ending) for row in rows]
-
     def write_csv(self, streams: Mapping[str, IO[bytes]]) -> Counter[str]:
         """Write each chosen table to its stream, and count its rows."""
         counts = Counter(dict.fromkeys(self.chosen, 0))
@@ -123,21 +115,17 @@ class TidyStudy:
             streams[name].write((csv_lines((), [header])[0] + LINE_END).encode())
 
         @lru_cache(maxsize=1024)
-        def line_end(table: str, ending: Row) -> str:
-            return f",{csv_lines(last_columns[table], [ending])[0]}{LINE_END}"
+        def line_end(table: str, ending: Row) -> bytes:
+            return f",{csv_lines(last_columns[table], [ending])[0]}{LINE_END}".encode()
 
-        runs = read_rendered(self._database, self._session, *self._runs)
-        for participant, name, lines, ending in self._stretches(runs, csv_lines):
-            start, end = f"{participant},", line_end(name, ending)
-            streams[name].write(f"{start}{(end + start).join(lines)}{end}".encode())
-            counts[name] += len(lines)
+        for participant, name, lines, ending in self.stretches():
+            streams[name].write(lines.between(f"{participant},".encode(), line_end(name, ending)))
+            counts[name] += lines.rows
         return counts
 
-    def _stretches(
-        self, runs: Iterable[tuple[Run, Rendered[Item]]], form: Form[Item]
-    ) -> Iterator[tuple[str, str, list[Item], Row]]:
-        """The participant, table and rows of each chosen stretch, and the cells with which its rows end."""
-        for run, rendered in runs:
+    def stretches(self) -> Iterator[tuple[str, str, Lines, Row]]:
+        """The participant, table and lines of each chosen stretch, and the cells with which its rows end."""
+        for run, rendered in read_rendered(self._database, self._session, *self._runs):
             cell = json.loads(run.cell)
             of_run = filter(None, (run.exclusion, rendered.summary.exclusion))
             reasons = [self.secrets.hide_with_ids(reason, ids_of(run)) for reason in of_run]
@@ -150,18 +138,20 @@ class TidyStudy:
                 "on_offer": int(version.design == self.on_offer.design),
             }
             own_rows = [
-                Stretch(name, {}, {}, "", form(self.tables[name].columns, [row]))
+                Stretch(name, {}, {}, "", Lines.of(self.tables[name].columns, [row]))
                 for name, row in self._rows_about(run, rendered)
             ]
-            for name, within, tags, own_reason, rows in own_rows + rendered.stretches:
-                if name in self.chosen:
-                    reason = "; ".join(filter(None, (*reasons, own_reason)))
+            participant = run.participant
+            facts = {name: [about[column.name] for column in self._lacking[name]] for name in self.chosen}
+            for name, within, tags, own_reason, lines in own_rows + rendered.stretches:
+                if name in facts:
+                    reason = "; ".join([*reasons, own_reason] if own_reason else reasons)
                     tagged = map(tags.get, self._tags) if self.tables[name].has_tags else ()
                     levels = map((cell | within).get, self._factors)
-                    facts = [about[column.name] for column in self._lacking[name]]
-                    yield run.participant, name, rows, (*tagged, *levels, int(bool(reason)), reason, *facts)
+                    ending = (*tagged, *levels, int(bool(reason)), reason, *facts[name])
+                    yield participant, name, lines, ending
 
-    def _rows_about(self, run: Run, rendered: Rendered[Any]) -> Iterator[tuple[str, Row]]:
+    def _rows_about(self, run: Run, rendered: Rendered) -> Iterator[tuple[str, Row]]:
         """In the chosen tables that no block declares."""
         version, study = self._by_id[run.version_id]
         if PARTICIPANTS.name in self.chosen:

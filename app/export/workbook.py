@@ -1,94 +1,132 @@
-"""A workbook for Excel, in which text is exactly as typed and never a formula."""
+"""A workbook for Excel. XlsxWriter makes it with only its headers, and the rows are then put in."""
 
+import io
 import re
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+from zipfile import ZipFile
 
 from xlsxwriter import Workbook
-from xlsxwriter.exceptions import FileCreateError
-from xlsxwriter.worksheet import Worksheet
+from xlsxwriter.utility import xl_range
 
 from ..tasks.base import Row
 from .codebook import CONVENTIONS, questions
 from .folder import study_files
+from .packing import BUFFER_BYTES, zip_entry
+from .sheet_rows import cells_of_lines, cells_of_row
 from .tidy import TidyStudy
 
 ROWS_IN_A_SHEET = 1_048_576
-# What XML forbids or would alter, and an underscore that could be read as the start of an escape.
-_TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-# A cell holds 32,767 characters. No cut falls beside a space, which a reader would trim.
+# No cut falls beside a space, which a reader would trim.
 _CELL_OF_TEXT = re.compile(r".{1,30000}(?<! )(?! )")
 
 
-class _VerbatimSheet(Worksheet):  # type: ignore[misc]
-    @staticmethod
-    def _escape_control_characters(text: str) -> str:
-        """XlsxWriter's own alters text in which two escapes overlap, such as `_x0041_x0042_`."""
-        return _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+@dataclass
+class _Sheet:
+    name: str
+    header: Sequence[str]
+    widths: Sequence[int]
+    file: IO[bytes]
+    """The XML of the rows below the header."""
+    rows: int = 1
 
 
 class _Sheets:
     """One table, which goes on in `name 2`, `name 3` and so on when a sheet is full."""
 
-    def __init__(self, book: Workbook, name: str, header: Sequence[str], widths: Sequence[int] = ()) -> None:
-        self._book, self._name, self._header = book, name, header
-        self._widths = widths or [max(12, len(title) + 3) for title in header]
-        self._number = 0
-        self._start_sheet()
+    def __init__(self, book: "_Book", name: str, header: Sequence[str], widths: Sequence[int] = ()) -> None:
+        self._book, self._name, self._number = book, name, 1
+        self._sheet = book.add(name, header, widths or [max(12, len(title) + 3) for title in header])
 
-    def _start_sheet(self) -> None:
-        self._number += 1
-        name = f"{self._name} {self._number}" if self._number > 1 else self._name
-        self._sheet = self._book.add_worksheet(name, _VerbatimSheet)
-        self._sheet.freeze_panes(1, 1)
-        bold = self._book.add_format({"bold": True})
-        for place, (title, width) in enumerate(zip(self._header, self._widths, strict=True)):
-            self._sheet.set_column(place, place, width)
-            self._sheet.write_string(0, place, title, bold)
-        self._line = 1
+    def write_rows(self, rows: Iterable[Row]) -> None:
+        self.write(map(cells_of_row, rows))
 
-    def write(self, rows: Iterable[Row]) -> None:
-        for row in rows:
-            if self._line == ROWS_IN_A_SHEET:
-                self._start_sheet()
-            line, text, number = self._line, self._sheet.write_string, self._sheet.write_number
-            for place, cell in enumerate(row):
-                if cell is None or cell == "":
-                    continue
-                if isinstance(cell, str):
-                    text(line, place, cell)
-                elif abs(cell) >= 10**15:
-                    # Excel would keep only 15 of its digits.
-                    text(line, place, str(cell))
+    def write(self, cells_by_row: Iterable[str]) -> None:
+        waiting = list(cells_by_row)
+        while waiting:
+            if self._sheet.rows == ROWS_IN_A_SHEET:
+                self._number += 1
+                name = f"{self._name} {self._number}"
+                self._sheet = self._book.add(name, self._sheet.header, self._sheet.widths)
+            sheet, room = self._sheet, ROWS_IN_A_SHEET - self._sheet.rows
+            fitting, waiting = waiting[:room], waiting[room:]
+            rows = [f'<row r="{row}">{cells}</row>' for row, cells in enumerate(fitting, sheet.rows + 1)]
+            sheet.file.write("".join(rows).encode())
+            sheet.rows += len(rows)
+
+
+class _Book(ExitStack):
+    """Rows wait in files without names, which go even if the process is killed."""
+
+    def __init__(self, scratch: Path | None) -> None:
+        super().__init__()
+        self._scratch = scratch
+        self._sheets: list[_Sheet] = []
+
+    def add(self, name: str, header: Sequence[str], widths: Sequence[int]) -> _Sheet:
+        file = self.enter_context(TemporaryFile("w+b", BUFFER_BYTES, dir=self._scratch))  # noqa: SIM115
+        self._sheets.append(_Sheet(name, header, widths, file))
+        return self._sheets[-1]
+
+    def save(self, stream: IO[bytes]) -> None:
+        sheets = {f"xl/worksheets/sheet{number}.xml": each for number, each in enumerate(self._sheets, 1)}
+        with ZipFile(self._with_only_headers()) as bare, ZipFile(stream, "w") as archive:
+            for name in bare.namelist():
+                if name in sheets:
+                    _fill(archive, name, bare.read(name), sheets[name])
                 else:
-                    number(line, place, cell)
-            self._line += 1
+                    archive.writestr(zip_entry(name), bare.read(name))
+
+    def _with_only_headers(self) -> io.BytesIO:
+        content = io.BytesIO()
+        with Workbook(content, {"in_memory": True}) as book:
+            bold = book.add_format({"bold": True})
+            for each in self._sheets:
+                sheet = book.add_worksheet(each.name)
+                sheet.freeze_panes(1, 1)
+                for place, (title, width) in enumerate(zip(each.header, each.widths, strict=True)):
+                    sheet.set_column(place, place, width)
+                    sheet.write_string(0, place, title, bold)
+        return content
 
 
-def write_workbook(tidy: TidyStudy, path: Path) -> Counter[str]:
-    """Rows wait in files beside `path`, and not in memory."""
-    book = Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
+def _fill(archive: ZipFile, name: str, bare: bytes, sheet: _Sheet) -> None:
+    extent = f'<dimension ref="{xl_range(0, 0, sheet.rows - 1, len(sheet.header) - 1)}"/>'
+    head, closing, tail = re.sub(b"<dimension [^>]*>", extent.encode(), bare).partition(b"</sheetData>")
+    entry = zip_entry(name)
+    entry.file_size = len(bare) + sheet.file.tell()
+    sheet.file.seek(0)
+    with archive.open(entry, "w") as packed:
+        packed.write(head)
+        shutil.copyfileobj(sheet.file, packed, BUFFER_BYTES)
+        packed.write(closing + tail)
+
+
+def write_workbook(tidy: TidyStudy, stream: IO[bytes], scratch: Path | None) -> Counter[str]:
     columns = {name: tidy.columns(tidy.tables[name]) for name in tidy.chosen}
-    sheets = {name: _Sheets(book, name, [column.name for column in each]) for name, each in columns.items()}
-    counts = Counter(dict.fromkeys(sheets, 0))
-    for name, rows in tidy.rows():
-        sheets[name].write(rows)
-        counts[name] += len(rows)
-    codebook = _Sheets(book, "codebook", ["table", "column", "meaning"], [14, 28, 110])
-    codebook.write([(None, None, CONVENTIONS)])
-    for name, each in columns.items():
-        codebook.write([(name, None, tidy.tables[name].meaning)])
-        codebook.write((name, column.name, column.meaning) for column in each)
-    codebook.write(("answers", f"question {name}", wording) for name, wording in questions(tidy))
-    _Sheets(book, "study", ["file", "text"], [34, 110]).write(
-        (file, part)
-        for file, text in study_files(tidy, "study").items()
-        if file.endswith(".json")
-        for part in _CELL_OF_TEXT.findall(text)
-    )
-    try:
-        book.close()
-    except FileCreateError as error:
-        raise error.args[0] from None
+    counts = Counter(dict.fromkeys(columns, 0))
+    with _Book(scratch) as book:
+        sheets = {name: _Sheets(book, name, [column.name for column in columns[name]]) for name in columns}
+        for participant, name, lines, ending in tidy.stretches():
+            sheets[name].write(cells_of_lines((participant,), lines, tidy.tables[name].columns, ending))
+            counts[name] += lines.rows
+        codebook = _Sheets(book, "codebook", ["table", "column", "meaning"], [14, 28, 110])
+        codebook.write_rows([(None, None, CONVENTIONS)])
+        for name, each in columns.items():
+            codebook.write_rows([(name, None, tidy.tables[name].meaning)])
+            codebook.write_rows((name, column.name, column.meaning) for column in each)
+        codebook.write_rows(("answers", f"question {name}", wording) for name, wording in questions(tidy))
+        _Sheets(book, "study", ["file", "text"], [34, 110]).write_rows(
+            (file, part)
+            for file, text in study_files(tidy, "study").items()
+            if file.endswith(".json")
+            for part in _CELL_OF_TEXT.findall(text)
+        )
+        book.save(stream)
     return counts

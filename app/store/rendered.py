@@ -5,14 +5,13 @@ The means behind the console's further plots are kept with them.
 What is kept is used only while its key fits. Otherwise the rows come from the log, by the same code.
 """
 
-import sys
+import gc
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from hashlib import sha256
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
-from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 from pydantic_core import to_json
@@ -23,64 +22,56 @@ from ..studies import Summary
 from ..studies.breakdowns import Breakdowns
 from ..studies.scoring import participant_factors
 from ..tasks import TABLES
-from ..tasks.base import Column, Plan, Row, Table
-from .csv_lines import csv_lines
+from ..tasks.base import Plan, Row, Table
+from .csv_lines import Lines
 from .database import Database
 from .masking import find_ids, hide, ids_of
 from .pools import UNAVAILABLE
 from .records import RunRecord, read_records, run_batches
 from .tables import RenderedRun, Run, StoredEvent
 
-Item = TypeVar("Item")
+# Raise this whenever the same plan and log would be rendered differently. A test fails until you do.
+FORMAT = 1
+# UTF-8 never has this byte.
+_BETWEEN_PARTS = b"\xfe"
 
 
-def _fingerprint() -> str:
-    package = Path(__file__).parent.parent
-    parts = ("episodes", "orders", "tasks", "studies", "store")
-    sources = sorted(path for part in parts for path in (package / part).rglob("*.py"))
-    return sha256(b"\0".join([sys.version.encode(), *map(Path.read_bytes, sources)])).hexdigest()[:32]
-
-
-# Taken on import, so that a server which outlives an upgrade does not sign its rows as the new code's.
-CODE = _fingerprint()
-
-
-class Stretch(NamedTuple, Generic[Item]):
+class Stretch(NamedTuple):
     """Consecutive rows that share their table, their within factors and tags, and a reason for exclusion."""
 
     table: str
     levels: dict[str, str]
     tags: dict[str, str]
     exclusion: str
-    rows: list[Item]
+    lines: Lines
 
 
-class Rendered(BaseModel, Generic[Item]):
+class Rendered(NamedTuple):
     """Without what can change later: the researcher's exclusion, and other versions' factors and tags."""
 
     summary: Summary
     device: dict[str, Any]
-    stretches: list[Stretch[Item]]
     typed_ids: list[str]
     """Ids and completion codes that were typed into the rows, which now hide them."""
-    breakdowns: str = ""
+    stretches: list[Stretch]
+    breakdowns: bytes
     """`Breakdowns` as JSON, which an export need not parse."""
 
 
-# Rows in the form in which they are written: as lines of CSV, or as cells of a workbook.
-Form = Callable[[Sequence[Column], Iterable[Row]], list[Item]]
-_KEPT = Rendered[str]
+class _Head(BaseModel):
+    """What is kept as JSON. The lines follow it as they are, so that nothing has to parse them."""
+
+    summary: Summary
+    device: dict[str, Any]
+    typed_ids: list[str]
+    stretches: list[tuple[str, dict[str, str], dict[str, str], str, int, str]]
 
 
-def as_cells(columns: Sequence[Column], rows: Iterable[Row]) -> list[Row]:
-    return list(rows)
-
-
-def render_as(form: Form[Item], record: RunRecord) -> Rendered[Item]:
+def render(record: RunRecord) -> Rendered:
     known = {*ids_of(record.run), *record.study.recruiters.prolific.codes.values()}
     for later in record.later_sessions:
         known |= {*ids_of(later), *record.study.recruiters_in(later.number).prolific.codes.values()}
-    stretches: list[Stretch[Item]] = []
+    stretches: list[Stretch] = []
     typed_ids: dict[str, None] = {}
     for plan, tables in record.blocks:
         for name, rows in tables.items():
@@ -91,18 +82,19 @@ def render_as(form: Form[Item], record: RunRecord) -> Rendered[Item]:
                 rows = [_without_ids(table, row, found) for row in rows]
             for ending, alike in groupby(rows, itemgetter(slice(width, None))):
                 tags, *reason = ending if table.has_tags else ({}, *ending)
-                written = form(table.columns, [row[:width] for row in alike])
-                stretches.append(Stretch(name, plan.levels, tags, "".join(reason), written))
-    return Rendered.model_construct(
-        summary=record.summary, device=record.first_device, stretches=stretches, typed_ids=list(typed_ids)
-    )
+                lines = Lines.of(table.columns, [row[:width] for row in alike])
+                stretches.append(Stretch(name, plan.levels, tags, "".join(reason), lines))
+    factors = participant_factors(record.study, record.cell, record.blocks)
+    breakdowns = to_json(Breakdowns.of(record.study, record.trials, factors))
+    return Rendered(record.summary, record.first_device, list(typed_ids), stretches, breakdowns)
 
 
 def _ids_by_cell(plan: Plan, table: Table, rows: Sequence[Row], known: set[str]) -> dict[str, list[str]]:
+    columns = (map(itemgetter(place), rows) for place, each in enumerate(table.columns) if each.free_text)
+    if not find_ids("\n".join(str(cell) for cells in columns for cell in set(cells)), known):
+        return {}
     places = [place for place, column in enumerate(table.columns) if column.free_text]
     cells = dict.fromkeys(str(row[place]) for row in rows for place in places)
-    if not find_ids("\n".join(cells), known):
-        return {}
     found = {cell: ids for cell in cells if (ids := find_ids(cell, known))}
     # What the plan holds, such as a picture's name or an option, was not typed.
     return {cell: ids for cell, ids in found.items() if to_json(cell).decode() not in plan.model_dump_json()}
@@ -116,26 +108,45 @@ def _without_ids(table: Table, row: Row, found: dict[str, list[str]]) -> Row:
     return tuple(cells)
 
 
-def render(record: RunRecord) -> Rendered[str]:
-    """The run as it is kept."""
-    factors = participant_factors(record.study, record.cell, record.blocks)
-    rendered = render_as(csv_lines, record)
-    rendered.breakdowns = Breakdowns.of(record.study, record.trials, factors).model_dump_json()
-    return rendered
-
-
 def _key(run: Run, events: int) -> str:
     # The log only grows, so its length tells one state of it from another.
     state = (events, run.loads, run.status, run.ended_at, run.resumed_by_id, run.withdrawal_requested_at)
-    return f"{CODE} {state}"
+    return f"{FORMAT} {state}"
 
 
-def _packed(rendered: Rendered[str]) -> bytes:
-    return zlib.compress(rendered.model_dump_json().encode(), 1)
+def _packed(rendered: Rendered) -> bytes:
+    summary, device, typed_ids, stretches, breakdowns = rendered
+    about = [(*each[:-1], each.lines.rows, each.lines.types) for each in stretches]
+    head = _Head.model_construct(summary=summary, device=device, typed_ids=typed_ids, stretches=about)
+    parts = (to_json(head), breakdowns, *(each.lines.content for each in stretches))
+    return zlib.compress(_BETWEEN_PARTS.join(parts), 1)
+
+
+def _unpacked(content: bytes) -> Rendered:
+    json, breakdowns, *contents = zlib.decompress(content, bufsize=2**17).split(_BETWEEN_PARTS)
+    head = _Head.model_validate_json(json)
+    stretches = [
+        Stretch(table, levels, tags, exclusion, Lines(lines, rows, types))
+        for (table, levels, tags, exclusion, rows, types), lines in zip(head.stretches, contents, strict=True)
+    ]
+    return Rendered(head.summary, head.device, head.typed_ids, stretches, breakdowns)
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Rows are thousands of short-lived tuples. Searching those for cycles would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def keep_rendered(session: Session, record: RunRecord) -> None:
-    key, content = _key(record.run, record.event_count), _packed(render(record))
+    with _without_garbage_collection():
+        key, content = _key(record.run, record.event_count), _packed(render(record))
     connection = session.connection()
     connection.execute(delete(RenderedRun).filter_by(run_id=record.run.id))
     connection.execute(insert(RenderedRun), {"run_id": record.run.id, "key": key, "content": content})
@@ -143,8 +154,8 @@ def keep_rendered(session: Session, record: RunRecord) -> None:
 
 def read_rendered(
     database: Database, session: Session, *conditions: ColumnElement[bool]
-) -> Iterator[tuple[Run, Rendered[str]]]:
-    """The runs that meet the conditions, oldest first. Rows that older code kept are renewed on the way."""
+) -> Iterator[tuple[Run, Rendered]]:
+    """The runs that meet the conditions, oldest first. Rows kept in another format are renewed on the way."""
     events = select(func.count()).where(StoredEvent.run_id == Run.id).scalar_subquery()
     kept = select(Run, events, RenderedRun.key, RenderedRun.content).order_by(Run.id)
     renewing = True
@@ -159,9 +170,10 @@ def read_rendered(
         records, renewals = read_records(database, session, Run.id.in_(unfit)), []
         for run, key, kept_key, content in found:
             if key == kept_key:
-                yield run, _KEPT.model_validate_json(zlib.decompress(content))
+                yield run, _unpacked(content)
                 continue
-            rendered = render(next(records))
+            with _without_garbage_collection():
+                rendered = render(next(records))
             if kept_key and renewing:
                 renewals.append({"run": run.id, "seen": kept_key, "key": key, "content": _packed(rendered)})
             yield run, rendered

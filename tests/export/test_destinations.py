@@ -84,8 +84,7 @@ def test_the_workbook_holds_what_the_tables_do_with_numbers_as_numbers(export, t
                 if cell is None or isinstance(cell, str):
                     assert (cell or "") == text
                 else:
-                    # A workbook keeps 16 digits.
-                    assert cell == pytest.approx(float(text), rel=1e-15)
+                    assert cell == float(text)
     assert {type(cell) for cell in column(book["responses"], "correct")} == {int}
     assert ["responses", "correct", "1 if the chosen object is the word's own, else 0."] in book["codebook"]
 

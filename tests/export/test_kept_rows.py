@@ -33,9 +33,9 @@ def test_kept_rows_are_used_and_equal_those_from_the_log(database, renders):
     assert len(renders) == 1
 
 
-def test_other_code_works_them_out_again_once(renders, monkeypatch):
+def test_rows_kept_in_another_format_are_worked_out_again_once(renders, monkeypatch):
     before = exported()
-    monkeypatch.setattr(rendered, "CODE", "upgraded")
+    monkeypatch.setattr(rendered, "FORMAT", rendered.FORMAT + 1)
     assert (exported(), len(renders)) == (before, 1)
     assert (exported(), len(renders)) == (before, 1)
 
@@ -58,7 +58,7 @@ def test_they_are_erased_with_the_run_even_while_an_export_renews_them(database,
             return session.scalar(select(func.count()).select_from(RenderedRun))
 
     assert kept() == 1
-    monkeypatch.setattr(rendered, "CODE", "upgraded")
+    monkeypatch.setattr(rendered, "FORMAT", rendered.FORMAT + 1)
     with database.reading() as session:
         for _ in rendered.read_rendered(database, session):
             erase(database, visitor.token)

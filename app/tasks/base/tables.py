@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from .scoring import Scoring
 
@@ -27,6 +28,7 @@ class Column(NamedTuple):
     name: str
     meaning: str
     free_text: bool
+    holds: Literal["numbers", "text", "either"] = "either"
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Table:
     def columns(self) -> tuple[Column, ...]:
         hints = get_type_hints(self.row, include_extras=True)
         return tuple(
-            Column(name, hint.__metadata__[-1], _holds_text(hint))
+            Column(name, hint.__metadata__[-1], _holds_text(hint), _holds(hint))
             for name, hint in hints.items()
             if name not in ("tags", "exclusion")
         )
@@ -58,6 +60,19 @@ class Table:
 
 def _holds_text(hint: Any) -> bool:
     return hint == "free text" or any(_holds_text(part) for part in get_args(hint))
+
+
+def _holds(hint: Any) -> Literal["numbers", "text", "either"]:
+    types = _types_in(hint) - {NoneType}
+    return "numbers" if types <= {int, float} else "text" if types == {str} else "either"
+
+
+def _types_in(hint: Any) -> set[Any]:
+    if get_origin(hint) is Annotated:
+        return _types_in(get_args(hint)[0])
+    if get_origin(hint) in (Union, UnionType):
+        return {each for part in get_args(hint) for each in _types_in(part)}
+    return {hint}
 
 
 class Check(NamedTuple):

@@ -39,22 +39,27 @@ class Playthrough:
         It differs from what the log implies only if two devices answered an earlier trial differently.
         """
         drawn = self.plan.trials[index]
-        words, objects = len(drawn.words), len(drawn.words) + len(drawn.objects)
-        roles: Any = drawn.slots
-        variants, answer = drawn.all_variants, drawn.answer
         if index in self.plan.branching_trials:
-            roles, variants = zip(*self._followed(drawn, reported or {}), strict=True)
-            answer = answer and tuple(self._answer(slot, drawn, roles[words:objects]) for slot in answer)
-        shown = Shown(
+            shown = self._with_branches_followed(drawn, reported or {})
+        else:
+            variants, words = drawn.all_variants, len(drawn.words)
+            talkers, exemplars = variants[:words], variants[words : words + len(drawn.objects)]
+            shown = Shown(drawn.words, drawn.objects, drawn.above, talkers, exemplars, drawn.answer)  # type: ignore[arg-type]
+        self.shown.append(shown)
+        return shown
+
+    def _with_branches_followed(self, drawn: DrawnTrial, reported: dict[int, int]) -> Shown:
+        words, objects = len(drawn.words), len(drawn.words) + len(drawn.objects)
+        roles, variants = zip(*self._followed(drawn, reported), strict=True)
+        answer = drawn.answer
+        return Shown(
             words=roles[:words],
             objects=roles[words:objects],
             above=roles[objects:],
             talkers=variants[:words],
             exemplars=variants[words:objects],
-            answer=answer,  # type: ignore[arg-type]  # No branch is left in it.
+            answer=answer and tuple(self._answer(slot, drawn, roles[words:objects]) for slot in answer),
         )
-        self.shown.append(shown)
-        return shown
 
     def _followed(self, drawn: DrawnTrial, reported: dict[int, int]) -> Iterator[tuple[int, str]]:
         taken = {slot for slot in drawn.objects if isinstance(slot, int)}
@@ -138,14 +143,16 @@ def planned_trials(plan: DrawnBlock) -> list[Played]:
 
 def played_trials(plan: DrawnBlock, log: Log) -> tuple[list[Played], Playthrough]:
     """The trials that the log has completed, with their responses."""
-    playthrough, played, first = Playthrough(plan), [], first_answers(log)
+    playthrough, played = Playthrough(plan), []
+    first = {step: event for step, event in first_answers(log).items() if not was_skipped(event)}
+    adapts, branching = plan.adapts, plan.branching_trials
     for index, steps in enumerate(plan.main_steps):
-        done = {step: first[step] for step in steps if step in first and not was_skipped(first[step])}
-        shown = playthrough.show(index, _reported(plan, index, done))
+        done = {step: first[step] for step in steps if step in first}
+        shown = playthrough.show(index, _reported(plan, index, done) if index in branching else None)
         if not done:
             playthrough.skipped.add(index)
             continue
-        if plan.adapts and plan.steps[steps[0]].type != "watch":
+        if adapts and plan.steps[steps[0]].type != "watch":
             for step, event in done.items():
                 playthrough.note_response(index, plan.steps[step].question, response_in(event))
         if plan.presentation_of(index).respond != PICK:
@@ -156,11 +163,10 @@ def played_trials(plan: DrawnBlock, log: Log) -> tuple[list[Played], Playthrough
 
 def _reported(plan: DrawnBlock, index: int, done: dict[int, Event]) -> dict[int, int]:
     reported: dict[int, int] = {}
-    if index in plan.branching_trials:
-        for step, event in reversed(done.items()):
-            if shown := event.data.get("shown"):
-                reported |= zip(plan.words_played(plan.steps[step]), shown["words"], strict=True)
-                reported |= enumerate(shown["objects"], len(plan.trials[index].words))
+    for step, event in reversed(done.items()):
+        if shown := event.data.get("shown"):
+            reported |= zip(plan.words_played(plan.steps[step]), shown["words"], strict=True)
+            reported |= enumerate(shown["objects"], len(plan.trials[index].words))
     return reported
 
 

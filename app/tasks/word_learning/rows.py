@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 from typing import Annotated, NamedTuple
 
@@ -75,6 +75,10 @@ RESPONSES = Table(
 )
 
 
+# A block's rows and its scored trials both ask about the same order.
+statistics_of = lru_cache(maxsize=16)(order_statistics)
+
+
 def _spaced(numbers: Iterable[float]) -> str:
     return " ".join(map(str, numbers))
 
@@ -109,10 +113,11 @@ class BlockRecord:
         self.plan, self.log = plan, log
         self.first, self.replays = first_answers(log), replays(log)
         self.played, self.playthrough = played_trials(plan, log)
+        steps = plan.steps
         self.showings = [
-            (plan.steps[event.step].trial, event)
+            (steps[event.step].trial, event)
             for event in log.events
-            if plan.steps[event.step].type == "watch" and not was_skipped(event)
+            if steps[event.step].type == "watch" and not was_skipped(event)
         ]
         """Each time that a trial without questions began, with the trial's index."""
         self.exclusion = self._too_many_replays() or self._too_long_a_pause() or self._too_many_errors()
@@ -130,13 +135,14 @@ class BlockRecord:
         last = self.first.get(len(plan.steps) - 1)
         events = [event for event in self.log.events if last is None or event.at <= last.at]
         events.sort(key=lambda event: event.at)
+        allowed_ms = plan.longest_pause_minutes * 60_000
         pauses = (
             later.at - earlier.at - self._wait_ms(later)
             for earlier, later in pairwise(events)
-            if self._session_of(earlier) == self._session_of(later)
+            if later.at - earlier.at > allowed_ms and self._session_of(earlier) == self._session_of(later)
         )
         pause_ms = max(pauses, default=0)
-        if pause_ms <= plan.longest_pause_minutes * 60_000:
+        if pause_ms <= allowed_ms:
             return ""
         longest_trial_ms = max((plan.watched_ms(trial) for trial, _ in self.showings), default=0)
         return (
@@ -228,7 +234,7 @@ class BlockRecord:
         ]
         shown = self.playthrough.shown
         order = tuple(Trial(shown[trial].words, shown[trial].objects) for trial in watched)
-        statistics = order_statistics(order)
+        statistics = statistics_of(order)
         before = [(trial, event) for trial, event in self.showings if trial < start]
         exposures = Counter(
             word for trial, event in before for word in shown[trial].words[: len(event.data["words_ms"])]

@@ -11,7 +11,7 @@ from ...wording import column_name
 from ..base import ACCURACY, ScoredTrial, Split
 from .cells import NONE
 from .drawn import DrawnBlock
-from .rows import has_only_pairs
+from .rows import has_only_pairs, statistics_of
 from .settings import Stage
 from .trial_rows import TRIALS, TrialRow
 
@@ -61,7 +61,7 @@ def _pair_columns(plan: DrawnBlock) -> dict[tuple[int, str], dict[str, int]]:
     columns, only_pairs = {}, has_only_pairs(plan)
     for number, trials in training.items():
         if only_pairs:
-            for word, pair in order_statistics(tuple(trials)).items():
+            for word, pair in statistics_of(tuple(trials)).items():
                 columns[number, str(word)] = {"frequency": pair.frequency, "group_size": pair.group_size}
         else:
             for word, frequency in Counter(word for trial in trials for word in set(trial.words)).items():

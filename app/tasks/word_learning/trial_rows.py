@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from ...episodes import Question, Trial
 from ...episodes.history import History
 from ..base import Hidden, Scoring, Table, Text, was_hidden
-from .drawn import DrawnBlock
+from .drawn import DrawnBlock, Presentation
 from .events import response_in
 from .playthrough import Played, is_correct, offer_of
 from .rows import BlockNumber, BlockRecord, ConditionName, RoundNumber
@@ -91,8 +90,9 @@ class TrialRows:
         """For each watched trial, how many of its words each showing got to."""
         for trial, event in record.showings if record else ():
             self._words_begun[trial].append(len(event.data["words_ms"]))
-        self._of_presentation = cache(self._presentation_cells)
-        self._of_word = cache(self._word_cells)
+        self._of_presentation = [self._presentation_cells(each) for each in plan.presentations]
+        self._of_word: dict[tuple[int, str, bool], Cells] = {}
+        self._object_stimuli = {role: stimulus.name for role, stimulus in plan.objects.items()}
 
     def rows(self) -> list[TrialRow]:
         rows: list[TrialRow] = []
@@ -123,7 +123,9 @@ class TrialRows:
         if not trial.words:
             return [_row(shared)]
         is_spoken, talkers = stage.modality != "written", played.shown.talkers
-        rows = [shared | self._of_word(word, talkers[at], is_spoken) for at, word in enumerate(trial.words)]
+        rows = [
+            shared | self._word_cells(word, talkers[at], is_spoken) for at, word in enumerate(trial.words)
+        ]
         if not stage.practice:
             history.begin(trial, shared["trial"])
             for cells, word in zip(rows, trial.words, strict=True):
@@ -135,7 +137,7 @@ class TrialRows:
             )
             for place, cells in enumerate(rows):
                 cells["word_onset_ms"] = onsets[place]
-                cells["replays"] = len([words for words in begun if words > place]) - 1
+                cells["replays"] = sum(words > place for words in begun) - 1 if len(begun) > 1 else 0
         about = list(trial.words)
         for place, step, question in self._questions(played):
             rows[place] |= self._question_cells(trial, question, is_practice=stage.practice)
@@ -155,9 +157,8 @@ class TrialRows:
             places = [len(trial.words) - 1]
         return zip(places, played.steps, trial.questions, strict=True)
 
-    def _presentation_cells(self, number: int) -> Cells:
+    def _presentation_cells(self, presentation: Presentation) -> Cells:
         plan = self.plan
-        presentation = plan.presentations[number]
         stage = plan.stages[presentation.stage]
         reasons = [self.record.exclusion if self.record else "", PRACTICE if stage.practice else ""]
         return _EMPTY_CELLS | {
@@ -176,15 +177,14 @@ class TrialRows:
 
     def _trial_cells(self, played: Played) -> Cells:
         plan, index, shown = self.plan, played.plan_index, played.shown
-        stimuli = [plan.objects[role] for role in shown.objects]
-        cells = self._of_presentation(plan.trials[index].presentation) | {
+        cells = self._of_presentation[plan.trials[index].presentation] | {
             "trial": plan.trial_numbers[index],
             "objects": plan.names.write(shown.objects),
-            "object_stimuli": "|".join([stimulus.name for stimulus in stimuli]),
+            "object_stimuli": "|".join([self._object_stimuli[role] for role in shown.objects]),
         }
         if any(shown.exemplars):
-            variants = zip(stimuli, shown.exemplars, strict=True)
-            cells["exemplars"] = "|".join(stimulus.variant(name) for stimulus, name in variants)
+            variants = zip(shown.objects, shown.exemplars, strict=True)
+            cells["exemplars"] = "|".join(plan.objects[role].variant(name) for role, name in variants)
         if shown.above:
             cells["above"] = plan.names.write(shown.above)
         if plan.stage_of(index).pick:
@@ -193,8 +193,13 @@ class TrialRows:
         return cells
 
     def _word_cells(self, word: int, talker: str, is_spoken: bool) -> Cells:
+        if cells := self._of_word.get(key := (word, talker, is_spoken)):
+            return cells
         plan = self.plan
-        cells = {"word": plan.names.of(word), "target": plan.names.write(plan.meanings.of(word))}
+        self._of_word[key] = cells = {
+            "word": plan.names.of(word),
+            "target": plan.names.write(plan.meanings.of(word)),
+        }
         if stimulus := plan.words.get(word):
             cells |= {
                 "word_stimulus": stimulus.written,
