@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 
+# The most in one request, here and in static/player/downloads.js. Their names fill 2,000 characters.
+MOST_IN_A_SET = 48
+
 
 @dataclass(frozen=True)
 class Stimulus:

@@ -6,7 +6,7 @@ They run no script and never wait for a trial. Each of those who take part at on
 import json
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from html import unescape
@@ -16,6 +16,7 @@ from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
 from ..errors import InputError
+from ..materials.stimulus import MOST_IN_A_SET
 from ..store.rehearsal import rehearsed_events
 from ..studies import read_plans
 from .participants import DEVICE, ModelParticipant
@@ -79,6 +80,12 @@ class Browser:
             time.sleep(pause := min(2 * pause, 2))
 
 
+def set_paths(files: Sequence[str]) -> list[str]:
+    """The requests that fetch these stimuli."""
+    sets = (files[start : start + MOST_IN_A_SET] for start in range(0, len(files), MOST_IN_A_SET))
+    return [f"/media/set/{','.join(each)}" for each in sets]
+
+
 def take_part(browser: Browser, name: str, token: str, participant: ModelParticipant) -> None:
     entry = f"/s/{quote(name)}?{urlencode({'token': token, 'seed': participant.plan_seed})}"
     page = browser.get(entry).decode()
@@ -96,8 +103,8 @@ def take_part(browser: Browser, name: str, token: str, participant: ModelPartici
     events = list(rehearsed_events(read_plans(opened["plans"]), participant, opened["load"]))
     for event in events:
         if event.step == 0:
-            for file in opened["blocks"][event.block]["view"].get("files", ()):
-                browser.get(f"/media/{file}")
+            for path in set_paths(opened["blocks"][event.block]["view"].get("files", ())):
+                browser.get(path)
         browser.post(f"{run}/events", {"events": [event.model_dump()]})
     browser.post(f"{run}/finish", {})
     browser.get(run)

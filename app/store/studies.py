@@ -191,3 +191,10 @@ def find_stimulus(database: Database, digest: str) -> tuple[str, bytes] | None:
     with database.engine.connect() as connection:
         found = connection.execute(query).first()
     return (found.media_type, found.content) if found else None
+
+
+def describe_stimuli(database: Database, digests: Sequence[str]) -> list[tuple[str, int]]:
+    """The media type and size of each that is stored, in any order."""
+    query = select(StoredStimulus.media_type, func.length(StoredStimulus.content))
+    with database.engine.connect() as connection:
+        return [*connection.execute(query.where(StoredStimulus.digest.in_(digests)))]

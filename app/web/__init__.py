@@ -13,10 +13,9 @@ from importlib.resources import files
 from flask import Flask
 
 from ..store.database import Database
-from . import entry, errors, headers, own_tasks, player, public, run
+from . import bundles, entry, errors, headers, own_tasks, player, public, run, stimuli
 from .console import add_console
 from .context import attach
-from .immutable import KeptResponses
 from .logs import keep_logs_private
 from .proxy import serve_behind_proxy
 
@@ -26,17 +25,16 @@ MOST_REQUEST_BYTES = 2_000_000
 def create_app(database: Database) -> Flask:
     app = Flask(
         __name__,
-        static_folder=str(files("daxlab.static")),
+        static_folder=bundles.STATIC,
         static_url_path="/static",
         template_folder=str(files("daxlab.templates")),
     )
     app.config.update(SECRET_KEY=database.secret, MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     attach(app, database)
-    for module in (entry, run, player, own_tasks, public, errors, headers):
+    for module in (entry, run, player, own_tasks, stimuli, bundles, public, errors, headers):
         app.register_blueprint(module.blueprint)
     add_console(app)
     keep_logs_private(app)
-    app.wsgi_app = KeptResponses(app.wsgi_app, "/media/")  # type: ignore[method-assign]
     serve_behind_proxy(app)
     return app

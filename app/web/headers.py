@@ -6,6 +6,8 @@ from ..recruiters.services import TURK_FRAMES, TURK_HOSTS
 
 blueprint = Blueprint("headers", __name__)
 
+IMMUTABLE = "public, max-age=31536000, immutable"
+
 _OWN_FILES = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; base-uri 'none'"
 _PARTICIPANTS = (
     f"{_OWN_FILES}; img-src 'self' blob:; media-src blob:; frame-src 'self'; "

@@ -12,6 +12,7 @@ from ..materials.web_files import TASK_MANIFEST, WEB_TYPES
 from ..store.database import Database
 from ..store.studies import find_stimulus
 from .context import database
+from .headers import IMMUTABLE
 
 blueprint = Blueprint("own_tasks", __name__, url_prefix="/task/<manifest>")
 
@@ -39,7 +40,7 @@ def file(manifest: str, path: str) -> Response:
             _UP_TO_DOCTYPE.sub(lambda top: top[0] + bridge, content, count=1), mimetype=media_type
         )
     response = Response(content, mimetype=media_type)
-    response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
+    response.headers["Cache-Control"] = IMMUTABLE
     response.make_conditional(request, accept_ranges=True, complete_length=len(content))
     return response
 

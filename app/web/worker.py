@@ -99,10 +99,13 @@ class _InThreads:
         reply = _result(begun)
         try:
             yield reply.first_part
-            while not reply.is_whole and (part := _result(self._threads.submit(reply.next_part))):
+            while not reply.is_whole and (part := self._next_part(reply)):
                 yield part
         finally:
             _result(beginning if reply.is_whole else self._threads.submit(reply.close))
+
+    def _next_part(self, reply: "_Reply") -> bytes:
+        return reply.next_part() if reply.is_in_memory else _result(self._threads.submit(reply.next_part))
 
 
 class _Reply:
@@ -111,6 +114,7 @@ class _Reply:
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self.close: Callable[[], None] = getattr(chunks, "close", lambda: None)
         self._chunks, self._unsent = iter(chunks), bytearray()
+        self.is_in_memory = isinstance(chunks, list)
         try:
             self.first_part = self.next_part()
         except BaseException:

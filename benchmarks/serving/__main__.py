@@ -19,9 +19,10 @@ from . import growth, participants
 from .contestants import BareFlask, Daxlab, PsiTurk
 from .crowd import crowd
 from .stalled import stalled
+from .starting import starting
 from .table import HEADING, Line
 
-PARTS = ("cpu", "saturated", "export", "crowd", "enrolment", "large-export", "stalled")
+PARTS = ("cpu", "saturated", "export", "crowd", "enrolment", "large-export", "stalled", "requests")
 
 
 def whole_participants(folder: Path, options: argparse.Namespace) -> Iterator[Line]:
@@ -76,17 +77,19 @@ def measure(folder: Path, options: argparse.Namespace) -> Iterable[Line]:
         return
     if set(PARTS[:2]) & set(options.only):
         yield from whole_participants(folder, options)
-    if set(PARTS[2:-1]) & set(options.only):
+    if set(PARTS[2:-2]) & set(options.only):
         yield from filling_up(folder, options)
     if "stalled" in options.only:
         yield from asyncio.run(stalled(Daxlab(folder / "stalled")))
+    if "requests" in options.only:
+        yield from starting(Daxlab(folder / "starting"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--stored", type=int, default=5000, help="participants in the export")
-    parser.add_argument("--crowd", type=int, default=1000, help="participants at once")
+    parser.add_argument("--crowd", type=int, default=3000, help="participants at once")
     parser.add_argument("--seconds", type=int, default=120, help="how long the crowd stays")
     parser.add_argument("--postgres", metavar="URL", help="time only enrolment and saves, on this server")
     parser.add_argument(

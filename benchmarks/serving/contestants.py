@@ -14,6 +14,7 @@ from pathlib import Path
 from sqlalchemy import URL, func, select, update
 
 from benchmarks.stored_runs import fill
+from daxlab.simulation.over_http import set_paths
 from daxlab.store.database import Database
 from daxlab.store.runs import plans_of
 from daxlab.store.studies import add_study
@@ -22,7 +23,7 @@ from daxlab.tasks.base import SimulatedParticipant
 
 from .client import FORM, USER_AGENT, Connection
 from .processes import Cost, Server, Site
-from .script import STATIC, STUDY, compact, script, study
+from .script import STUDY, compact, script, study
 
 DEVICE = {"kind": "computer", "browser": USER_AGENT, "width": 1920, "height": 1080, "automated": False}
 
@@ -51,7 +52,7 @@ class Visit:
         for step, heard in enumerate(sound_check.act(SimulatedParticipant(0))):
             self.events[step] = self.events[step] | {"data": heard.model_dump()}
         blocks = json.loads(opened.body)["blocks"]
-        return [[f"/media/{file}" for file in block["view"].get("files", ())] for block in blocks]
+        return [set_paths(block["view"].get("files", ())) for block in blocks]
 
     async def save(self, start: int, stop: int) -> float:
         body = compact({"events": self.events[start:stop]})
@@ -74,8 +75,7 @@ class Daxlab:
         self.database = Database(postgres or URL.create("sqlite", database=str(folder / "daxlab.sqlite")))
         self.database.set_up()
         add_study(self.database, study())
-        self.downloads = [f"/static/{path}" for path in script().scripts]
-        self.downloads += [f"/media/{file}" for file in script().stimuli]
+        self.downloads = [f"/static/{path}" for path in script().scripts] + script().sets
 
     def serving(self) -> AbstractContextManager[Server]:
         return self.site.daxlab_serve(STUDY)
@@ -117,16 +117,17 @@ class Daxlab:
 
 
 class Peer:
-    """Serves the same scripts and stimuli as daxlab, from Flask's static folder."""
+    """Serves daxlab's joined scripts and its stimuli from Flask's static folder, a file to a request."""
 
     app: str
 
     def __init__(self, site: Site) -> None:
         self.site = site
-        static = shutil.copytree(STATIC, site.folder / "static")
-        for name, content in script().stimuli.items():
-            (static / name).write_bytes(content)
-        self.downloads = [f"/static/{path}" for path in (*script().scripts, *script().stimuli)]
+        files = script().scripts | script().stimuli
+        for name, content in files.items():
+            (path := site.folder / "static" / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        self.downloads = [f"/static/{name}" for name in files]
 
     def serving(self) -> AbstractContextManager[Server]:
         return self.site.under_gunicorn(self.app)

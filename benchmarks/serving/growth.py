@@ -56,6 +56,7 @@ async def enrolment_and_saves(empty: Daxlab, full: Daxlab, psiturk: PsiTurk | No
                 f"{drawn:.1f} ms",
                 f"psiTurk {theirs:.0f} ms",
                 theirs / drawn,
+                at_least=30,
             )
             for theirs in peer
         ),

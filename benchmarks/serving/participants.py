@@ -50,7 +50,7 @@ async def cpu_per_participant(servers: Mapping[Contestant, Server]) -> list[Line
     lines = []
     for work, cpu in (("Server CPU per participant", saving), ("The same with its downloads", whole)):
         ours = cpu.pop(Daxlab.name)
-        for (peer, theirs), most in zip(cpu.items(), (1 / 3, 2), strict=True):
+        for (peer, theirs), most in zip(cpu.items(), (0.2, 2), strict=True):
             lines.append(Line(work, f"{ours:.2f} s", f"{peer} {theirs:.2f} s", ours / theirs, at_most=most))
     return lines
 

@@ -2,18 +2,18 @@
 
 import json
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+from daxlab.simulation.over_http import set_paths
 from daxlab.store.rehearsal import rehearsed_events
 from daxlab.studies import LoadedStudy, assign, draw_plans, load_study
 from daxlab.tasks.base import SimulatedParticipant
 from daxlab.tasks.word_learning.plan import LearningPlan
+from daxlab.web.bundles import BUNDLES, bundle
 
 STUDY = "kachergis2017-exp3"
-STATIC = Path(str(files("daxlab.static")))
+LOADED_BUNDLES = [name for name in BUNDLES if name != "local-times.js"]
 
 
 class Step(NamedTuple):
@@ -25,9 +25,12 @@ class Step(NamedTuple):
 
 
 class Script(NamedTuple):
+    """`sets` are the requests in which daxlab's player fetches the `stimuli`."""
+
     steps: list[Step]
-    scripts: list[str]
+    scripts: dict[str, bytes]
     stimuli: dict[str, bytes]
+    sets: list[str]
 
 
 @cache
@@ -50,18 +53,10 @@ def script() -> Script:
             shown["objects"] = [plan.objects[each].name for each in trial.objects]
             seconds = plan.step_seconds(step)
         steps.append(Step(event.model_dump(), shown, seconds))
-    names = [file for plan in plans for file in plan.view().get("files", ())]
-    stimuli = {name: study().stimuli[name.partition(".")[0]].content for name in names}
-    return Script(steps, _scripts({plan.kind for plan in plans}), stimuli)
-
-
-def _scripts(kinds: set[str]) -> list[str]:
-    blocks, sheets = STATIC / "player/blocks", ("base", "player", "questions", "pointing")
-    found = [STATIC / "icon.svg", *(STATIC / f"css/{name}.css" for name in sheets)]
-    found += STATIC.glob("player/*.js")
-    for kind in kinds:
-        found += [blocks / f"{kind}.js", *blocks.glob(f"{kind}/*.js")]
-    return sorted(str(path.relative_to(STATIC)) for path in found)
+    blocks = [plan.view().get("files", []) for plan in plans]
+    stimuli = {name: study().stimuli[name.partition(".")[0]].content for block in blocks for name in block}
+    scripts = {f"bundles/{bundle(name).digest}/{name}": bundle(name).content for name in LOADED_BUNDLES}
+    return Script(steps, scripts, stimuli, [path for block in blocks for path in set_paths(block)])
 
 
 def compact(value: object) -> str:

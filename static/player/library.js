@@ -1,10 +1,10 @@
-// Downloading and decoding stimuli, so that no trial waits for one.
+// Keeping stimuli downloaded and decoded, so that no trial waits for one.
 
 import { backOff } from "./connection.js";
+import { Downloads } from "./downloads.js";
 
-const DOWNLOADS_AT_ONCE = 4;
+const FILES_AT_ONCE = 4;
 const ATTEMPTS = 4;
-const NO_PROGRESS_MS = 15_000;
 // What marks a GIF, APNG, WebP or SVG that may move.
 const ANIMATION = /^GIF8|acTL|ANIM|<animate|<set\b|@keyframes/;
 
@@ -12,43 +12,6 @@ const ANIMATION = /^GIF8|acTL|ANIM|<animate|<set\b|@keyframes/;
  * A file, ready for use. A video's `sound` is its soundtrack. `animation` is a picture that may move.
  * @typedef {{sound?: AudioBuffer, picture?: HTMLImageElement, animation?: Blob, address?: string}} Decoded
  */
-
-/**
- * A slow link is fine: only a download that stops moving is abandoned.
- * @param {string} file
- * @param {RequestCache} cache
- */
-async function download(file, cache) {
-  const abandon = new AbortController();
-  let timer = setTimeout(() => abandon.abort(), NO_PROGRESS_MS);
-  try {
-    const response = await fetch(`../media/${file}`, { cache, signal: abandon.signal });
-    if (!response.ok || !response.body) throw new Error(`${file}: status ${response.status}`);
-    const reader = response.body.getReader();
-    const chunks = [];
-    for (let read = await reader.read(); !read.done; read = await reader.read()) {
-      chunks.push(read.value);
-      clearTimeout(timer);
-      timer = setTimeout(() => abandon.abort(), NO_PROGRESS_MS);
-    }
-    return await whole(file, new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" }));
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-/**
- * A file's name is its hash. That catches a sound that was cut short, which would still decode.
- * @param {string} file
- * @param {Blob} blob
- */
-async function whole(file, blob) {
-  if (!isSecureContext) return blob;
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", await blob.arrayBuffer()));
-  const digits = Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  if (!digits.startsWith(file.split(".")[0])) throw new Error(`${file} arrived damaged`);
-  return blob;
-}
 
 /**
  * @param {Blob} blob
@@ -87,8 +50,7 @@ export function release(video) {
 }
 
 export class Library {
-  /** @type {Map<string, Promise<Blob>>} */
-  #downloads = new Map();
+  #downloads = new Downloads();
   /** @type {Map<string, Decoded>} */
   #decoded = new Map();
 
@@ -111,16 +73,18 @@ export class Library {
     const queue = files.filter((file) => !this.#decoded.has(file));
     const work = async () => {
       for (let file = queue.shift(); file; file = queue.shift()) {
-        this.#decoded.set(file, await this.#decodeOrRetry(file));
+        this.#decoded.set(file, await this.#decodeOrRetry(file, files));
         onProgress(this.#decoded.size);
       }
     };
-    await Promise.all(Array.from({ length: DOWNLOADS_AT_ONCE }, work));
+    await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
   }
 
-  /** @param {string[]} files Fetched one by one in the background, so that later blocks need no network. */
-  async fetchAhead(files) {
-    for (const file of files) await this.#download(file, "default").catch(() => {});
+  /** @param {string[][]} blocks Their files are fetched in turn, so that later blocks need no network. */
+  async fetchAhead(blocks) {
+    for (const files of blocks) {
+      for (const file of files) await this.#downloads.get(file, files, "default").catch(() => {});
+    }
   }
 
   /** @param {string} file */
@@ -159,22 +123,15 @@ export class Library {
 
   /**
    * @param {string} file
-   * @param {RequestCache} cache
+   * @param {string[]} wanted All the files of its block.
    */
-  #download(file, cache) {
-    const started = this.#downloads.get(file) ?? download(file, cache);
-    this.#downloads.set(file, started);
-    started.catch(() => this.#downloads.delete(file));
-    return started;
-  }
-
-  /** @param {string} file */
-  async #decodeOrRetry(file) {
+  async #decodeOrRetry(file, wanted) {
     for (let attempt = 0; ; attempt++) {
+      const download = this.#downloads.get(file, wanted, attempt ? "reload" : "default");
       try {
-        return await decode(await this.#download(file, attempt ? "reload" : "default"), this.context);
+        return await decode(await download, this.context);
       } catch (error) {
-        this.#downloads.delete(file);
+        this.#downloads.forget(file, download);
         if (attempt + 1 >= ATTEMPTS) throw error;
         await backOff(attempt);
       }

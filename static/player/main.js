@@ -57,7 +57,6 @@ async function preload(files) {
 /** @param {PlannedBlock[]} blocks */
 async function playAll(blocks, /** @type {number} */ speed) {
   const openedAt = performance.now();
-  // Imported now, so that no block needs the network to start.
   const modules = await Promise.all(blocks.map(({ kind }) => import(`./blocks/${kind}.js`)));
   await Promise.all(blocks.map(({ view }, index) => modules[index].prepare?.(view)));
   const done = blocks.map((block) => new Set([...block.done, ...block.elsewhere]));
@@ -76,7 +75,7 @@ async function playAll(blocks, /** @type {number} */ speed) {
     if (done[index].size === steps) continue;
     if (view.files) await preload(view.files);
     // Later blocks' files wait for the first trial, which they must not delay.
-    let ahead = view.files ? blocks.slice(index + 1).flatMap((block) => block.view.files ?? []) : [];
+    let ahead = view.files ? blocks.slice(index + 1).map((block) => block.view.files ?? []) : [];
     let interruptionsInARow = 0;
     const complete = (/** @type {number} */ step) => {
       interruptionsInARow = 0;

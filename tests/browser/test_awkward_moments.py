@@ -31,8 +31,13 @@ def test_a_gateways_not_found_deletes_no_answer(offer, new_page):
 def test_trying_again_after_a_failure_waits_for_answers_that_only_the_page_holds(offer, new_page):
     study, page = offer(READING, COMMENTS), new_page()
     page.add_init_script(NO_STORAGE)
-    broken = {"body": "export function play() { throw new Error() }", "content_type": "text/javascript"}
-    page.route("**/questionnaire.js", lambda route: route.fulfill(**broken), times=1)
+
+    def break_the_questionnaire(route):
+        script = route.fetch().text().replace('"player/blocks/questionnaire.js": async', '"unused": async')
+        broken = '"player/blocks/questionnaire.js": async () => ({ play() { throw new Error(); } }), "unused"'
+        route.fulfill(body=script.replace('"unused"', broken), content_type="text/javascript")
+
+    page.route("**/main.js", break_the_questionnaire, times=1)
     participant = Participant(page).consent(study.link).go_until("instructions")
     page.context.set_offline(True)
     participant.go_until("failure")
@@ -45,7 +50,7 @@ def test_trying_again_after_a_failure_waits_for_answers_that_only_the_page_holds
 
 def test_a_script_that_does_not_arrive_leaves_a_way_to_try_again(offer, new_page):
     page = new_page()
-    page.route("**/outbox.js", lambda route: route.abort(), times=1)
+    page.route("**/main.js", lambda route: route.abort(), times=1)
     participant = Participant(page).consent(offer(COMMENTS).link)
     page.wait_for_url("**/r/*")
     page.evaluate("document.getAnimations().forEach((animation) => animation.finish())")

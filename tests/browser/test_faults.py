@@ -274,42 +274,40 @@ def test_pictures_follow_the_sound_when_its_latency_changes(offer, new_page):
     assert min(latencies[-2:]) - min(latencies[:2]) == pytest.approx(200, abs=80)
 
 
+def files_in(request):
+    return request.url.partition("/media/set/")[2].split(",") if "/media/" in request.url else []
+
+
 def test_files_that_hang_are_cut_short_or_garbled_are_fetched_again(offer, new_page):
     study, page, asked = offer(learning()), new_page(), []
-    faults = ["hang", "cut", "garble", "fail"]
+    faults = ["garble", "cut", "fail", "hang"]
     page.add_init_script(
         "const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms === 15000 ? 3000 : ms);"
     )
 
     def misbehave(route):
-        fault = (
-            faults.pop()
-            if faults and route.request.url not in asked and ".wav" in route.request.url
-            else None
-        )
-        asked.append(route.request.url)
+        asked.append(files_in(route.request))
+        fault = faults.pop() if faults else None
         if fault in ("cut", "garble"):
             body = (response := route.fetch()).body()
-            route.fulfill(response=response, body=body[:4000] if fault == "cut" else body[::-1])
+            damaged = body[: len(body) * 2 // 3] if fault == "cut" else body[:-1] + bytes([body[-1] ^ 1])
+            route.fulfill(response=response, body=damaged)
         elif fault == "fail":
             route.fulfill(status=502)
         elif not fault:
             route.continue_()
 
-    page.route("**/media/*", misbehave)
-    page.add_init_script(
-        """const get = fetch; window.busy = 0; window.most = 0;
-        fetch = (url, ...rest) => url.includes("media")
-          ? (most = Math.max(most, ++busy), get(url, ...rest).finally(() => busy--)) : get(url, ...rest);"""
-    )
+    page.route("**/media/set/*", misbehave)
     participant = Participant(page).consent(study.test_link()).go_until("training-intro")
-    assert (len(set(asked)), len(asked) >= 16, page.evaluate("most")) == (12, True, 4)
+    assert [len(files) for files in asked[:3]] == [12] * 3
+    assert 0 < len(asked[3]) < 12, "what arrived before the cut is kept"
+    assert asked[4:] == [asked[3][-1:]], "and so is all but the garbled file"
     assert_whole(study, participant.go_until())
 
 
 def test_a_file_that_never_loads_leads_to_the_incompatible_device_exit(offer, new_page):
     study, page = offer(learning()), new_page()
-    page.route("**/media/*.wav", lambda route: route.fulfill(body="no sound", content_type="audio/wav"))
+    page.route("**/media/set/*", lambda route: route.fulfill(body="no sound", content_type="audio/wav"))
     Participant(page).consent(f"{study.link}?PROLIFIC_PID=abc").go_until("not-loaded")
     leave(page)
     assert page.get_attribute("[data-outcome]", "data-outcome") == "incompatible-device"
@@ -327,7 +325,7 @@ def test_a_slow_link_is_waited_for(offer, new_page):
     slow = {"offline": False, "latency": 0, "downloadThroughput": 30_000, "uploadThroughput": -1}
     network.send("Network.emulateNetworkConditions", slow)
     asked = []
-    page.on("request", lambda request: "/media/" in request.url and asked.append(request.url))
+    page.on("request", lambda request: asked.extend(files_in(request)))
     page.reload()
     participant.go_until("loading")
     page.wait_for_function("() => document.querySelector('main progress')?.position > 0")
@@ -339,7 +337,7 @@ def test_a_slow_link_is_waited_for(offer, new_page):
 def test_a_whole_block_offline_arrives_later(offer, new_page, reopened):
     study, page = offer(learning(conditions="ab"), READING), new_page()
     fetched = set()
-    page.on("requestfinished", lambda request: "/media/" in request.url and fetched.add(request.url))
+    page.on("requestfinished", lambda request: fetched.update(files_in(request)))
     participant = Participant(page).consent(study.test_link()).go_until("test-intro")
     for _ in range(300):
         page.wait_for_timeout(50 * (len(fetched) < 24))

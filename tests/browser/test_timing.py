@@ -6,6 +6,7 @@ import pytest
 from tests.browser.test_responses import BLOCK
 from tests.support.participant import Participant, wait_until_saved
 from tests.support.server import Server
+from tests.support.starting import requests_to_start
 from tests.support.studies import READING, exported, learning
 from tests.support.tap import Rendered, attach_tap, clear_tap
 
@@ -129,3 +130,8 @@ def test_little_is_downloaded_before_the_first_trial_and_no_stimulus_twice(brows
         page.reload()
         participant.go_until(FIRST_TRIALS[study])
         assert {each["fromDiskCache"] for url, each in stimuli().items() if url in fetched} == {True}
+
+
+def test_experiment_3_starts_in_few_requests(new_page, bundled_server):
+    paths = requests_to_start(new_page(), bundled_server.test_link("kachergis2017-exp3", speed=40))
+    assert len(paths) <= 25, paths
