@@ -139,6 +139,8 @@ class PlannedAnalysis(Settings):
     formula: str | None = Field(default=None, min_length=1, max_length=1000)
     """A mixed model in lme4's notation, as in `correct ~ trial_type * log2(lag) + (1 | participant)`. It can
     stand beside `compare` or in its place."""
+    formula_where: Selection | None = None
+    """The trials to fit it to, as in `{ phase = "test" }`. Without it, every response, in training too."""
 
     @model_validator(mode="after")
     def _says_what_to_test(self) -> Self:
@@ -146,4 +148,6 @@ class PlannedAnalysis(Settings):
             raise SettingError(
                 "Say which trials to test with `compare`, or give only a `formula`.", "compare"
             )
+        if self.formula_where and not self.formula:
+            raise SettingError("This needs a `formula`. Narrow a t-test in `compare`.", "formula_where")
         return self

@@ -26,7 +26,14 @@ def forecast(study: Study, seed: int, progress: Progress) -> Prediction:
 
     conditions = [name for block in study.block for name in block.condition_names()]
     means = [cell._replace(value=fmean(values)) for cell, values in cells.items()]
-    means.sort(key=lambda each: (conditions.index(each.condition), each.measure, each.split, each.level or 0))
+    stages = list(dict.fromkeys(dict(each.split).get("stage") for each in means))
+
+    def place(cell: Predicted) -> tuple[object, ...]:
+        """Stages come as they were played, and other parts by name."""
+        parts = [(key, stages.index(name) if key == "stage" else name) for key, name in cell.split]
+        return conditions.index(cell.condition), cell.measure, parts, cell.level or 0
+
+    means.sort(key=place)
     unknown = {
         each.trial.columns["condition"] for one in participants for each in one.trials if not each.model
     }

@@ -34,6 +34,7 @@ LARGEST_POPULATION = 1200
 _FIRST_POPULATION = 120
 _STEPS = 100_000
 _TRIALS_AT_ONCE = 1_000_000
+_NOTABLE_SHARE = 0.1
 NO_MODEL = "no model"
 _ROUND_SIZES = (4, 6, 8, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000)
 
@@ -103,7 +104,7 @@ def estimate_power(study: Study, options: PowerOptions, progress: Progress) -> P
         largest = max(analysis.participants or 0, 100)
     shown = sorted(set(options.participants)) or _round_sizes(largest, analysis.participants)
     sizes = sorted({*np.geomspace(2, largest, 50).round().astype(int).tolist(), *shown})
-    shares, at_chance = _rejections(population, sizes, options.experiments, random, progress)
+    shares, untestable, at_chance = _rejections(population, sizes, options.experiments, random, progress)
     kept, pay = (1 - at_chance) * (1 - options.lost), _pay(study, participants, options.hourly_rate)
 
     def with_size(size: int) -> SampleSize:
@@ -130,7 +131,11 @@ def estimate_power(study: Study, options: PowerOptions, progress: Progress) -> P
         target=options.target,
         needed=with_size(needed) if needed else None,
         needed_range=_needed_range(sizes, shares, options, _relative_error_of_size(population)),
-        notes=[*_notes_on_costs(study, options), *_notes_on_effect(study, population, options)],
+        notes=[
+            *_notes_on_ceiling({size: untestable[sizes.index(size)] for size in shown}),
+            *_notes_on_costs(study, options),
+            *_notes_on_effect(study, population, options),
+        ],
     )
 
 
@@ -250,19 +255,20 @@ def _round_sizes(largest: int, planned: int | None) -> list[int]:
 
 def _rejections(
     population: Population, sizes: Sequence[int], total: int, random: np.random.Generator, progress: Progress
-) -> tuple[Floats, float]:
-    """In `total` experiments: the share that reject at each size, and the share of participants replaced."""
+) -> tuple[Floats, Floats, float]:
+    """In `total` experiments: at each size, the share that reject and the share whose test cannot be run; and
+    the share of participants replaced."""
     analysis = population.analysis
     at_once = max(1, _TRIALS_AT_ONCE // (sizes[-1] * population.mean.shape[1]))
-    rejections, replaced = np.zeros(len(sizes)), 0
+    rejections, untestable, replaced = np.zeros(len(sizes)), np.zeros(len(sizes)), 0
     for done in range(0, total, at_once):
         progress("Running experiments", done, total)
         experiments = population.experiments(random, min(at_once, total - done), sizes[-1])
-        rejections += [
-            (_test_of_first(size, analysis, experiments).p < analysis.alpha).sum() for size in sizes
-        ]
+        p_values = np.array([_test_of_first(size, analysis, experiments).p for size in sizes])
+        rejections += (p_values < analysis.alpha).sum(axis=1)
+        untestable += np.isnan(p_values).sum(axis=1)
         replaced += experiments.replaced
-    return rejections / total, replaced / (replaced + total * sizes[-1])
+    return rejections / total, untestable / total, replaced / (replaced + total * sizes[-1])
 
 
 def _test_of_first(places: int, analysis: PlannedAnalysis, experiments: Experiments) -> TTest:
@@ -275,6 +281,15 @@ def _pay(study: Study, participants: Sequence[Predictions], hourly_rate: float |
         return None
     right = fmean(sum(each.mean for each in participant.main(ACCURACY.name)) for participant in participants)
     return hourly_rate * study.minutes / 60 + (study.bonus.amount(round(right)) if study.bonus else 0)
+
+
+def _notes_on_ceiling(untestable: Mapping[int, float]) -> Iterator[str]:
+    """It explains low power for a huge effect."""
+    if sizes := [size for size, share in untestable.items() if share >= _NOTABLE_SHARE]:
+        yield (
+            f"With {max(sizes)} participants, {untestable[max(sizes)]:.0%} of experiments allow no t-test, "
+            "and count as not significant. Too few did its trials, or all scored alike, as at ceiling."
+        )
 
 
 def _notes_on_costs(study: Study, options: PowerOptions) -> Iterator[str]:

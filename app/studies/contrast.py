@@ -45,6 +45,10 @@ def completed_analysis(study: Study, analysis: PlannedAnalysis) -> PlannedAnalys
     if analysis.formula:
         with under("formula"):
             _check_formula(study, measure, analysis.formula)
+    if analysis.formula_where:
+        with under("formula_where"):
+            trials = _trials(study, measure, [analysis.formula_where], with_unscored=True)
+            _check_selection(analysis.formula_where, *trials)
     if analysis.compare is None:
         return analysis.model_copy(update=filled)
     sides = {key: side for key in ("compare", "against") if (side := getattr(analysis, key)) is not None}
@@ -52,6 +56,8 @@ def completed_analysis(study: Study, analysis: PlannedAnalysis) -> PlannedAnalys
     chosen = {}
     for key, selection in sides.items():
         with under(key):
+            if not any(selection.matches(trials.columns) for trials in every):
+                _refuse_unscored(study, measure, selection)
             _check_selection(selection, every, selectable)
         filled[key] = _tests_unless_said(selection, every)
         chosen[key] = [trials for trials in every if filled[key].matches(trials.columns)]
@@ -97,7 +103,18 @@ def _no_such_column(name: str, known: Sequence[str]) -> str:
     return f"No tag, factor, question or column is called '{name}'. {suggestion(name, known)}"
 
 
-def _trials(study: Study, measure: str, sides: Sequence[Selection]) -> tuple[list[_Trials], list[str]]:
+def _refuse_unscored(study: Study, measure: str, selection: Selection) -> None:
+    every, _ = _trials(study, measure, [selection], with_unscored=True)
+    if any(selection.matches(trials.columns) for trials in every):
+        raise SettingError(
+            "These trials have no right answer, and so no accuracy. To test how often people choose some "
+            "option, put it in the rows' `answer`."
+        )
+
+
+def _trials(
+    study: Study, measure: str, sides: Sequence[Selection], *, with_unscored: bool = False
+) -> tuple[list[_Trials], list[str]]:
     """Every different trial with a right answer, and the names of the columns that can select among them."""
     answers = {name: _possible_answers(study, name, sides) for name in study.question_names}
     selectable: dict[str, None] = {}
@@ -105,7 +122,7 @@ def _trials(study: Study, measure: str, sides: Sequence[Selection]) -> tuple[lis
     for arm, levels in enumerate(study.arms()):
         only_one = {place for place, block in study.blocks_for(levels) if block.gives_one_condition(levels)}
         for trial in possible_trials(study, levels, answers):
-            if trial.measure == measure and trial.chance is not None:
+            if trial.measure == measure and (with_unscored or trial.chance is not None):
                 selectable |= dict.fromkeys(trial.columns)
                 named = [side.column_for(key, trial.columns) for side in sides for key in side.keys]
                 cells = {name: trial.columns.get(name) for name in ("condition", "phase", *named)}

@@ -47,3 +47,11 @@ def test_excluding_people_at_chance_does_not_make_guessers_pass_a_test_against_i
     found = package.power(study, effect=0, participants=30, experiments=2000)
     assert found.excluded > 0.5
     assert found.samples[0].power == pytest.approx(0.05, abs=0.02)
+
+
+def test_power_says_when_a_ceiling_leaves_no_variance_to_test(tmp_path):
+    study = write_study(tmp_path, '[analysis]\ncompare = { condition = "small" }\n', learning())
+    options = {"model": "co-occurrence", "participants": [4], "experiments": 200}
+    for baseline, is_noted in ((0.99, True), (0.6, False)):
+        notes = package.power(study, baseline=baseline, **options).notes
+        assert any("allow no t-test" in note for note in notes) == is_noted

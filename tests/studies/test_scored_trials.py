@@ -10,6 +10,7 @@ from daxlab.studies.scoring import main_trials, mean_scores, run_trials
 from daxlab.studies.study import Exclusions
 from daxlab.tasks.base import SimulatedParticipant
 from tests.support.guessing import ABOUT, TEST, TRAINING, guessing
+from tests.word_learning.designs import load, stage
 
 
 def played(study, seed=0):
@@ -119,8 +120,26 @@ def test_methods_say_what_each_stage_did():
         "Stage 1 was “warm-up”. It was practice",
         "It had 7 trials of 1 word and 2 or 3 objects",
         "chose, with the right answer as feedback, among the trial's objects, then rated",
-        "until 80% of a playing's responses with feedback were right, and at most 3 times",
+        "until 80% of a repetition's responses with feedback were right, and at most 3 times",
         "heard each word once and made a ranking, without feedback, of all the objects",
+    ):
+        assert fact in methods
+
+
+def test_methods_tell_recall_from_restudy_and_name_the_probes():
+    study = load(
+        stage(table="recall"),
+        stage('phase = "test"\nask = "once"', table="probe"),
+        recall="words,objects,respond,over,feedback\na,a,type,words,answer\nb,b,,,\n",
+        probe="words,objects,answer\na b,a b,none\nb a,a b,\n",
+    ).study
+    methods = " ".join(study.block[0].methods([{}]))
+    for fact in (
+        "dealt to each participant at random.",
+        "On 1 of the trials, participants typed the object's word from memory, with the right answer",
+        "after 0.5 s came its words, 3 s apart",
+        "Once on each trial, after its words, participants chose",
+        "On 1 trial, no answer was right.",
     ):
         assert fact in methods
 

@@ -136,3 +136,10 @@ def test_a_chain_of_choices_grows_no_faster_than_its_trials():
         return len(json.dumps(plan.view())) / repeat
 
     assert size(1200) < 1.1 * size(120)
+
+
+def test_a_lag_counts_only_the_trials_that_were_played():
+    (plan,) = drawn(load(stage(CRITERION), TEST, "tested = 'b'", trials="words,objects\na,a b\nb,a b\n"))
+    player = Player(plan, lambda step, options: rightly(step, options) if "right" in step else 1)
+    for rows in (player.rows, plan.questions(player.log)):
+        assert [(row.word, row.lag) for row in rows] == [("a", None), ("b", None), ("b", 1)]

@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 
+import pytest
+
+from daxlab.errors import InputError
 from daxlab.tasks.base.participant import SimulatedParticipant
 from tests.word_learning.designs import TEST, drawn, load, stage, trial_rows
 
@@ -71,6 +74,15 @@ def test_held_out_variants_are_for_tests_and_the_others_take_turns():
         assert [heard.count(talker) for talker in set(heard) - {tested}] == [3, 3]
         assert (len(named[word, "training"]), len(exemplars[word, "test"])) == (6, 2)
         assert exemplars[word, "training"].isdisjoint(exemplars[word, "test"])
+
+
+def test_a_talker_that_training_asks_for_is_never_the_one_held_out():
+    block = 'words = "bundled:minimal-pairs"\nheld_out.talkers = 1'
+    table = "words,objects\n" + "".join(f"{n},{n}\n{n}:cori,{n}\n" for n in range(1, 7))
+    (plan,) = drawn(load(block, stage('talkers = "john"'), TEST, trials=table))
+    assert {row.talker for row in rows_of(plan) if row.phase == "test"} == {"linda"}
+    with pytest.raises(InputError, match="Training asks for cori, john, linda, which leaves too few talkers"):
+        load(block, stage('talkers = ["john", "linda"]'), TEST, trials=table)
 
 
 def test_a_stage_or_a_cell_names_its_variants_and_only_those_are_downloaded():

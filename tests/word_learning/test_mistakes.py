@@ -141,3 +141,17 @@ def test_a_server_reads_a_table_without_polars(tmp_path):
     study_with(tmp_path, "clean.csv")
     code = "import sys, daxlab.studies as s; s.load_study(sys.argv[1]); sys.exit('polars' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, tmp_path / "tiny.toml"], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("table", "note"),
+    [
+        ("words,objects\nmip,mip tove\nmpi,mip tove", "so mean nothing: mpi."),
+        ("words,objects\ntove,tove\ntove,tvoe", "row 3, 'tove' lacks its object, and nothing names 'tvoe'"),
+        ("words,objects,kind\na,a,Easy\nb,b,easy", "has both 'Easy' and 'easy'"),
+        ("words,objects,feedback\na,a b,answer", "the column 'feedback' does nothing"),
+    ],
+)
+def test_a_likely_slip_in_a_valid_table_gets_a_note(table, note):
+    [found] = load(stage(), trials=table).notes()
+    assert note in found

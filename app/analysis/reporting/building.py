@@ -19,6 +19,7 @@ from .sections.orders import orders
 from .sections.other_tasks import other_tasks
 from .sections.own_formula import own_formula
 from .sections.planned import planned_analysis
+from .sections.probes import probes
 from .sections.quality import exclusions, positions, timing
 from .sections.regressions import regressions
 from .sections.response_times import response_times
@@ -29,6 +30,7 @@ _SECTIONS = {
     "Participants and exclusions": exclusions,
     "Word learning": accuracy,
     "Tests of accuracy": accuracy_tests,
+    "Questions without a right answer": probes,
     "Factors": by_factor,
     "Mixed model": regressions,
     "Trial by trial": learning,

@@ -104,6 +104,8 @@ class WordLearning(BlockKeys, Block):
                 yield from checks.order_notes(f"{name}, stage {stage.title}" if self.stage else name, stage)
         yield from checks.name_notes(self.all_stages(), self._supplies())
         yield from dict.fromkeys(checks.tag_notes(self.all_stages()))
+        yield from dict.fromkeys(checks.meaning_notes(self.all_stages(), self.meanings))
+        yield from dict.fromkeys(checks.unasked_notes(self.all_stages()))
 
     # What the block holds.
 

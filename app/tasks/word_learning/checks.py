@@ -11,7 +11,7 @@ from ...wording import column_name, some_of, suggestion
 from ..base import Media
 from ..base.study_files import Item
 from .cells import NONE
-from .dealing import VARIANTS, Supply, check_variants, role_names, showings
+from .dealing import VARIANTS, Supply, check_variants, named_in_training, role_names, showings
 from .drawing import TrialDrawer
 from .drawn import DrawnTrial, Side
 from .settings import HeldOut, Items, Stage
@@ -136,15 +136,17 @@ def check_drawn_stage(
     own = {index for index, each in enumerate(drawer.presentations) if drawer.settings[each.stage] is stage}
     trials = [trial for trial in drawer.trials if trial.presentation in own]
     checked = set()
+    named = named_in_training(drawer) if held_out.talkers or held_out.exemplars else {}
     for showing in (each for trial in trials for each in showings(drawer, trial) if each):
         supply, name = supplies[showing.side], roles[showing.side][showing.role]
         if name in supply.ambiguous:
             fix = f'Add an entry with names = "{name}" for the one that is meant.'
             raise SettingError(f"Two of the folders under `items` have '{name}'. {fix}")
         source = name if name in supply.tied else supply.pool_number.get(name, 0)
-        if (case := (showing._replace(role=0), source, supply.variants.get(name))) not in checked:
+        trained = frozenset(named.get((showing.side, showing.role), ()))
+        if (case := (showing._replace(role=0), source, supply.variants.get(name), trained)) not in checked:
             checked.add(case)
-            check_variants(showing, name, supply, held_out)
+            check_variants(showing, name, supply, held_out, trained)
     for side, supply in supplies.items():
         key = VARIANTS[side]
         items = [*supply.tied.values(), *(item for pool in supply.pools for item in pool)]
@@ -201,3 +203,42 @@ def tag_notes(stages: Sequence[Stage]) -> Iterator[str]:
                 yield f"{only} To change the trials, set the stage's key of that name."
             for near in get_close_matches(tag, COLUMNS, n=1, cutoff=0.8):
                 yield f"{only} If '{near}' is meant, correct it."
+            spellings: dict[str, str] = {}
+            for value in dict.fromkeys(row.tags[tag] for row in table.rows if tag in row.tags):
+                if (first := spellings.setdefault(value.casefold(), value)) != value:
+                    both = f"In {table.file}, the tag '{tag}' has both '{first}' and '{value}'."
+                    yield f"{both} If they are one level, spell them alike."
+
+
+def meaning_notes(stages: Sequence[Stage], meanings: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """Any name in a table is a role, so a misspelt one would pass for a further word or object."""
+    words, objects = _names_in(stages)
+    rows = [(stage.trials, row) for stage in stages if stage.trials for row in stage.trials.rows]
+    meant = {*meanings, *(entry.name for _, row in rows if row.answer is not None for entry in row.words)}
+    named = {*words, *(name for own in meanings.values() for name in own)}
+    meaningless: dict[str, None] = {}
+    for table, row in rows:
+        shown = [entry.name for entry in row.objects if entry.form == "name"]
+        for word in (entry.name for entry in row.words if entry.form == "name" and entry.name not in meant):
+            if word not in objects:
+                meaningless[word] = None
+            elif word not in shown:
+                for near in get_close_matches(word, set(shown) - named, n=1, cutoff=0.75):
+                    where = f"In {table.file}, row {row.line}, '{word}' lacks its object"
+                    yield f"{where}, and nothing names '{near}'. If they are the same, spell them alike."
+    if meaningless:
+        yield (
+            f"These words have no object of their name, and so mean nothing: {some_of(list(meaningless))}. "
+            "Correct them, or list them under `meanings`."
+        )
+
+
+def unasked_notes(stages: Sequence[Stage]) -> Iterator[str]:
+    for stage in stages:
+        if stage.trials and ways_to_respond(stage) == {NONE}:
+            for column in ("answer", "feedback", "cue", "over"):
+                if any(getattr(row, column) not in (None, NONE) for row in stage.trials.rows):
+                    idle = (
+                        f"The stage {stage.title} asks nothing, so the column '{column}' does nothing there."
+                    )
+                    yield f"{idle} For a response, set `respond`."

@@ -1,8 +1,7 @@
 """Giving each role its word or object, and each showing its talker or exemplar."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from random import Random
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...settings import SettingError, under
@@ -180,7 +179,20 @@ def usable_variants(own: Iterable[str], *limits: Sequence[str]) -> list[str]:
     )
 
 
-def check_variants(showing: Showing, name: str, supply: Supply, held_out: HeldOut) -> None:
+def named_in_training(drawer: TrialDrawer) -> dict[tuple[Side, int], set[str]]:
+    """For each role, the variants that a training stage or row asks for, and so cannot be held out."""
+    named: dict[tuple[Side, int], set[str]] = defaultdict(set)
+    for trial in drawer.trials:
+        for showing in showings(drawer, trial):
+            if showing and not showing.is_test:
+                own = [showing.asked_for] if showing.asked_for else showing.of_stage
+                named[showing.side, showing.role].update(own)
+    return named
+
+
+def check_variants(
+    showing: Showing, name: str, supply: Supply, held_out: HeldOut, trained: Collection[str]
+) -> None:
     """Every item that the role may be dealt must have a talker or exemplar for this showing."""
     key, of_role = VARIANTS[showing.side], supply.variants.get(name, ())
     for item in supply.candidates(name):
@@ -190,8 +202,12 @@ def check_variants(showing: Showing, name: str, supply: Supply, held_out: HeldOu
                 raise SettingError(f"There is no {name}:{showing.asked_for}: {has}.", "trials")
         elif item.variants and not (usable := usable_variants(item.variants, of_role, showing.of_stage)):
             raise SettingError(f"None of the {key} that are asked for is left: {has}.", key)
-        elif len(item.variants) > 1 and not showing.of_stage and len(usable) <= getattr(held_out, key):
-            raise SettingError(f"`held_out` leaves no {key} for training: {has}.")
+        elif len(item.variants) > 1 and not showing.of_stage:
+            if len(usable) <= (held := getattr(held_out, key)):
+                raise SettingError(f"`held_out` leaves no {key} for training: {has}.")
+            if len(set(usable).difference(trained)) < held:
+                asked = f"Training asks for {some_of(sorted(trained))}"
+                raise SettingError(f"{asked}, which leaves too few {key} for `held_out`: {has}.")
 
 
 class VariantCycles:
@@ -200,8 +216,9 @@ class VariantCycles:
     An object's turns as a foil have a cycle of their own, so that its word meets a new exemplar each time.
     """
 
-    def __init__(self, held_out: HeldOut, random: Random) -> None:
-        self.held_out, self.random = held_out, random
+    def __init__(self, held_out: HeldOut, drawer: TrialDrawer) -> None:
+        self.held_out, self.random = held_out, drawer.draw.random
+        self._trained = named_in_training(drawer) if held_out.talkers or held_out.exemplars else {}
         self._test_only: dict[tuple[Side, int], list[str]] = {}
         self._left: dict[tuple[object, ...], list[str]] = {}
 
@@ -212,7 +229,8 @@ class VariantCycles:
         role = (showing.side, showing.role)
         if not showing.of_stage and (held := getattr(self.held_out, VARIANTS[showing.side])):
             if role not in self._test_only:
-                self._test_only[role] = self.random.sample(usable, held)
+                untrained = [name for name in usable if name not in self._trained.get(role, ())]
+                self._test_only[role] = self.random.sample(untrained, held)
             usable = [name for name in usable if (name in self._test_only[role]) == showing.is_test]
         left = self._left.setdefault((role, showing.is_foil, *usable), [])
         if not left:
@@ -240,7 +258,7 @@ def deal(drawer: TrialDrawer, supplies: Mapping[Side, Supply], held_out: HeldOut
     stimuli = {side: supplies[side].deal(roles[side], drawer.draw) for side in roles}
     if all(len(each.variants) <= 1 for side in stimuli.values() for each in side.values()):
         return Dealt(drawer.trials, stimuli["words"], stimuli["objects"])
-    cycles = VariantCycles(held_out, drawer.draw.random)
+    cycles = VariantCycles(held_out, drawer)
     used: set[tuple[Side, int, str]] = set()
 
     def variant(showing: Showing | None) -> str:

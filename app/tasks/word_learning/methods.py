@@ -136,8 +136,16 @@ def _conditions(block: "WordLearning", names: list[str], each: int) -> str:
 def _vocabulary(block: "WordLearning") -> Iterator[str]:
     if block.for_children:
         yield "Every instruction was spoken, and children answered by touch."
-    if block.items:
+    if any(rule.words or rule.objects or rule.text for rule in block.items):
         yield "Words and objects were dealt to each participant at random, unless the study fixed them."
+    elif block.stage:
+        yield "Words and objects were dealt to each participant at random."
+    tagged = (rule for rule in block.items if rule.names)
+    yield from (
+        f"The {tag} was {level} for {some_of(rule.names)}."
+        for rule in tagged
+        for tag, level in rule.tags.items()
+    )
     if several := [word for word, objects in block.meanings.items() if len(objects) > 1]:
         yield f"These words named several objects: {some_of(several)}."
     if meaningless := [word for word, objects in block.meanings.items() if not objects]:
@@ -145,10 +153,22 @@ def _vocabulary(block: "WordLearning") -> Iterator[str]:
     named = Counter(shown for objects in block.meanings.values() for shown in objects)
     if shared := [shown for shown, words in named.items() if words > 1]:
         yield f"These objects had several names: {some_of(shared)}."
-    if talkers := block.held_out.talkers:
-        yield f"Tests used only {count(talkers, 'talker')} of each word, whom training never used."
-    if exemplars := block.held_out.exemplars:
-        yield f"Tests used only {count(exemplars, 'exemplar')} of each object, which training never showed."
+    yield from _variants(block)
+
+
+def _variants(block: "WordLearning") -> Iterator[str]:
+    tests = [stage for stage in block.all_stages() if stage.phase == "test"]
+    for noun, variant, folder, never in (
+        ("word", "talker", block.words, "whom training never used"),
+        ("object", "exemplar", block.objects, "which training never showed"),
+    ):
+        if max(numbers := {len(item.variants) for item in folder}, default=0) > 1:
+            yield f"Each {noun} had {_counted(numbers, variant)}, and those in use took turns."
+        if held := getattr(block.held_out, f"{variant}s"):
+            which = (
+                "Tests that named none" if any(getattr(each, f"{variant}s") for each in tests) else "Tests"
+            )
+            yield f"{which} used only {count(held, variant)} of each {noun}, {never}."
 
 
 # A stage's trials.
@@ -296,9 +316,10 @@ def _order(run: StageAsRun) -> str:
 def _repetitions(run: StageAsRun) -> str:
     stage = run.stage
     if stage.until_correct:
-        criterion = f"{stage.until_correct:.0%} of a playing's responses with feedback were right"
+        criterion = f"{stage.until_correct:.0%} of a repetition's responses with feedback were right"
         return f"the stage was played until {criterion}, and at most {stage.repeat} times"
-    return f"the stage was played {stage.repeat} times" if stage.repeat > 1 else ""
+    times = "twice" if stage.repeat == 2 else f"{stage.repeat} times"
+    return f"the stage was played {times}" if stage.repeat > 1 else ""
 
 
 def _contingency(run: StageAsRun) -> str:
@@ -319,14 +340,22 @@ def _pace(run: StageAsRun) -> str:
         return ""
     blank = f", with {_seconds(timing.blank_ms)} of blank screen between trials" if timing.blank_ms else ""
     start = f"a trial's objects appeared together, and after {_seconds(timing.lead_ms)}"
+    if all(_hides_words(trial, presentation) for trial, presentation in run.trials):
+        return f"a trial's objects appeared together, and no word was presented{blank}"
     if all(trial.cues and len(trial.cues) >= len(trial.words) for trial, _ in run.trials):
         several = any(len(trial.cues) > 1 for trial, _ in run.trials)
         words = "the first word, with each later one following a response" if several else "its word"
         return f"{start} came {words}{blank}"
+    if all(trial.cues for trial, _ in run.trials):
+        return f"{start} came its words, {_seconds(timing.word_ms + timing.gap_ms)} apart{blank}"
     return (
         f"{start} each word had {_seconds(timing.word_ms)} followed by {_seconds(timing.gap_ms)} of "
         f"silence{blank}"
     )
+
+
+def _hides_words(trial: DrawnTrial, presentation: Presentation) -> bool:
+    return bool(trial.cues) and presentation.over == "words" and not presentation.shows_options
 
 
 def _presentation(run: StageAsRun) -> str:
@@ -365,9 +394,8 @@ def _shuffling(run: StageAsRun) -> str:
 def _attention(run: StageAsRun) -> str:
     if not (checks := run.stage.attention_checks):
         return ""
-    return (
-        f"each {'playing' if run.block.stage else 'round of training'} had {count(checks, 'attention check')}"
-    )
+    each = "repetition" if run.block.stage else "round of training"
+    return f"each {each} had {count(checks, 'attention check')}"
 
 
 # What participants did.
@@ -384,15 +412,21 @@ def _responses(run: StageAsRun) -> str:
         return ""
     if stage.tests_each_word:
         [(respond, over, feedback)] = ways
-        text = f"participants {_tested(run)} and {_response(respond, feedback, _test_options(stage, over))}"
+        response = _response(respond, over, feedback, _test_options(stage, over))
+        text = f"participants {_tested(run)} and {response}"
     else:
-        if ways.total() < len(run.trials) or len(ways) > 1:
+        if len(ways) > 1:
             when = "on some trials"
+        elif ways.total() < len(run.trials):
+            asking = (sum(bool(trial.cues) for trial, _ in playing) for playing in run.playings)
+            when = f"on {_either(asking)} of the trials"
         elif any(len(trial.cues) > 1 for trial, _ in run.trials):
             when = "after each word"
+        elif any(len(trial.words) > 1 and each.over == "objects" for trial, each in run.trials):
+            when = "once on each trial, after its words"
         else:
             when = "on each trial"
-        done = (_response(respond, feedback, f"the trial's {over}") for respond, over, feedback in ways)
+        done = (_response(respond, over, feedback, f"the trial's {over}") for respond, over, feedback in ways)
         text = f"{when}, participants {', and on others they '.join(done)}"
     if stage.dont_know:
         text += ", or said that they did not know"
@@ -403,7 +437,14 @@ def _responses(run: StageAsRun) -> str:
     return text
 
 
-def _response(respond: str, feedback: str, options: str) -> str:
+def _unscored(run: StageAsRun) -> str:
+    unscored = [sum(bool(trial.cues) and trial.answer == () for trial, _ in each) for each in run.playings]
+    return f"on {_counted(unscored, 'trial')}, no answer was right" if any(unscored) else ""
+
+
+def _response(respond: str, over: str, feedback: str, options: str) -> str:
+    if (respond, over) == ("type", "words"):
+        return f"typed the object's word from memory, {_FEEDBACK[feedback]}"
     verb, preposition = _RESPONSES.get(respond, (f"responded in the format {respond}", "among"))
     return f"{verb}, {_FEEDBACK[feedback]}" + (f", {preposition} {options}" if preposition else "")
 
@@ -444,5 +485,6 @@ _CLAUSES = (
     _shuffling,
     _attention,
     _responses,
+    _unscored,
     _repetitions,
 )

@@ -109,7 +109,8 @@ class Items(Settings):
 
 class HeldOut(Settings):
     talkers: int = Field(default=0, ge=0)
-    """How many of each word's talkers, drawn at random, are heard only in tests. Tests use no others."""
+    """How many of each word's talkers are heard only in tests, which use no others. They are drawn at random,
+    among those that no training stage or row asks for."""
     exemplars: int = Field(default=0, ge=0)
     """The same for each object's exemplars."""
 

@@ -18,7 +18,11 @@ PRACTICE = "practice"
 class TrialRow(NamedTuple):
     block: BlockNumber
     condition: ConditionName
-    trial: Annotated[int, "Counts through the block, from 1. The words of one trial share a number."]
+    trial: Annotated[
+        int,
+        "Counts through the block, from 1. The words of one trial share a number. Repetitions that a "
+        "criterion skipped leave a gap.",
+    ]
     phase: Annotated[str, "`training` or `test`."]
     stage: Annotated[str, "The stage's name."]
     session: Annotated[int, "The session, from 1."]
@@ -86,6 +90,8 @@ class TrialRows:
     def __init__(self, plan: DrawnBlock, played: Sequence[Played], record: BlockRecord | None = None) -> None:
         self.plan, self.played, self.record = plan, played, record
         self.history = History()
+        self._nth_played = {each.plan_index: number for number, each in enumerate(played, 1)}
+        """What lags are counted in. The plan's numbers include repetitions that a criterion skipped."""
         self._words_begun: dict[int, list[int]] = defaultdict(list)
         """For each watched trial, how many of its words each showing got to."""
         for trial, event in record.showings if record else ():
@@ -114,7 +120,7 @@ class TrialRows:
             if played.trial.questions:
                 rows += (row for row in self._of_trial(played) if row.respond)
             elif played.trial.words:
-                self.history.begin(played.trial, self.plan.trial_numbers[played.plan_index])
+                self.history.begin(played.trial, self._nth_played[played.plan_index])
         return rows
 
     def _of_trial(self, played: Played) -> list[TrialRow]:
@@ -127,7 +133,7 @@ class TrialRows:
             shared | self._word_cells(word, talkers[at], is_spoken) for at, word in enumerate(trial.words)
         ]
         if not stage.practice:
-            history.begin(trial, shared["trial"])
+            history.begin(trial, self._nth_played[played.plan_index])
             for cells, word in zip(rows, trial.words, strict=True):
                 cells["encounter"], cells["lag"] = history.encounter(word), history.lag(word)
         if self.record and not trial.questions:

@@ -58,7 +58,8 @@ class WordTests:
         )
         if not self.right:
             raise SettingError(
-                "No earlier training has a word to test. Add some, or give this stage `trials`."
+                "No earlier training has a word to test. A word needs an object of its own name, or one "
+                "under `meanings`. Add such training, or give this stage `trials`."
             )
         if not FORMATS[self.respond].shows_options:
             return

@@ -37,6 +37,25 @@ def subset_axis(axes: Axes, cells: pl.DataFrame) -> pl.Series:
     return frequencies
 
 
+def _unanswered(report: ReportData, responses: pl.DataFrame) -> Iterator[str]:
+    """A mean over the responses that came in time can flatter, so a reader needs to know how many did not."""
+    phases = set(responses["phase"].unique())
+    episodes = (report.data.episodes[position] for position in responses["episode"].unique())
+    missed = [
+        question.response is None
+        for episode in episodes
+        for trial in episode.trials
+        if trial.phase in phases
+        for question in trial.questions
+    ]
+    if any(missed):
+        where = " at test" if phases == {"test"} else ""
+        yield (
+            f"Of {count(len(missed), 'question')}{where}, {sum(missed):,} went unanswered, as when a time "
+            "limit passes. They are left out, and are not counted as errors."
+        )
+
+
 def accuracy(report: ReportData) -> Iterator[Part]:
     if (responses := report.trials.get("accuracy")) is None:
         return
@@ -45,6 +64,7 @@ def accuracy(report: ReportData) -> Iterator[Part]:
             f"The means leave out {count(report.low_scorers, 'participant')} for low accuracy, which "
             "raises them. Tests against chance include everyone."
         )
+    yield from _unanswered(report, responses)
     by = ["condition", "round", "frequency", "subset_size"]
     cells = in_order(cell_means(responses, by), *by[1:])
     comparable = _comparable_conditions(report, responses)

@@ -71,12 +71,26 @@ def _model(formula: Formula, trials: pl.DataFrame, key: str, labels: dict[str, s
     headings = {"z": "z" if model.is_logistic else "t", "p_alone": "p", "p": "Holm's p"}
     yield Table(key, caption, rows, 3, headings, hidden=[*labels, *about])
     yield from interactions_table(model, labels)
+    yield from _pooled_phases(formula, trials, is_planned="plan" in labels)
     if not any("participant" in each.group for each in formula.random):
         yield Notice("The formula has no random effect of participant, so its p-values are likely too small.")
     elif model.without_slopes:
         yield Notice(
             f"The formula gives participants no slope for {listed(model.without_slopes)}. If people differ "
             "in an effect that varies within them, its p-value is too small."
+        )
+
+
+def _pooled_phases(formula: Formula, trials: pl.DataFrame, *, is_planned: bool) -> Iterator[Notice]:
+    """Early guesses can hide or reverse an effect at test, if its levels are not asked about equally."""
+    if "phase" not in trials.columns or {"phase", "stage"} & set(formula.variables):
+        return
+    phases = trials.drop_nulls(list(formula.variables))["phase"]
+    if (training := int((phases == "training").sum())) and training < len(phases):
+        narrow = 'formula_where = { phase = "test" } under [analysis]' if is_planned else "--where phase=test"
+        yield Notice(
+            f"The formula pools {count(training, 'response')} in training with {len(phases) - training:,} at "
+            f"test. For the tests alone, give {narrow}."
         )
 
 

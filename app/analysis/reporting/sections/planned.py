@@ -96,11 +96,16 @@ def _slow_enough(trials: pl.DataFrame, plan: PlannedAnalysis) -> pl.DataFrame:
 
 def _model(report: ReportData, plan: PlannedAnalysis, status: str) -> Iterator[Part]:
     formula, measure = parse_formula(plan.formula or ""), plan.measure or "accuracy"
-    yield f"The plan has the mixed model {formula}."
+    where = plan.formula_where
+    yield f"The plan has the mixed model {formula}{f', on “{where}”' if where else ''}."
     trials = report.responses if measure == "accuracy" else report.trials.get(measure)
     trials = report.with_other_tasks(measure, trials)
     if trials is not None:
-        trials = report.offering(formula.variables, _slow_enough(trials, plan))
+        named = [*formula.variables, *(where.columns if where else ())]
+        trials = report.offering(named, _slow_enough(trials, plan))
+        if where and (trials := matching(trials, where)).is_empty():
+            yield Notice(f"The planned model cannot be fitted. No response is in “{where}”.")
+            return
         try:
             yield from fitted_formula(formula, trials, "planned_model", {"plan": status})
         except InputError as error:

@@ -11,12 +11,13 @@ from ..scored_trials import as_number, conditions_of, in_order
 from ..statistics.scores import cell_means, pooled_means
 
 _MOST_RATINGS = 11
+_ANSWER = pl.col("correct").replace_strict({1: "right", 0: "not right"}, default="no right answer")
 
 
 def response_times(report: ReportData) -> Iterator[Part]:
     if report.responses is not None:
         yield from _times(_having(report.responses, "rt_ms"))
-        yield from _confidence(_having(report.responses, "confidence").drop_nulls("score"))
+        yield from _confidence(_having(report.responses, "confidence"))
 
 
 def _having(responses: pl.DataFrame, column: str) -> pl.DataFrame:
@@ -28,8 +29,7 @@ def _times(responses: pl.DataFrame) -> Iterator[Table]:
     if responses.is_empty():
         return
     by = ["condition", "phase", "answer"]
-    answer = pl.col("correct").replace_strict({1: "right", 0: "not right"}, default="no right answer")
-    each = responses.with_columns(answer=answer).group_by(*by, "participant", maintain_order=True)
+    each = responses.with_columns(answer=_ANSWER).group_by(*by, "participant", maintain_order=True)
     medians = each.agg(score=pl.col("rt_ms").median(), chance=pl.lit(0.0))
     cells = (
         cell_means(medians, by).drop("chance").sort(pl.col("phase") == "test", pl.col("answer") != "right")
@@ -41,13 +41,12 @@ def _times(responses: pl.DataFrame) -> Iterator[Table]:
 def _confidence(responses: pl.DataFrame) -> Iterator[Part]:
     if responses.is_empty():
         return
-    rated = responses.with_columns(
-        score="confidence", answer=pl.col("correct").replace_strict({1: "right", 0: "not right"})
-    )
+    rated = responses.with_columns(score="confidence", answer=_ANSWER)
     cells = cell_means(rated, ["condition", "answer"]).drop("chance").sort(pl.col("answer") != "right")
     caption = "Mean confidence, with standard errors over participants."
     yield Table("confidence", caption, in_order(cells, conditions=conditions_of(responses)).to_dicts())
-    if responses["confidence"].n_unique() > _MOST_RATINGS:
+    responses = responses.drop_nulls("score")
+    if responses.is_empty() or responses["confidence"].n_unique() > _MOST_RATINGS:
         return
     cells = in_order(pooled_means(responses, ["condition", "confidence"]), "confidence")
     names, ratings = conditions_of(cells), responses["confidence"].unique().sort()
