@@ -157,8 +157,8 @@ class WordLearning(BlockKeys, Block):
 
     def exclusion_rules(self) -> list[str]:
         return [
-            f"blocks with more than {self.most_repeated_trials} repeated training trials or a pause of over "
-            f"{self.longest_pause_minutes:g} minutes",
+            f"blocks with more than {self.most_repeated_trials} trials replayed after an interruption, or a "
+            f"pause of over {self.longest_pause_minutes:g} minutes",
             *(
                 f"blocks with more than {count(stage.most_errors, 'error')} in the stage {stage.title}"
                 for stage in self.all_stages()
