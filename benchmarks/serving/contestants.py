@@ -18,7 +18,7 @@ from daxlab.simulation.over_http import set_paths
 from daxlab.store.database import Database
 from daxlab.store.runs import plans_of
 from daxlab.store.studies import add_study
-from daxlab.store.tables import Base, Run
+from daxlab.store.tables import Base, RenderedRun, Run
 from daxlab.tasks.base import SimulatedParticipant
 
 from .client import FORM, USER_AGENT, Connection
@@ -110,6 +110,11 @@ class Daxlab:
         fill(self.database, participants - self.participants(), STUDY)
         with self.database.transaction() as connection:
             connection.execute(update(Run).filter_by(mode="simulated").values(mode="live"))
+
+    def outdate_kept_rows(self) -> None:
+        """As a new format does. The next export works every row out from the logs, and keeps it."""
+        with self.database.transaction() as connection:
+            connection.execute(update(RenderedRun).values(key="outdated"))
 
     def export(self) -> Cost:
         shutil.rmtree(self.site.folder / "export", ignore_errors=True)

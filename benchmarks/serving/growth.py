@@ -68,13 +68,25 @@ async def enrolment_and_saves(empty: Daxlab, full: Daxlab, psiturk: PsiTurk | No
 
 
 def export(daxlab: Daxlab, psiturk: PsiTurk) -> tuple[list[Line], float]:
-    """Also returns daxlab's peak memory."""
+    """Also returns daxlab's usual peak memory."""
     work = f"Export of {daxlab.participants():,} participants"
     ours, theirs = daxlab.export(), psiturk.export()
+    daxlab.outdate_kept_rows()
+    from_logs = daxlab.export()
     peer = f"psiTurk {theirs.seconds:.1f} s, {theirs.megabytes:,.0f} MB"
+    megabytes = max(ours.megabytes, from_logs.megabytes)
     return [
-        Line(work, f"{ours.seconds:.1f} s", peer, theirs.seconds / ours.seconds, at_least=5),
-        Line("Its peak memory, MB", f"{ours.megabytes:.0f}", "", ours.megabytes, at_most=200),
+        *(
+            Line(
+                f"{work}, {how}",
+                f"{cost.seconds:.1f} s",
+                peer,
+                theirs.seconds / cost.seconds,
+                at_least=target,
+            )
+            for how, cost, target in (("from kept rows", ours, 10), ("with no rows kept", from_logs, 3))
+        ),
+        Line("The higher peak memory of the two, MB", f"{megabytes:.0f}", "", megabytes, at_most=200),
     ], ours.megabytes
 
 
