@@ -35,6 +35,12 @@ class Question(NamedTuple):
     def format(self) -> ResponseFormat[Any]:
         return FORMATS[self.respond]
 
+    def is_correct(self, offer: Offer) -> bool | None:
+        """None without a response, or without a right answer."""
+        if self.response is None or not offer.target:
+            return None
+        return self.format.is_correct(self.response, offer)
+
 
 class Trial(NamedTuple):
     """The words heard, in spoken order, the objects shown, and the questions asked, in order."""
@@ -83,10 +89,7 @@ class Episode:
 
     def is_correct(self, trial: Trial, question: Question) -> bool | None:
         """None without a response, or without a right answer."""
-        offer = self.offer(trial, question)
-        if question.response is None or not offer.target:
-            return None
-        return question.format.is_correct(question.response, offer)
+        return question.is_correct(self.offer(trial, question))
 
     def chance(self, trial: Trial, question: Question) -> float | None:
         """The probability that a guess is correct. None without a right answer."""

@@ -68,6 +68,10 @@ class ResponseFormat(ABC, Generic[R]):
     """The texts that the player shows for it, by the keys under which a study may reword them."""
     usual_seconds: ClassVar[float]
     """How long people take, for a study's estimated length."""
+    in_methods: ClassVar[tuple[str, str]]
+    """For a report's Methods: what participants did, and the word that leads on to the options, if any."""
+    judges_each_option: ClassVar[bool] = False
+    """Whether each option gets a verdict of its own. Then one option is enough, and none need be right."""
     shows_options: ClassVar[bool] = True
     """Whether a response is made among the options, so that a right answer must be one of them."""
     dont_know_cell: ClassVar[str | None] = None
@@ -108,6 +112,13 @@ class ResponseFormat(ABC, Generic[R]):
         """The probability that a guess is correct."""
 
     # For learners.
+
+    def is_right_as_a_pick(self, offer: Offer) -> bool:
+        """Whether the right options' summed choice probability may stand for that of a correct response.
+
+        Only such responses count under the accuracy likelihood.
+        """
+        return False
 
     @abstractmethod
     def scored(self, response: R, options: Sequence[int]) -> Scored | None:

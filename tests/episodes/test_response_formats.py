@@ -8,7 +8,8 @@ from random import Random
 import pytest
 
 import daxlab
-from daxlab.episodes import FORMATS, Names, Offer
+from daxlab.analysis.fitting import Sample
+from daxlab.episodes import FORMATS, Episode, Names, Offer, Question, Trial
 from tests.support.manual import manuals_file
 
 PLAYER_FORMATS = Path(__file__).parents[2] / "static/player/formats"
@@ -74,3 +75,16 @@ def test_the_manuals_format_is_read_judged_and_given_its_likelihood(with_manuals
     # The learner chooses a, b and c with the probabilities 0.8, 0.1 and 0.1.
     score = daxlab.score(table, "co-occurrence", {"lapse": 0.3})
     assert score.log_likelihood == pytest.approx(log(0.2 / 2) + log(0.9 / 2))
+
+
+def test_a_format_is_not_taken_for_a_pick_because_its_chance_level_is_a_picks(with_manuals_format):
+    questions = tuple(Question(1, name, answer=(1, 2), response=(3,)) for name in ("reject", "choose"))
+    sample = Sample.of([[Episode((Trial((1,), (1, 2, 3, 4), "test", questions),))]])
+    assert sample.right_or_wrong.rows["question"].to_list() == [1]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_each_format_has_its_words_for_the_methods(name):
+    verb, preposition = FORMATS[name].in_methods
+    assert verb
+    assert bool(preposition) == FORMATS[name].shows_options

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import isclose
 from typing import Any, TypeVar
 
 import numpy as np
@@ -108,7 +107,7 @@ class Sample:
         for episode, trial, question in self.scorable.questions():
             offer = episode.offer(trial, question)
             chance = len(offer.right_options) / len(offer.options)
-            counts = chance and isclose(chance, question.format.chance(offer))
+            counts = chance and question.format.is_right_as_a_pick(offer)
             outcomes.append(
                 (int(question.format.is_correct(question.response, offer)) if counts else None, chance)
             )

@@ -26,6 +26,7 @@ class Bet(ResponseFormat[Bets]):
 
     name = "bet"
     usual_seconds = 15
+    in_methods = ("split a bet", "among")
     strings = {  # noqa: RUF012
         "bet_objects": "Bet 100 points on which object goes with the word",
         "bet_words": "Bet 100 points on which word goes with the object",
@@ -60,6 +61,9 @@ class Bet(ResponseFormat[Bets]):
 
     def chance(self, offer: Offer) -> float:
         return len(offer.right_options) / len(offer.options)
+
+    def is_right_as_a_pick(self, offer: Offer) -> bool:
+        return True
 
     def scored(self, response: Bets, options: Sequence[int]) -> Scored:
         return Scored(tuple(options), detail=response)

@@ -17,6 +17,7 @@ class Choose(ResponseFormat[Choice]):
 
     name = "choose"
     usual_seconds = 3.5
+    in_methods = ("chose", "among")
     dont_know_cell = UNKNOWN
     strings = {  # noqa: RUF012
         "test_prompt": "Which object goes with the word?",
@@ -48,6 +49,9 @@ class Choose(ResponseFormat[Choice]):
 
     def chance(self, offer: Offer) -> float:
         return len(offer.right_options) / len(offer.options)
+
+    def is_right_as_a_pick(self, offer: Offer) -> bool:
+        return True
 
     def scored(self, response: Choice, options: Sequence[int]) -> Scored | None:
         return Scored(response) if response else None

@@ -29,6 +29,7 @@ class Rank(ResponseFormat[Ranking]):
 
     name = "rank"
     usual_seconds = 8
+    in_methods = ("made a ranking", "of")
     strings = {  # noqa: RUF012
         "rank_objects": "Rank the objects by how well they go with the word",
         "rank_words": "Rank the words by how well they go with the object",
@@ -58,6 +59,9 @@ class Rank(ResponseFormat[Ranking]):
     def chance(self, offer: Offer) -> float:
         right = len(offer.right_options)
         return 1 / comb(len(offer.options), right) if right else 0
+
+    def is_right_as_a_pick(self, offer: Offer) -> bool:
+        return len(offer.right_options) in (1, len(offer.options))
 
     def scored(self, response: Ranking, options: Sequence[int]) -> Scored:
         return Scored(response)

@@ -26,6 +26,8 @@ class Select(ResponseFormat[Selection]):
 
     name = "select"
     usual_seconds = 10
+    in_methods = ("selected all that applied", "among")
+    judges_each_option = True
     dont_know_cell = NONE
     strings = {  # noqa: RUF012
         "select_objects": "Select every object that goes with the word",

@@ -19,6 +19,7 @@ class Type(ResponseFormat[str]):
 
     name = "type"
     usual_seconds = 8
+    in_methods = ("typed an answer", "")
     shows_options = False
     strings = {  # noqa: RUF012
         "type_meaning": "What do you think the word means?",

@@ -8,7 +8,7 @@ from ..base import Answer
 from ..base.participant import SimulatedParticipant
 from .drawn import PICK, Criterion, DrawnBlock
 from .events import Noticed, Rated, Responded, Skipped, Waited, Watched
-from .playthrough import Playthrough, episode_of, is_correct, offer_of
+from .playthrough import Playthrough, episode_of, offer_of
 
 _USUAL_RT_MS = 900
 
@@ -118,5 +118,5 @@ class Actor:
             self.sent[step] = question.format.as_player_sends(question.response, trial.options(question))
             if plan.adapts:
                 self.playthrough.note_response(index, number, self.sent[step])
-                if is_correct(offer_of(plan, trial, question), question):
+                if question.is_correct(offer_of(plan, trial, question)):
                     self.correct.add(step)

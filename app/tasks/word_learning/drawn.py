@@ -108,6 +108,10 @@ class Presentation(BaseModel):
         return self.respond not in FORMATS or FORMATS[self.respond].shows_options
 
     @property
+    def judges_each_option(self) -> bool:
+        return self.respond in FORMATS and FORMATS[self.respond].judges_each_option
+
+    @property
     def spoken_prompt_ms(self) -> int:
         return ceil(1000 * (self.spoken_prompt.seconds or 0)) if self.spoken_prompt else 0
 
@@ -320,7 +324,7 @@ class DrawnBlock(Plan):
         if not set(target).isdisjoint(options) or trial in self.branching_trials:
             return target
         # A design may say a word without its object. Then no choice is right, although selecting none is.
-        must_be_offered = presentation.shows_options and presentation.respond != "select"
+        must_be_offered = presentation.shows_options and not presentation.judges_each_option
         return () if must_be_offered else target
 
     def words_played(self, step: LogStep) -> range:

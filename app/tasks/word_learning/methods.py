@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...episodes import FORMATS
 from ...orders import order_statistics, rival_objects, tested_words, unpaired_words, untested_words
 from ...wording import count, listed, some_of
 from ..base import Levels
@@ -23,14 +24,6 @@ _FOILS = {
     "companions": "from those seen most often with the word",
     "strangers": "from those never seen with the word",
     "same-frequency": "from those shown as often as the word's own",
-}
-# What participants did, and the word that leads on to the options.
-_RESPONSES = {
-    "choose": ("chose", "among"),
-    "select": ("selected all that applied", "among"),
-    "rank": ("made a ranking", "of"),
-    "bet": ("split a bet", "among"),
-    "type": ("typed an answer", ""),
 }
 _FEEDBACK = {
     "none": "without feedback",
@@ -445,7 +438,7 @@ def _unscored(run: StageAsRun) -> str:
 def _response(respond: str, over: str, feedback: str, options: str) -> str:
     if (respond, over) == ("type", "words"):
         return f"typed the object's word from memory, {_FEEDBACK[feedback]}"
-    verb, preposition = _RESPONSES.get(respond, (f"responded in the format {respond}", "among"))
+    verb, preposition = FORMATS[respond].in_methods
     return f"{verb}, {_FEEDBACK[feedback]}" + (f", {preposition} {options}" if preposition else "")
 
 

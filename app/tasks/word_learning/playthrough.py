@@ -196,10 +196,3 @@ def offer_of(plan: DrawnBlock, trial: Trial, question: Question) -> Offer:
         written = {role: stimulus.written for role, stimulus in plan.words.items() if role in offer.target}
         return offer._replace(names=Names(written))
     return offer
-
-
-def is_correct(offer: Offer, question: Question) -> bool | None:
-    """None without a response, or without a right answer."""
-    if question.response is None or not offer.target:
-        return None
-    return question.format.is_correct(question.response, offer)

@@ -112,8 +112,9 @@ class RowChecker:
                 yield "A question over words cannot follow a choice. Use plain names."
             if len({entry.name or index for index, entry in enumerate(options)}) < len(options):
                 yield "A word is offered twice. Remove one."
-        least = 1 if manner.respond == "select" or not FORMATS[manner.respond].shows_options else 2
-        if len(options) < least and (over_words or FORMATS[manner.respond].shows_options):
+        response_format = FORMATS[manner.respond]
+        least = 1 if response_format.judges_each_option or not response_format.shows_options else 2
+        if len(options) < least and (over_words or response_format.shows_options):
             fix = f"List more {manner.over}, or set `respond` to none for this row."
             yield f"To {manner.respond}, the participant needs at least {least} {manner.over}. {fix}"
 
@@ -130,7 +131,7 @@ class RowChecker:
             if entry._replace(variant="") not in offered:
                 fix = f"Add it to the {manner.over} ({' '.join(map(str, options))}), or correct it."
                 yield f"The answer {entry} is not offered. {fix}"
-        if row.answer is None and row.words and manner.respond != "select":
+        if row.answer is None and row.words and not FORMATS[manner.respond].judges_each_option:
             for cue in cues:
                 yield from self._meaning_problems(row, manner, cue, offered)
 

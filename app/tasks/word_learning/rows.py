@@ -12,7 +12,7 @@ from ...wording import count
 from ..base import Check, Event, Hidden, Log, Replays, Table, Text, first_answers, replays, was_hidden
 from .drawn import DrawnBlock, LogStep
 from .events import was_skipped
-from .playthrough import Played, is_correct, offer_of, played_trials
+from .playthrough import Played, offer_of, played_trials
 
 BlockNumber = Annotated[int, "The word-learning block's position for this participant, from 1."]
 ConditionName = Annotated[str, "The block's condition."]
@@ -168,7 +168,7 @@ class BlockRecord:
             if stage.most_errors is not None:
                 asked = [(each.trial, question) for each in played for question in each.trial.questions]
                 offers = [(offer_of(plan, trial, question), question) for trial, question in asked]
-                errors = sum(not is_correct(offer, question) for offer, question in offers if offer.target)
+                errors = sum(not question.is_correct(offer) for offer, question in offers if offer.target)
                 if errors > stage.most_errors:
                     return f"{count(errors, 'error')} in the stage {stage.name}"
         return ""
@@ -252,7 +252,7 @@ class BlockRecord:
                 trial=places[index],
                 word=question.cue,
                 response=response,
-                correct=int(bool(is_correct(offer_of(plan, trial, question), question))),
+                correct=int(bool(question.is_correct(offer_of(plan, trial, question)))),
                 rt_ms=event.data["rt_ms"],
                 choices=_spaced(trial.objects),
                 confidence=self.confidence(step),

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...episodes import Trial
+from ...episodes import FORMATS, Trial
 from ...orders import order_statistics, subset_names
 from ...planned import factor_column
 from ...wording import column_name
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from .plan import LearningPlan
 
 RIGHT, WRONG, DONT_KNOW = "right", "wrong", "don't know"
-_NO_CHOICE = (("choose", "unknown"), ("select", "none"))
 
 
 def scored_trials(plan: DrawnBlock, rows: Iterable[TrialRow]) -> list[ScoredTrial]:
@@ -42,7 +41,7 @@ def _guess(row: TrialRow) -> str | None:
         return None
     if row.correct:
         return RIGHT
-    return DONT_KNOW if (row.respond, row.response) in _NO_CHOICE else WRONG
+    return DONT_KNOW if row.response == FORMATS[row.respond].dont_know_cell else WRONG
 
 
 def _pair_columns(plan: DrawnBlock) -> dict[tuple[int, str], dict[str, int]]:

@@ -9,7 +9,7 @@ from ...episodes.history import History
 from ..base import Hidden, Scoring, Table, Text, was_hidden
 from .drawn import DrawnBlock, Presentation
 from .events import response_in
-from .playthrough import Played, is_correct, offer_of
+from .playthrough import Played, offer_of
 from .rows import BlockNumber, BlockRecord, ConditionName, RoundNumber
 
 PRACTICE = "practice"
@@ -215,7 +215,7 @@ class TrialRows:
 
     def _question_cells(self, trial: Trial, question: Question, *, is_practice: bool) -> Cells:
         names, form, offer = self.plan.names, question.format, offer_of(self.plan, trial, question)
-        correct = is_correct(offer, question)
+        correct = question.is_correct(offer)
         cells = {
             "response": "" if question.response is None else form.write(question.response, offer),
             "target": names.write(offer.target),
