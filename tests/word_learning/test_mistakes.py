@@ -155,3 +155,10 @@ def test_a_server_reads_a_table_without_polars(tmp_path):
 def test_a_likely_slip_in_a_valid_table_gets_a_note(table, note):
     [found] = load(stage(), trials=table).notes()
     assert note in found
+
+
+@pytest.mark.parametrize(("modality", "is_noted"), [("spoken", True), ("both", False)])
+def test_typing_words_that_were_never_written_gets_a_note(modality, is_noted):
+    recall = 'over = "words"\nrespond = "type"'
+    loaded = load(stage(f'modality = "{modality}"'), TEST, recall, trials="words,objects\na,a\nb,b")
+    assert any("exact spelling" in note for note in loaded.notes()) == is_noted

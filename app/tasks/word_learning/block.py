@@ -106,6 +106,8 @@ class WordLearning(BlockKeys, Block):
         yield from dict.fromkeys(checks.tag_notes(self.all_stages()))
         yield from dict.fromkeys(checks.meaning_notes(self.all_stages(), self.meanings))
         yield from dict.fromkeys(checks.unasked_notes(self.all_stages()))
+        spelling = (checks.spelling_notes(self.stages(name), self.items) for name in self.conditions)
+        yield from dict.fromkeys(note for notes in spelling for note in notes)
 
     # What the block holds.
 

@@ -14,10 +14,11 @@ from .cells import NONE
 from .dealing import VARIANTS, Supply, check_variants, named_in_training, role_names, showings
 from .drawing import TrialDrawer
 from .drawn import DrawnTrial, Side
+from .script import Manner
 from .settings import HeldOut, Items, Stage
 from .stages import ways_to_respond
 from .trial_rows import TRIALS
-from .trial_table import COLUMNS, TrialTable
+from .trial_table import COLUMNS, TableRow, TrialTable
 
 # Every table of an export has these, beside its own columns.
 _ABOUT_THE_RUN = (
@@ -242,3 +243,21 @@ def unasked_notes(stages: Sequence[Stage]) -> Iterator[str]:
                         f"The stage {stage.title} asks nothing, so the column '{column}' does nothing there."
                     )
                     yield f"{idle} For a response, set `respond`."
+
+
+def spelling_notes(stages: Sequence[Stage], items: Sequence[Items]) -> Iterator[str]:
+    """A typed word is scored by its exact spelling, which nobody can know from a pseudoword's sound."""
+    if any(rule.familiar or (rule.text and not rule.words) for rule in items):
+        return
+    for stage in stages:
+        manners = {Manner.of(stage, row) for row in (stage.trials.rows if stage.trials else [TableRow()])}
+        feedback = {each.feedback for each in manners if (each.respond, each.over) == ("type", "words")}
+        if "answer" in feedback:
+            return
+        if feedback:
+            yield (
+                f"The stage {stage.title} scores typed words by their exact spelling, which nothing before "
+                'it shows. Set modality = "both" in training, or score the exported responses yourself.'
+            )
+        if stage.modality != "spoken":
+            return
