@@ -132,9 +132,9 @@ def estimate_power(study: Study, options: PowerOptions, progress: Progress) -> P
         needed=with_size(needed) if needed else None,
         needed_range=_needed_range(sizes, shares, options, _relative_error_of_size(population)),
         notes=[
-            *_notes_on_ceiling({size: untestable[sizes.index(size)] for size in shown}),
             *_notes_on_costs(study, options),
             *_notes_on_effect(study, population, options),
+            *_notes_on_ceiling({size: untestable[sizes.index(size)] for size in shown}),
         ],
     )
 

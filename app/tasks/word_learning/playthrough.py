@@ -51,14 +51,16 @@ class Playthrough:
     def _with_branches_followed(self, drawn: DrawnTrial, reported: dict[int, int]) -> Shown:
         words, objects = len(drawn.words), len(drawn.words) + len(drawn.objects)
         roles, variants = zip(*self._followed(drawn, reported), strict=True)
-        answer = drawn.answer
+        answer = None
+        if drawn.answer is not None:
+            answer = tuple(self._answer(slot, drawn, roles[words:objects]) for slot in drawn.answer)
         return Shown(
             words=roles[:words],
             objects=roles[words:objects],
             above=roles[objects:],
             talkers=variants[:words],
             exemplars=variants[words:objects],
-            answer=answer and tuple(self._answer(slot, drawn, roles[words:objects]) for slot in answer),
+            answer=answer,
         )
 
     def _followed(self, drawn: DrawnTrial, reported: dict[int, int]) -> Iterator[tuple[int, str]]:

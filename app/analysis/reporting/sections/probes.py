@@ -15,7 +15,7 @@ from ..statistics.scores import cell_means
 
 _MOST_TAGS = 3
 _MOST_ROWS_ON_PAGE = 64
-_NEW = re.compile(r"^new-\d+$")
+_NEW = re.compile(r"^new(-word)?-\d+$")
 
 
 def probes(report: ReportData) -> Iterator[Part]:
