@@ -21,6 +21,7 @@ from sqlalchemy.orm import Session
 
 from ..errors import InputError
 from .pools import WAIT_FOR_LOCK_SECONDS, Pools
+from .prepared import run_in_sqlite
 from .schema import is_current, migrate
 from .suspension import postponing_suspension
 from .tables import Base, Secret
@@ -105,7 +106,7 @@ class Database:
         with self._connection_to_write() as connection, connection.begin():
             if self.is_sqlite:
                 # A transaction that starts as a reader cannot wait for the write lock later.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                run_in_sqlite(connection, "BEGIN IMMEDIATE")
             yield connection
 
     @contextmanager
@@ -170,7 +171,8 @@ class Database:
         """A snapshot, which neither sees nor holds up later writes."""
         with self._pools.connect() as connection:
             if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN")
+                connection.begin()
+                run_in_sqlite(connection, "BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
                 # A reader blocks nobody, and an export may wait long for whoever downloads it.

@@ -55,7 +55,9 @@ def _engine(url: URL, **options: Any) -> Engine:
 
 
 def _sqlite(url: URL) -> Engine:
-    engine = _engine(url, connect_args={"timeout": WAIT_FOR_LOCK_SECONDS}, pool_size=16, max_overflow=-1)
+    # The connection that wrote last still has its pages in memory, so it is the first to be used again.
+    pool = {"pool_size": 16, "max_overflow": -1, "pool_use_lifo": True}
+    engine = _engine(url, connect_args={"timeout": WAIT_FOR_LOCK_SECONDS}, **pool)
     if "immutable" not in url.query:
         event.listen(engine, "connect", _make_durable)
     return engine

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -13,6 +14,7 @@ from ..tasks.base import Plan
 from .database import Database, session_on
 from .endings import conclude, steps_done
 from .later_sessions import attendance_at, steps_elsewhere
+from .prepared import Prepared
 from .runs import UnknownRunError, at_address, find_run, plans_of
 from .tables import LaterSession, PageLoad, Resumption, Run, RunStatus, StoredEvent, now
 
@@ -98,7 +100,7 @@ _LAST_OF_LOAD = select(func.max(StoredEvent.sequence)).where(
 _MOST_LOGGED = select(func.coalesce(func.sum(_LAST_OF_LOAD.scalar_subquery()), 0) + func.count()).where(
     PageLoad.run_id == Run.id
 )
-_RUN_STATE = (
+_RUN_STATE = Prepared(
     select(Run.id, Run.status, Run.loads, _MOST_LOGGED.scalar_subquery())
     .where(at_address(bindparam("token")))
     .with_for_update(of=Run)
@@ -111,6 +113,11 @@ _LATER_STATUS = (
 )
 
 
+@lru_cache(maxsize=1)
+def _insert_event(database: Database) -> Prepared:
+    return Prepared(database.insert_if_new(StoredEvent))
+
+
 def record(database: Database, token: str, events: Sequence[SentEvent]) -> Receipt:
     """Store all of the events or, if one is refused, none. One that is already stored stays as it is."""
     plans, elsewhere = plans_of(database, token), steps_elsewhere(database, token)
@@ -118,16 +125,16 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
     limit = 1000 + sum(plan.most_events for plan in plans)
 
     def write(connection: Connection) -> Receipt:
-        if not (state := connection.execute(_RUN_STATE, {"token": token}).first()):
+        if not (state := _RUN_STATE.run(connection, {"token": token})):
             raise UnknownRunError
-        run_id, status, loads, most_logged = state
+        run_id, status, loads, most_logged = state[0]
         if any(elsewhere):
             status = connection.scalar(_LATER_STATUS, {"token": token}) or status
         if (latest := max(event.load for event in events)) > loads:
             raise InputError(f"load: this run has had no page load {latest}")
         if most_logged >= limit and _count_events(connection, run_id) >= limit:
             raise InputError(f"This run has reached its limit of {limit} events.")
-        connection.execute(database.insert_if_new(StoredEvent), [{**row, "run_id": run_id} for row in rows])
+        _insert_event(database).run(connection, *[{**row, "run_id": run_id} for row in rows])
         passed, failure = _judge_checks(connection, run_id, plans, events)
         if failure or status != "started":
             # A late event, from a displaced tab's outbox, can change what an ended run comes to.

@@ -18,6 +18,7 @@ from .console import add_console
 from .context import attach
 from .logs import keep_logs_private
 from .proxy import serve_behind_proxy
+from .saves import saving_directly
 
 MOST_REQUEST_BYTES = 2_000_000
 
@@ -36,5 +37,6 @@ def create_app(database: Database) -> Flask:
         app.register_blueprint(module.blueprint)
     add_console(app)
     keep_logs_private(app)
+    app.wsgi_app = saving_directly(app.wsgi_app, database)  # type: ignore[method-assign, assignment]
     serve_behind_proxy(app)
     return app

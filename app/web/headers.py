@@ -16,14 +16,20 @@ _PARTICIPANTS = (
 _EVERYONE_ELSE = (
     f"{_OWN_FILES}; img-src 'self' data:; media-src 'self'; form-action 'self'; frame-ancestors 'none'"
 )
+USUAL_HEADERS = {
+    "Content-Security-Policy": _EVERYONE_ELSE,
+    "Cache-Control": "no-store",
+    # A run's address is its secret, and must not reach the recruiter as a referrer.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
 
 
 @blueprint.after_app_request
 def protect(response: Response) -> Response:
-    policy = _PARTICIPANTS if request.blueprint in ("entry", "run") else _EVERYONE_ELSE
-    response.headers.setdefault("Content-Security-Policy", policy)
-    response.headers.setdefault("Cache-Control", "no-store")
-    # A run's address is its secret, and must not reach the recruiter as a referrer.
-    response.headers["Referrer-Policy"] = "same-origin"
-    response.headers["X-Content-Type-Options"] = "nosniff"
+    if request.blueprint in ("entry", "run"):
+        response.headers.setdefault("Content-Security-Policy", _PARTICIPANTS)
+    for name, value in USUAL_HEADERS.items():
+        if name not in response.headers:
+            response.headers[name] = value
     return response

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint, Response, request
 
 from ..store import endings, recording
 from ..store.later_sessions import steps_elsewhere
@@ -11,6 +11,7 @@ from ..store.rehearsal import answer_ahead
 from ..store.resuming import progress_of
 from ..store.runs import plans_of
 from ..studies import write_plans
+from . import saves
 from .context import database
 
 blueprint = Blueprint("player", __name__, url_prefix="/r/<token>")
@@ -47,9 +48,10 @@ def open_page(token: str) -> dict[str, Any]:
 
 
 @blueprint.post("/events")
-def save(token: str) -> dict[str, Any]:
-    batch = recording.Batch.model_validate_json(request.get_data())
-    return recording.record(database(), token, batch.events)._asdict()
+def save(token: str) -> Response:
+    if failure := request.environ.get(saves.FAILURE):
+        raise failure
+    return Response(saves.save(database(), token, request.get_data()), mimetype="application/json")
 
 
 @blueprint.post("/finish")
