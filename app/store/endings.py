@@ -3,7 +3,7 @@
 import secrets
 from collections import defaultdict
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
@@ -12,6 +12,7 @@ from .codes import readable_code
 from .database import Database
 from .later_sessions import Attendance, attendance_at, steps_elsewhere
 from .places import still_needed
+from .prepared import Prepared
 from .records import RunRecord, read_record
 from .rendered import keep_rendered
 from .returns import take_submission
@@ -24,10 +25,16 @@ class UnfinishedError(InputError):
     pass
 
 
+_DONE = Prepared(
+    select(StoredEvent.block, StoredEvent.step).where(
+        StoredEvent.run_id == bindparam("run"), StoredEvent.done
+    )
+)
+
+
 def steps_done(session: Session, run: Run) -> dict[int, set[int]]:
     done = defaultdict(set)
-    logged = select(StoredEvent.block, StoredEvent.step).filter_by(run_id=run.id, done=True)
-    for block, step in session.execute(logged):
+    for block, step in _DONE.run(session.connection(), {"run": run.id}):
         done[block].add(step)
     return done
 
@@ -43,7 +50,7 @@ def finish(database: Database, token: str) -> None:
         for block, plan in enumerate(plans):
             if missing := set(range(plan.step_count)) - done[block] - elsewhere[block]:
                 raise UnfinishedError(f"Step {min(missing)} of block {block} has not been saved yet.")
-        record = read_record(database, session, run)
+        record = read_record(database, session, run, plans)
     # The slow part, which other participants' saves should not wait for.
     _ = record.trials
     with database.writing() as session:
@@ -57,6 +64,7 @@ def finish(database: Database, token: str) -> None:
         conclude(database, session, run, attendance, "finished", current)
         if attendance is run:
             _close_if_full(database, session, run)
+    plans_of.forget(database, token)
 
 
 def _is_current(session: Session, record: RunRecord, run: Run) -> bool:

@@ -5,7 +5,6 @@ own steps. A simulated run does them all at once.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -15,6 +14,7 @@ from ..errors import InputError
 from ..studies import Summary
 from ..studies.sessions import HOUR_MS
 from .database import Database
+from .recent import ForRecentRuns
 from .returns import resumption_for, take_submission
 from .runs import find_run, plans_of
 from .studies import study_of
@@ -97,7 +97,7 @@ def join_session(database: Database, token: str, number: int, visit: str, ids: d
         return resumption.token
 
 
-@lru_cache(maxsize=1500)
+@ForRecentRuns
 def steps_elsewhere(database: Database, token: str) -> Sequence[frozenset[int]]:
     """For each plan, the steps that belong to another session than the one at this address."""
     plans = plans_of(database, token)

@@ -16,15 +16,14 @@ class Prepared:
 
     def __init__(self, statement: Select[*tuple[Any, ...]] | Insert) -> None:
         self._statement = statement
-        self._is_query = isinstance(statement, Select)
         self._compiled: tuple[str, dict[str, Any]] | None = None
 
     def run(self, connection: Connection, *parameters: Mapping[str, Any]) -> Sequence[Sequence[Any]]:
-        """A query's rows. An insert takes parameters for each row, and returns none."""
+        """The rows that it returns. An insert takes parameters for each row."""
         driver = connection.connection.dbapi_connection
         if not isinstance(driver, sqlite3.Connection):
             result = connection.execute(self._statement, parameters)
-            return result.all() if self._is_query else []
+            return result.all() if result.returns_rows else []
         if not self._compiled:
             compiled = self._statement.compile(dialect=_DIALECT)
             self._compiled = str(compiled), dict(compiled.params or {})

@@ -105,11 +105,14 @@ def run_batches(session: Session, *conditions: ColumnElement[bool]) -> Iterator[
     return (ids[start : start + RUNS_AT_ONCE] for start in range(0, len(ids), RUNS_AT_ONCE))
 
 
-def read_record(database: Database, session: Session, run: Run) -> RunRecord:
-    return next(_read_some(database, session, [run.id]))
+def read_record(database: Database, session: Session, run: Run, plans: Sequence[Plan] = ()) -> RunRecord:
+    """`plans` are the run's, if the caller has read them already."""
+    return next(_read_some(database, session, [run.id], plans))
 
 
-def _read_some(database: Database, session: Session, ids: Sequence[int]) -> Iterator[RunRecord]:
+def _read_some(
+    database: Database, session: Session, ids: Sequence[int], known: Sequence[Plan] = ()
+) -> Iterator[RunRecord]:
     runs = session.scalars(select(Run).where(Run.id.in_(ids)).order_by(Run.id)).all()
     connection = session.connection()
     stored = select(StoredPlans.run_id, StoredPlans.plans).where(StoredPlans.run_id.in_(ids))
@@ -138,4 +141,6 @@ def _read_some(database: Database, session: Session, ids: Sequence[int]) -> Iter
         lag_ms = min((logged.lag for logged in ordered), default=0)
         study, devices = study_of(database, run.version_id), [load.device for load in loads[run.id].values()]
         delays = delays_in_hours(run) if study.sessions else {}
-        yield RunRecord(run, study, read_plans(plans.get(run.id, "[]")), events, devices, lag_ms, delays)
+        yield RunRecord(
+            run, study, known or read_plans(plans.get(run.id, "[]")), events, devices, lag_ms, delays
+        )

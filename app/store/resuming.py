@@ -17,7 +17,7 @@ def progress_of(database: Database, run: Run, plans: Sequence[Plan]) -> list[dic
     if run.loads == 1 or not any(plan.needs_progress for plan in plans):
         return [{} for _ in plans]
     with database.reading() as session:
-        record = read_record(database, session, run)
+        record = read_record(database, session, run, plans)
     present = now() - record.clock_lag_ms
     blocks = [plan.progress(record.log(block)) for block, plan in enumerate(plans)]
     for progress in blocks:

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import threading
 from functools import lru_cache
 
 from sqlalchemy import BindParameter, ColumnElement, bindparam, func, select
@@ -11,6 +12,8 @@ from ..errors import InputError
 from ..studies import draw_plans, read_plans, write_plans
 from ..tasks.base import Plan
 from .database import Database
+from .prepared import Prepared
+from .recent import ForRecentRuns
 from .studies import study_of
 from .tables import Resumption, Run, StoredPlans
 
@@ -40,15 +43,35 @@ def find_run(session: Session, token: str, *, lock: bool = False) -> Run:
     raise UnknownRunError
 
 
-@lru_cache(maxsize=1500)
+@ForRecentRuns
 def plans_of(database: Database, token: str) -> list[Plan]:
     """The stored plan, which is drawn and stored first if need be. Plans never change."""
     with database.reading() as session:
         run = find_run(session, token)
         if stored := session.get(StoredPlans, run.id):
             return read_plans(stored.plans)
-    plans = draw_plans(study_of(database, run.version_id), json.loads(run.cell), run.seed)
-    row = {"run_id": run.id, "plans": write_plans(plans)}
-    insert = database.insert_if_new(StoredPlans).returning(StoredPlans.run_id)
-    inserted = database.commit_with_others(lambda connection: connection.scalar(insert, row))
-    return plans if inserted else plans_of(database, token)
+    return _draw_and_store(database, run) or plans_of(database, token)
+
+
+def prepare_plans(database: Database, run: Run) -> None:
+    """`plans_of` for a run that has just enrolled, and so is unlikely to have any yet."""
+    if plans := _draw_and_store(database, run):
+        plans_of.keep(database, run.token, plans)
+
+
+# Drawing is all Python, so two at once would be no quicker, and would only slow the saves beside them.
+_drawing = threading.Lock()
+
+
+def _draw_and_store(database: Database, run: Run) -> list[Plan] | None:
+    """None if another request has stored them first."""
+    study = study_of(database, run.version_id)
+    with _drawing:
+        plans = draw_plans(study, json.loads(run.cell), run.seed)
+    row, insert = {"run_id": run.id, "plans": write_plans(plans)}, _insert_plans(database)
+    return plans if database.commit_with_others(lambda connection: insert.run(connection, row)) else None
+
+
+@lru_cache(maxsize=1)
+def _insert_plans(database: Database) -> Prepared:
+    return Prepared(database.insert_if_new(StoredPlans).returning(StoredPlans.run_id))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha256
 
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from ..errors import InputError
@@ -137,11 +137,13 @@ def _study_in(version: Version) -> Study:
     return read_study(version.definition)
 
 
+_NAMED = select(StoredStudy).filter_by(name=bindparam("name"))
+_NAMED_AND_LOCKED = _NAMED.with_for_update(key_share=True)
+_NUMBERED = select(Version).filter_by(study_id=bindparam("study"), number=bindparam("number"))
+
+
 def find_study(session: Session, name: str, *, lock: bool = False) -> StoredStudy:
-    query = select(StoredStudy).filter_by(name=name)
-    if lock:
-        query = query.with_for_update(key_share=True)
-    found: StoredStudy | None = session.scalar(query)
+    found: StoredStudy | None = session.scalar(_NAMED_AND_LOCKED if lock else _NAMED, {"name": name})
     if not found:
         hint = suggestion(name, session.scalars(select(StoredStudy.name).order_by(StoredStudy.name)))
         raise UnknownStudyError(f"The database has no study called '{name}'. {hint}")
@@ -159,7 +161,7 @@ def versions_of(session: Session, study_id: int) -> Sequence[Version]:
 
 
 def current_version(session: Session, study: StoredStudy) -> Version:
-    return session.scalars(select(Version).filter_by(study_id=study.id, number=study.version_number)).one()
+    return session.scalars(_NUMBERED, {"study": study.id, "number": study.version_number}).one()
 
 
 def set_status(database: Database, name: str, status: StudyStatus) -> None:

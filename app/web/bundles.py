@@ -11,6 +11,7 @@ from graphlib import CycleError, TopologicalSorter
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
+from time import monotonic
 from typing import NamedTuple
 
 from flask import Blueprint, Response, abort, request
@@ -30,6 +31,7 @@ BUNDLES = {
         for script in ("main", "consent", "returning", "exit", "local-times", "double-clicks")
     },
 }
+SECONDS_BETWEEN_CHECKS = 0.5
 
 _TYPES = {"svg": "image/svg+xml", "css": "text/css", "js": "text/javascript"}
 _LOADER = "bundle-loader.js"
@@ -49,21 +51,20 @@ class UnjoinableError(Exception):
 class Bundle(NamedTuple):
     content: bytes
     digest: str
-    # When each file that it was made from, and each folder that was searched, had last changed.
-    sources: dict[Path, int]
+    sources: "_Sources"
 
 
 _made: dict[str, Bundle] = {}
 
 
 def bundle(name: str) -> Bundle:
-    if (made := _made.get(name)) and all(_changed_at(path) == at for path, at in made.sources.items()):
+    if (made := _made.get(name)) and made.sources.are_unchanged():
         return made
     sources = _Sources()
     text = (
         _linked(BUNDLES[name], sources) if name.endswith(".js") else "".join(map(sources.read, BUNDLES[name]))
     )
-    _made[name] = made = Bundle(text.encode(), sha256(text.encode()).hexdigest()[:16], sources.times)
+    _made[name] = made = Bundle(text.encode(), sha256(text.encode()).hexdigest()[:16], sources)
     return made
 
 
@@ -90,8 +91,19 @@ def _changed_at(path: Path) -> int:
 
 
 class _Sources:
+    """Notes when each file that is read, and each folder that is searched, had last changed."""
+
     def __init__(self) -> None:
         self.times: dict[Path, int] = {}
+        self._checked_at = monotonic()
+
+    def are_unchanged(self) -> bool:
+        if monotonic() - self._checked_at < SECONDS_BETWEEN_CHECKS:
+            return True
+        if any(_changed_at(path) != at for path, at in self.times.items()):
+            return False
+        self._checked_at = monotonic()
+        return True
 
     def read(self, name: str) -> str:
         self.times[STATIC / name] = _changed_at(STATIC / name)

@@ -24,7 +24,7 @@ from ..store.enrolment import (
 from ..store.later_sessions import invitation_to, join_session
 from ..store.links import mode_of_link
 from ..store.returns import rejoin
-from ..store.runs import UnknownRunError, plans_of
+from ..store.runs import prepare_plans
 from ..store.studies import current_version, find_study, study_of
 from ..store.tables import Mode, Run, StoredStudy, Version
 from ..studies import Study
@@ -162,8 +162,8 @@ def _then_draw_plans(response: Response, run: Run) -> Response:
     @response.call_on_close
     def draw() -> None:
         # The player's first request draws them if this could not.
-        with suppress(SQLAlchemyError, UnknownRunError):
-            plans_of(store, run.token)
+        with suppress(SQLAlchemyError):
+            prepare_plans(store, run)
 
     return response
 

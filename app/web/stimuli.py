@@ -52,7 +52,8 @@ class _Kept:
 
 
 def _kept() -> _Kept:
-    kept: _Kept = current_app.extensions.setdefault("stimuli", _Kept(database()))
+    extensions = current_app.extensions
+    kept: _Kept = extensions.get("stimuli") or extensions.setdefault("stimuli", _Kept(database()))
     return kept
 
 

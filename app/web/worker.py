@@ -78,34 +78,38 @@ class _InThreads:
 
     def __init__(self, application: WSGIApplication, threads: int) -> None:
         self._application = application
-        self._threads = ThreadPoolExecutor(threads)
+        # Saves have threads of their own, so that they never queue behind a crowd of arrivals.
+        self._for_saves, self._for_others = ThreadPoolExecutor(threads), ThreadPoolExecutor(threads)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterator[bytes]:
         environ["wsgi.input"] = _received(environ)
-        begun: Future[_Reply] = Future()
+        threads = self._for_saves if environ["PATH_INFO"].endswith("/events") else self._for_others
+        loop = gevent.get_hub().loop
+        begun: Waiter[_Reply] = Waiter()
 
         def begin() -> None:
             try:
                 reply = _Reply(self._application(environ, start_response))
             except BaseException as error:
-                begun.set_exception(error)
+                loop.run_callback_threadsafe(begun.throw, error)
                 return
-            begun.set_result(reply)
+            loop.run_callback_threadsafe(begun.switch, reply)
             # Most replies are whole by now. Closing them here saves a second trip to a thread.
             if reply.is_whole:
                 reply.close()
 
-        beginning = self._threads.submit(begin)
-        reply = _result(begun)
+        beginning = threads.submit(begin)
+        reply = begun.get()
+
+        def next_part() -> bytes:
+            return reply.next_part() if reply.is_in_memory else _result(threads.submit(reply.next_part))
+
         try:
             yield reply.first_part
-            while not reply.is_whole and (part := self._next_part(reply)):
+            while not reply.is_whole and (part := next_part()):
                 yield part
         finally:
-            _result(beginning if reply.is_whole else self._threads.submit(reply.close))
-
-    def _next_part(self, reply: "_Reply") -> bytes:
-        return reply.next_part() if reply.is_in_memory else _result(self._threads.submit(reply.next_part))
+            _result(beginning if reply.is_whole else threads.submit(reply.close))
 
 
 class _Reply:

@@ -27,10 +27,10 @@ class Reply(NamedTuple):
 
 
 class Connection:
-    """One kept-alive connection to a port on loopback."""
+    """One kept-alive connection to a port on loopback, from one of loopback's addresses."""
 
-    def __init__(self, port: int) -> None:
-        self.port = port
+    def __init__(self, port: int, address: str = "127.0.0.1") -> None:
+        self.port, self.address = port, address
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     def __enter__(self) -> "Connection":
@@ -57,7 +57,9 @@ class Connection:
     async def _exchange(self, request: bytes) -> tuple[str, bytes]:
         if not self._streams or self._streams[0].at_eof():
             self.__exit__()
-            self._streams = await asyncio.open_connection("127.0.0.1", self.port, limit=2**18)
+            self._streams = await asyncio.open_connection(
+                "127.0.0.1", self.port, limit=2**20, local_addr=(self.address, 0)
+            )
         reader, writer = self._streams
         writer.write(request)
         head = (await reader.readuntil(b"\r\n\r\n")).decode()

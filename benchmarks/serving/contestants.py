@@ -16,10 +16,10 @@ from sqlalchemy import URL, func, select, update
 from benchmarks.stored_runs import fill
 from daxlab.simulation.over_http import set_paths
 from daxlab.store.database import Database
-from daxlab.store.runs import plans_of
 from daxlab.store.studies import add_study
-from daxlab.store.tables import Base, RenderedRun, Run
-from daxlab.tasks.base import SimulatedParticipant
+from daxlab.store.tables import Base, RenderedRun, Run, StoredPlans
+from daxlab.studies import read_plans
+from daxlab.tasks.base import Plan, SimulatedParticipant
 
 from .client import FORM, USER_AGENT, Connection
 from .processes import Cost, Server, Site
@@ -47,12 +47,17 @@ class Visit:
         """Returns each block's downloads."""
         await self.browser.request("GET", self.address)
         opened = await self.browser.request("POST", f"{self.address}/loads", compact(DEVICE))
-        # Only the database can tell a program which words the sound check speaks.
-        sound_check = plans_of(self.database, self.address.removeprefix("/r/"))[0]
-        for step, heard in enumerate(sound_check.act(SimulatedParticipant(0))):
+        for step, heard in enumerate(self._sound_check().act(SimulatedParticipant(0))):
             self.events[step] = self.events[step] | {"data": heard.model_dump()}
         blocks = json.loads(opened.body)["blocks"]
         return [set_paths(block["view"].get("files", ())) for block in blocks]
+
+    def _sound_check(self) -> Plan:
+        """Only the database can tell a program which words it speaks. The other blocks are left unread."""
+        query = select(StoredPlans.plans).join(Run).filter_by(token=self.address.removeprefix("/r/"))
+        with self.database.engine.connect() as connection:
+            stored = json.loads(connection.scalars(query).one())
+        return read_plans(json.dumps(stored | {"plans": stored["plans"][:1]}))[0]
 
     async def save(self, start: int, stop: int) -> float:
         body = compact({"events": self.events[start:stop]})
@@ -116,9 +121,9 @@ class Daxlab:
         with self.database.transaction() as connection:
             connection.execute(update(RenderedRun).values(key="outdated"))
 
-    def export(self) -> Cost:
+    def export(self, niceness: int = 0) -> Cost:
         shutil.rmtree(self.site.folder / "export", ignore_errors=True)
-        return self.site.run("-m", "daxlab", "export", STUDY, "--out", "export")
+        return self.site.run("-m", "daxlab", "export", STUDY, "--out", "export", niceness=niceness)
 
 
 class Peer:

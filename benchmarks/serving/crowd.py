@@ -1,6 +1,7 @@
-"""A crowd at real pace from one address: half under way, half arriving in a minute, beside an export."""
+"""A crowd at real pace: half under way, half arriving in a minute, beside an export."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Iterator
 from random import Random
@@ -8,6 +9,7 @@ from statistics import quantiles
 from time import monotonic
 
 from daxlab.store.tables import StoredEvent
+from daxlab.web.console.commands import NICENESS
 from daxlab.web.server import GUNICORN_SETTINGS
 
 from .client import Connection, RequestError
@@ -17,7 +19,9 @@ from .script import script
 from .table import Line
 
 ARRIVAL_SECONDS = 60
-CONNECTIONS_FOR_SCRIPTS = 4
+CONNECTIONS_FOR_SCRIPTS = 2
+# From a single address, so many enrolments in a minute would be refused.
+ADDRESSES = 10
 
 
 class Crowd:
@@ -28,9 +32,12 @@ class Crowd:
         self.errors = self.exports = 0
         self.ends = 0.0
 
+    def _connection(self) -> Connection:
+        return Connection(self.server.port, f"127.0.0.{self.random.randint(1, ADDRESSES)}")
+
     async def under_way(self) -> tuple[Visit, int]:
         """Someone who has saved part of their run already, and their next step."""
-        with Connection(self.server.port) as browser:
+        with self._connection() as browser:
             visit, step = Visit(self.daxlab.database, browser), self.random.randrange(1, len(script().steps))
             await visit.enrol()
             await visit.open()
@@ -51,7 +58,7 @@ class Crowd:
             resumed = None
 
     async def _arrive(self, downloads: asyncio.TaskGroup) -> None:
-        visit = Visit(self.daxlab.database, Connection(self.server.port))
+        visit = Visit(self.daxlab.database, self._connection())
         self.enrolments.append(await visit.enrol())
         scripts = (f"/static/{path}" for path in script().scripts)
         for _ in range(CONNECTIONS_FOR_SCRIPTS):
@@ -67,7 +74,7 @@ class Crowd:
 
     async def _download(self, paths: Iterator[str], wait: float = 0) -> None:
         await asyncio.sleep(wait)
-        with Connection(self.server.port) as browser:
+        with self._connection() as browser:
             for path in paths:
                 await browser.request("GET", path)
             # A browser leaves its connections open.
@@ -88,7 +95,7 @@ class Crowd:
 
     def keep_exporting(self) -> None:
         while monotonic() < self.ends:
-            self.daxlab.export()
+            self.daxlab.export(NICENESS)
             self.exports += 1
 
 
@@ -97,6 +104,8 @@ async def crowd(daxlab: Daxlab, people: int, seconds: float) -> list[Line]:
         everyone = Crowd(daxlab, server)
         resumed = [await everyone.under_way() for _ in range(people // 2)]
         stored, cpu = daxlab.count(StoredEvent), server.cpu_seconds()
+        # A pause in this process would be counted against the server.
+        gc.freeze()
         everyone.ends = monotonic() + seconds
         wait = everyone.random.uniform
         await asyncio.gather(

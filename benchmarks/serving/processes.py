@@ -56,11 +56,17 @@ class Site(NamedTuple):
         env = inherited | {"HOME": str(self.folder), "PYTHONPATH": path, **self.variables}
         return subprocess.Popen([self.python, *arguments], cwd=self.folder, env=env, text=True, **options)
 
-    def run(self, *arguments: str, given: str = "") -> Cost:
+    def run(self, *arguments: str, given: str = "", niceness: int = 0) -> Cost:
         # A child's peak memory starts from its parent's, so a small process stands between them.
         started = perf_counter()
         process = self.start(
-            "-c", _MEASURED, self.python, *arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            "-c",
+            _MEASURED,
+            str(niceness),
+            self.python,
+            *arguments,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         )
         printed = process.communicate(given)[0]
         if process.returncode:
@@ -98,8 +104,9 @@ def _stopping(process: subprocess.Popen[str]) -> Iterator[None]:
 
 
 _MEASURED = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+import os, resource, subprocess, sys
+os.nice(int(sys.argv[1]))
+subprocess.run(sys.argv[2:], check=True, stdout=subprocess.DEVNULL)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1000)
 """

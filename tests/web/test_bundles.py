@@ -17,6 +17,7 @@ def player(tmp_path, monkeypatch):
         os.utime(path, (0, 0))
     monkeypatch.setattr(bundles, "STATIC", static)
     monkeypatch.setattr(bundles, "_made", {})
+    monkeypatch.setattr(bundles, "SECONDS_BETWEEN_CHECKS", 0)
     return static / "player"
 
 
