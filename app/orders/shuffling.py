@@ -1,6 +1,7 @@
 """The search's one source of randomness."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeVar
 
 Uniform = Callable[[], float]
@@ -10,4 +11,5 @@ T = TypeVar("T")
 
 
 def shuffled(things: Iterable[T], random: Uniform) -> list[T]:
-    return sorted(things, key=lambda _: random())
+    # The key is `lambda _: random()`, without a call into Python for each thing.
+    return sorted(things, key=partial(next, iter(random, None)))

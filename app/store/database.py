@@ -9,7 +9,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -111,9 +111,13 @@ class Database:
 
     @contextmanager
     def _connection_to_write(self) -> Iterator[Connection]:
-        turn = self._turns.take() if self.is_sqlite else nullcontext()
-        with postponing_suspension(), turn, self._pools.connect() as connection:
-            yield connection
+        with postponing_suspension():
+            if self.is_sqlite:
+                with self._turns.take(), self._pools.sqlite_writer() as connection:
+                    yield connection
+            else:
+                with self._pools.connect() as connection:
+                    yield connection
 
     def check_writable(self) -> None:
         """Raises what a save would, were it made now."""

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
@@ -27,6 +27,7 @@ class Pools:
         self._is_sqlite = url.get_backend_name() == "sqlite"
         self.first = _sqlite(url) if self._is_sqlite else _postgresql(url, POSTGRESQL_CONNECTIONS)
         self._by_number_held = {0: self.first}
+        self._spare_writers: list[Connection] = []
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
@@ -38,6 +39,24 @@ class Pools:
             finally:
                 held.remove(connection)
 
+    @contextmanager
+    def sqlite_writer(self) -> Iterator[Connection]:
+        """For whoever has the turn to write. It stays out of the pool, which took a fifth of a save."""
+        spare = self._spare_writers
+        try:
+            connection = spare.pop()
+        except IndexError:
+            connection = self.first.connect()
+        try:
+            yield connection
+        except BaseException:
+            connection.close()
+            raise
+        if connection.in_transaction() or spare is not self._spare_writers:
+            connection.close()
+        else:
+            spare.append(connection)
+
     def _engine(self, number_held: int) -> Engine:
         if self._is_sqlite:
             return self.first
@@ -45,6 +64,9 @@ class Pools:
         return known or self._by_number_held.setdefault(number_held, _postgresql(self._url, 1))
 
     def close(self) -> None:
+        spare, self._spare_writers = self._spare_writers, []
+        with suppress(IndexError):
+            spare.pop().close()
         for engine in list(self._by_number_held.values()):
             engine.dispose()
 
@@ -55,7 +77,7 @@ def _engine(url: URL, **options: Any) -> Engine:
 
 
 def _sqlite(url: URL) -> Engine:
-    # The connection that wrote last still has its pages in memory, so it is the first to be used again.
+    # The connection that was used last has its statements prepared, so it is the first to be used again.
     pool = {"pool_size": 16, "max_overflow": -1, "pool_use_lifo": True}
     engine = _engine(url, connect_args={"timeout": WAIT_FOR_LOCK_SECONDS}, **pool)
     if "immutable" not in url.query:

@@ -40,6 +40,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def load_wsgi(self) -> None:
         super().load_wsgi()
+        # gunicorn looks up some thirty settings for each request, each by a slow way unless it is found here.
+        plain = [name for name in self.cfg.settings if not hasattr(type(self.cfg), name)]
+        vars(self.cfg).update({name: getattr(self.cfg, name) for name in plain})
         self.wsgi: WSGIApplication = _InThreads(self.wsgi, self.cfg.threads)
 
     def handle(self, listener: socket.socket, client: socket.socket, address: Any) -> None:

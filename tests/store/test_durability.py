@@ -106,6 +106,7 @@ def test_a_full_database_is_a_retryable_error():
         connection.execute("PRAGMA max_page_count=1")
 
     event.listen(database.engine, "checkout", fill)
+    database.close()
     refused = visitor.send(*visitor.events)
     assert (refused.status_code, refused.headers["Retry-After"]) == (503, "2")
     assert visitor.post("finish").status_code == 409
