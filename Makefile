@@ -20,7 +20,7 @@ lint: .venv/installed-for-tests node_modules
 chromium: .venv/installed-for-tests
 	@if command -v chromium >/dev/null || command -v chromium-browser >/dev/null; then :; \
 	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
-	  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
+	  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium chromium-headless-shell; \
 	else $(BIN)/playwright install chromium; fi
 
 # Pins the dependencies that pyproject.toml declares. Needs uv.

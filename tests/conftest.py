@@ -10,8 +10,11 @@ from sqlalchemy import create_engine, make_url
 from daxlab.cli import main
 from daxlab.store.database import open_database
 from daxlab.web import create_app
-from tests.support.chromium import CHROMIUM, keep_to_loopback
+from tests.support.chromium import HEADLESS_SHELL, keep_to_loopback
 from tests.support.server import Server
+
+# Without bytecode, every command that a test starts would compile the whole package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -100,7 +103,7 @@ def playwright():
 @pytest.fixture(scope="session")
 def browser(playwright):
     try:
-        launched = playwright.chromium.launch(**CHROMIUM)
+        launched = playwright.chromium.launch(**HEADLESS_SHELL)
     except PlaywrightError as error:
         (pytest.fail if os.environ.get("CI") else lacking)(
             f"Chromium cannot start, which `make test` would arrange: {error}"

@@ -52,10 +52,10 @@ def test_a_token_reads_one_studys_tables_until_it_is_revoked(app, database, owne
     made = [each.post(f"{DATA}/tokens") for each in (owner, reader)]
     address, readers = (re.search(r"read\.csv\(&#34;(.*?)&#34;", page.text)[1] for page in made)
     with script.get(f"{readers}&include=test&identities=on") as response:
-        assert list(csv.DictReader(io.StringIO(response.text))) == exported()["responses"]
+        assert list(csv.DictReader(io.StringIO(response.text))) == exported()["trials"]
         assert "Set-Cookie" not in response.headers
     assert address.partition("=")[2] not in owner.get(DATA).text
-    assert script.get(address.replace("responses", "identities")).status_code == 404
+    assert script.get(address.replace("trials", "identities")).status_code == 404
     assert script.get(address.replace("tiny", "other")).status_code == 403
     digest = re.search(r'name="digest" value="(\w+)"', made[0].text)[1]
     reader.post(f"{DATA}/tokens/revoke", digest=digest)

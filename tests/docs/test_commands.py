@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import click
+import polars as pl
 import pytest
 
 import daxlab as api
@@ -24,7 +25,8 @@ SMALL = ("analysis = { compare.condition = 'small', participants = 8 }", learnin
 
 
 def commands_on(page):
-    lines = (line for code in code_blocks(page, "sh") + code_blocks(page, "") for line in code.splitlines())
+    blocks = code_blocks(page, "sh") + code_blocks(page, "")
+    lines = (line for code in blocks for line in code.replace("\\\n", "").splitlines())
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("daxlab ")]
 
 
@@ -46,6 +48,10 @@ def lab(tmp_path, monkeypatch):
         take_part(name)
     for out, table in (("export", None), ("export.zip", None), ("responses.csv", "responses")):
         api.export_study(BUNDLED, out, table=table)
+    tags = {"interval": pl.col("trial") % 3 + 1, "trial_type": pl.format("type{}", pl.col("trial") % 2)}
+    pl.read_csv("export/trials.csv").with_columns(**tags).write_csv("trials.csv")
+    write_study(".", *SMALL, name="study")
+    Path("examples").symlink_to(PAGES[0].parent / "examples")
     api.design(BUNDLED, out="design")
     Path("order.txt").write_bytes(Path("design/small.txt").read_bytes())
     Path("test.csv").write_text("word,choices\n1,1 2 3\n")

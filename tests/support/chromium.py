@@ -1,3 +1,4 @@
+import re
 import shutil
 
 CHROMIUM = {
@@ -5,8 +6,11 @@ CHROMIUM = {
     # Headless Chromium otherwise lets sound start without a click, which no participant's does.
     "args": ["--autoplay-policy=document-user-activation-required"],
 }
+# The same engine without its window's own pages, which cost most of the CPU of a short test.
+HEADLESS_SHELL = CHROMIUM | {
+    "executable_path": shutil.which("chromium-headless-shell") or CHROMIUM["executable_path"]
+}
 
 
 def keep_to_loopback(context):
-    local = ("http://127.0.0.", "https://127.0.0.", "blob:", "file:")
-    context.route(lambda url: not url.startswith(local), lambda route: route.abort())
+    context.route(re.compile(r"^(?!https?://127\.0\.0\.|blob:|file:)"), lambda route: route.abort())
