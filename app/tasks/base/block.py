@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Protocol
 
 from pydantic import AfterValidator, Field
 
+from ...orders.shuffling import shuffled
 from ...published import Replicated
 from ...settings import Settings
 from .participant import SimulatedParticipant
@@ -96,7 +97,7 @@ class Draw:
         return taken
 
     def shuffled(self, things: Sequence[T]) -> tuple[T, ...]:
-        return tuple(sorted(things, key=lambda _: self.random.random()))
+        return tuple(shuffled(things, self.random.random))
 
     def add(self, plan: Plan) -> None:
         number = 1 + sum(earlier.kind == plan.kind for earlier in self.plans)

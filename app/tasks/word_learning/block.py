@@ -238,11 +238,21 @@ class WordLearning(BlockKeys, Block):
             "objects": Supply("objects", self.objects, self.items),
         }
 
+    @cached_property
+    def _scripts(self) -> dict[tuple[object, ...], tuple[Condition, Script]]:
+        return {}
+
     def _script(self, name: str, levels: Levels) -> Script:
-        levels = {**levels, **self.conditions[name].levels}
-        return Script(
-            self.stages(name), name, levels, meanings=self.meanings, known=self.known, items=self.items
-        )
+        condition = self.conditions[name]
+        levels = {**levels, **condition.levels}
+        kept = self._scripts.get(key := (name, *levels.items()))
+        # A copy of this block shares the scripts, and may have other conditions.
+        if not kept or kept[0] is not condition:
+            script = Script(
+                self.stages(name), name, levels, meanings=self.meanings, known=self.known, items=self.items
+            )
+            self._scripts[key] = kept = condition, script
+        return kept[1]
 
     def _drawn(self, name: str, script: Script, draw: Draw, *, is_trial_run: bool = False) -> TrialDrawer:
         def order_of(stage: Stage, seed: int) -> Order:
@@ -261,7 +271,8 @@ class WordLearning(BlockKeys, Block):
         script = self._script(name, draw.levels)
         drawer = self._drawn(name, script, draw)
         dealt = deal(drawer, self._supplies(), self.held_out)
-        return LearningPlan(
+        # Validating what was just drawn would copy every trial.
+        return LearningPlan.model_construct(
             condition=name,
             levels=self.conditions[name].levels,
             stages=drawer.stages,

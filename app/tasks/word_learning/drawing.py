@@ -60,7 +60,7 @@ class TrialDrawer:
         self.new_words: dict[int, str] = {}
         self.new_objects: dict[int, str] = {}
         self.unheard: set[int] = set()
-        self._last_named = max(map(self.names.number, script.all_names), default=0)
+        self._last_named = script.last_number
         self._numbers = count(self._last_named + 1)
         self._asked: dict[int, Asked] = {}
         self._training: list[Trial] = []
@@ -218,6 +218,11 @@ class TrialDrawer:
         )
 
     def _shuffled(self, stage: Stage, listed: Listed) -> DrawnTrial:
+        if listed.row is _AS_THE_STAGE and not listed.cues:
+            # Nothing else has to follow the words and objects to their new places.
+            words = self.draw.shuffled(listed.words) if stage.shuffle_words else listed.words
+            objects = self.draw.shuffled(listed.objects) if stage.shuffle_objects else listed.objects
+            return DrawnTrial(self._presentation(stage, listed.row), words, objects)
         word_order = self._order(len(listed.words), is_shuffled=stage.shuffle_words)
         object_order = self._order(len(listed.objects), is_shuffled=stage.shuffle_objects)
         row = listed.row

@@ -80,6 +80,7 @@ class Script:
         meant = [name for named in self.listed.values() for name in named]
         self.all_names = [*self.word_names, *self.object_names, *answers, *meant, *self.known]
         self.names = Names.numbering(self.all_names)
+        self.last_number = max(map(self.names.number, self.all_names), default=0)
         self.meanings = Meanings(self.numbered(self.listed))
 
     def _names_in_use(self) -> tuple[dict[str, None], dict[str, None]]:
