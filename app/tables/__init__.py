@@ -2,6 +2,7 @@
 
 `formats` turns a file or a sheet into rows of text, and `header` finds the table among them. A small table
 is then read as plain records. A large one becomes a `cells.Table`, which has typed readers for its columns.
+`plain_csv` is the quick way to one.
 """
 
 from ..wording import column_name

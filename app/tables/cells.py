@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NoReturn
 
 from ..errors import InputError
-from .header import Found
+from .header import Found, Wanted
 
 # Polars is imported where it is used, so that a server can read a study's tables without it.
 if TYPE_CHECKING:
@@ -32,10 +32,10 @@ class Table:
     lines: pl.Series
 
     @classmethod
-    def of(cls, found: Found) -> Table:
+    def of(cls, found: Found, wanted: Wanted = bool) -> Table:
         import polars as pl
 
-        named = {column: position for position, column in enumerate(found.header) if column}
+        named = {column: at for at, column in enumerate(found.header) if column and wanted(column)}
         parts, lines = [pl.DataFrame(schema=dict.fromkeys(named, pl.String))], []
         while block := list(islice(found.rows, _ROWS_AT_ONCE)):
             lines += [line for line, _ in block]
@@ -43,14 +43,28 @@ class Table:
             parts.append(
                 pl.DataFrame([pl.Series(name, columns[at], pl.String) for name, at in named.items()])
             )
-        frame = pl.concat(parts, rechunk=True).select(pl.all().str.strip_chars().replace("", None))
-        table = cls(found.name, frame, pl.Series("line", lines, pl.Int64))
+        frame = cls.trimmed(pl.concat(parts, rechunk=True))
+        return cls.without_blank_rows(found.name, frame, pl.Series(lines, dtype=pl.Int64))
+
+    @staticmethod
+    def trimmed(cells: pl.DataFrame) -> pl.DataFrame:
+        import polars as pl
+
+        return cells.select(pl.all().str.strip_chars().replace("", None))
+
+    @classmethod
+    def without_blank_rows(cls, name: str, frame: pl.DataFrame, lines: pl.Series) -> Table:
+        import polars as pl
+
+        table = cls(name, frame, lines.alias("line"))
         return table.where(frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series())
 
     def has(self, *columns: str) -> bool:
         return set(columns) <= set(self.frame.columns)
 
     def where(self, keep: pl.Series) -> Table:
+        if keep.all(ignore_nulls=False):
+            return self
         return Table(self.name, self.frame.filter(keep), self.lines.filter(keep))
 
     def fail(self, row: int, problem: str) -> NoReturn:

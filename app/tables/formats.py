@@ -15,20 +15,33 @@ from ..files import as_text, read_bytes
 from ..wording import suggestion
 from ..zips import BROKEN_ZIP, packed_files
 from .cells import Table
-from .header import Found, Layouts, MissingColumnsError, Record, Rows, Unreadable, find_table
+from .header import Found, Layouts, MissingColumnsError, Record, Rows, Unreadable, Wanted, find_table
+from .plain_csv import SEPARATORS, read_plain
 
 Reader = Callable[..., Table]
 
 MOST_MEGABYTES = 500
 
 
-def read_table(path: Path, *layouts: Collection[str]) -> Table:
-    """The table under the first row that names all the columns of any one of `layouts`."""
-    return parse_table(str(path), read_bytes(path, MOST_MEGABYTES), *layouts)
+def read_table(path: Path, *layouts: Collection[str], wanted: Wanted = bool) -> Table:
+    """The table under the first row that names all the columns of any one of `layouts`.
+
+    Only the `wanted` columns are read. In a plain CSV file, only they count towards the limit on size.
+    """
+    with suppress(OSError):  # `read_bytes` says why.
+        if path.is_file():  # A pipe can be read only once.
+            with path.open("rb") as file:
+                if table := read_plain(str(path), file, layouts, wanted, _share_allowed(path.stat().st_size)):
+                    return table
+    return parse_table(str(path), read_bytes(path, MOST_MEGABYTES), *layouts, wanted=wanted)
 
 
-def parse_table(name: str, content: bytes, *layouts: Collection[str]) -> Table:
-    return Table.of(_find(name, content, layouts))
+def parse_table(name: str, content: bytes, *layouts: Collection[str], wanted: Wanted = bool) -> Table:
+    return Table.of(_find(name, content, layouts), wanted)
+
+
+def _share_allowed(size: int) -> float:
+    return MOST_MEGABYTES * 1_000_000 / max(size, 1)
 
 
 def parse_records(
@@ -48,7 +61,7 @@ def parse_records(
     sheets = {title.lower(): rows for title, rows in _sheets(name, content).items()}
     if sheet.lower() not in sheets:
         raise InputError(f"{name} has no sheet '{sheet}'. {suggestion(sheet, sheets)}")
-    return find_table(f"{name}, sheet {sheet}", [sheets[sheet.lower()]], layouts).records()
+    return find_table(f"{name}, sheet {sheet}", [sheets[sheet.lower()]()], layouts).records()
 
 
 def is_workbook(content: bytes) -> bool:
@@ -59,7 +72,7 @@ def _find(name: str, content: bytes, layouts: Layouts) -> Found:
     if is_workbook(content):
         return _only_sheet(name, content, layouts)
     as_text(name, content, "Save it as CSV UTF-8 or xlsx.")
-    return find_table(name, (_csv_rows(name, content, separator) for separator in ",;\t"), layouts)
+    return find_table(name, (_csv_rows(name, content, separator) for separator in SEPARATORS), layouts)
 
 
 def tables_in(path: Path) -> dict[str, Reader]:
@@ -111,22 +124,23 @@ def _title(file: PurePosixPath) -> str:
 
 
 def _read_the_only(
-    source: Path, found: list[tuple[PurePosixPath, Reader]], *layouts: Collection[str]
+    source: Path, found: list[tuple[PurePosixPath, Reader]], *layouts: Collection[str], wanted: Wanted = bool
 ) -> Table:
     (file, read), *others = found
     if others:
         raise InputError(f"{source} holds both {file} and {others[0][0]}. Keep only the one that is meant.")
-    return read(*layouts)
+    return read(*layouts, wanted=wanted)
 
 
 def _only_sheet(name: str, content: bytes, layouts: Layouts) -> Found:
     """The first sheet with a layout's columns. A second just like it may hold the rest of the data."""
-    first = find_table(name, _sheets(name, content).values(), layouts)
+    sheets = _sheets(name, content)
+    first = find_table(name, (rows() for rows in sheets.values()), layouts)
     columns, alike = [column for column in first.header if column], []
-    if len(sheets := _sheets(name, content)) > 1:
+    if len(sheets) > 1:
         for title, rows in sheets.items():
             with suppress(MissingColumnsError):
-                if next(find_table(f"{name}, sheet {title}", [rows], [columns]).records(), None):
+                if next(find_table(f"{name}, sheet {title}", [rows()], [columns]).records(), None):
                     alike.append(title)
     if len(alike) > 1:
         raise InputError(
@@ -136,16 +150,25 @@ def _only_sheet(name: str, content: bytes, layouts: Layouts) -> Found:
     return first
 
 
-def _read_sheet(name: str, rows: Rows, *layouts: Collection[str]) -> Table:
-    return Table.of(find_table(name, [rows], layouts))
+def _read_sheet(
+    name: str, rows: Callable[[], Rows], *layouts: Collection[str], wanted: Wanted = bool
+) -> Table:
+    return Table.of(find_table(name, [rows()], layouts), wanted)
 
 
 def _read_member(
-    name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, *layouts: Collection[str]
+    name: str,
+    archive: zipfile.ZipFile,
+    member: zipfile.ZipInfo,
+    *layouts: Collection[str],
+    wanted: Wanted = bool,
 ) -> Table:
-    check_unpacked_size(name, [member])
     try:
-        return parse_table(name, archive.read(member), *layouts)
+        with archive.open(member) as file:
+            if table := read_plain(name, file, layouts, wanted, _share_allowed(member.file_size)):
+                return table
+        check_unpacked_size(name, [member])
+        return parse_table(name, archive.read(member), *layouts, wanted=wanted)
     except BROKEN_ZIP as error:
         raise InputError(f"{name} cannot be unpacked: {error}.") from None
 
@@ -162,7 +185,7 @@ def check_unpacked_size(name: str, members: Iterable[zipfile.ZipInfo]) -> None:
         raise InputError(f"{name} unpacks to more than the limit of {MOST_MEGABYTES} MB.")
 
 
-def _sheets(name: str, content: bytes) -> dict[str, Rows]:
+def _sheets(name: str, content: bytes) -> dict[str, Callable[[], Rows]]:
     import openpyxl
 
     check_unpacked_size(name, _archive(name, content).infolist())
@@ -182,7 +205,7 @@ def _sheets(name: str, content: bytes) -> dict[str, Rows]:
         workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     except Exception:
         raise unreadable from None
-    return {sheet.title: rows(sheet.title) for sheet in workbook.worksheets}
+    return {sheet.title: partial(rows, sheet.title) for sheet in workbook.worksheets}
 
 
 def _csv_rows(name: str, content: bytes, separator: str) -> Rows:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
 Rows = Iterator[tuple[int, Sequence[str]]]
 Layouts = Sequence[Collection[str]]
+Wanted = Callable[[str], bool]
+"""Whether to read the column with this name."""
 
 
 class Unreadable(list[str]):

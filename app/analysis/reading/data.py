@@ -1,7 +1,7 @@
 """Loaded data: episodes, and frames whose rows point into them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,8 +38,9 @@ class Data:
     low_scorers: pl.DataFrame | None = None
     """As `responses`, of those who are excluded only for their accuracy. A test against chance needs them."""
     participants: Table | None = None
-    training: Table | None = None
-    """This and `participants` are an export's, with no row left out."""
+    """An export's, with no row left out."""
+    training: Callable[[Collection[str]], Table | None] = field(default=lambda columns: None, repr=False)
+    """Reads some columns of its training table, likewise."""
     left_out: tuple[LeftOut, ...] = ()
     own_columns: tuple[str, ...] = ()
     """The columns of a table of trials or responses that daxlab gives no meaning to: its tags and factors."""

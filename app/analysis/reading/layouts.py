@@ -29,6 +29,7 @@ _DESCRIPTIVE = (
     "diversity companion_frequency context_familiarity age_of_exposure exposures delay_ms delay_hours "
     "age_months"
 )
+_OURS = {*LAYOUTS["trials"], *LAYOUTS["items"], *_ALSO_READ.split(), *_DESCRIPTIVE.split()} - {"item"}
 _NAMEABLE = dict.fromkeys([*chain(*LAYOUTS.values()), *_ALSO_READ.split()])
 _HOW_TO_NAME = "Say which of yours is which, as in --column participant=Subject."
 
@@ -46,10 +47,12 @@ class Headers:
         self._theirs = {ours: column_name(theirs) for ours, theirs in self._typed.items()}
         self._seen: dict[str, None] = {}
 
-    def read(self, reader: Reader, *layouts: Collection[str]) -> Table:
+    def read(self, reader: Reader, *layouts: Collection[str], wanted: Callable[[str], bool] = bool) -> Table:
         translated = [[self._theirs.get(column, column) for column in layout] for layout in layouts]
         try:
-            table = reader(*translated, *layouts)
+            table = reader(
+                *translated, *layouts, wanted=lambda name: wanted(name) or name in self._theirs.values()
+            )
         except MissingColumnsError as error:
             raise InputError(f"{error} {_HOW_TO_NAME}") from None
         self._seen.update(dict.fromkeys(table.frame.columns))
@@ -77,9 +80,12 @@ def kind_of(table: Table, has_orders: bool) -> str:
 
 
 def own_columns(table: Table) -> list[str]:
-    """Those that daxlab gives no meaning to."""
-    ours = {*LAYOUTS["trials"], *LAYOUTS["items"], *_ALSO_READ.split(), *_DESCRIPTIVE.split()} - {"item"}
-    return [name for name in table.frame.columns if name not in ours]
+    return list(filter(is_own, table.frame.columns))
+
+
+def is_own(column: str) -> bool:
+    """Whether daxlab gives it no meaning."""
+    return column not in _OURS
 
 
 def conditions(table: Table) -> pl.Series:

@@ -1,6 +1,6 @@
 """Loading what a command calls DATA: exports, or anyone's single tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,13 +10,14 @@ import polars as pl
 
 from ...episodes import Episode
 from ...errors import InputError
+from ...memory import collector_paused
 from ...planned import Selection
 from ...tables import Table, column_name, read_table, tables_in
 from ...wording import some_of, suggestion
 from . import training_table
 from .data import Data, as_one
 from .exclusions import Exclusions, Wanted, because, only_for_accuracy, reasons_by_participant, runs_in
-from .layouts import LAYOUTS, Headers, Reader, check_item_means, kind_of, own_columns, with_blocks
+from .layouts import LAYOUTS, Headers, Reader, check_item_means, is_own, kind_of, own_columns, with_blocks
 from .responses_table import read_item_means, read_responses
 from .selecting import matching, selection_of
 from .speaker_tables import read_bets, read_choices, unusable_bets
@@ -25,6 +26,7 @@ from .trials_table import asks, check_spellings, read_trials
 _NO_ANSWER = "no answer"
 
 
+@collector_paused()
 def load_data(
     paths: Path | Sequence[Path],
     orders: Path | None = None,
@@ -69,10 +71,9 @@ class _Source:
         if not self.readers and path.stem.lower() in LAYOUTS:
             # One table of an export still has the export's training and participants.
             self.readers = tables_in(path.parent)
-        participants, self.training = (
-            headers.read(self.readers[name], layout) if name in self.readers else None
-            for name, layout in (("participants", ["participant"]), ("training", training_table.COLUMNS))
-        )
+        self.headers, reader = headers, self.readers.get("participants")
+        participants = headers.read(reader, ["participant"]) if reader else None
+        self.training = self._read_training(training_table.ALL_COLUMNS)
         self.participants = _runs(participants, self.tables)
         self.is_export = participants is not None and self.participants is participants
         self.exclusions = Exclusions()
@@ -84,7 +85,7 @@ class _Source:
         if participants:
             self.exclusions = Exclusions(reasons_by_participant(participants, wanted))
         data = Data(
-            self.path, participants=participants, training=self.training, other_table=self._other_table
+            self.path, participants=participants, training=self._read_training, other_table=self._other_table
         )
         readers = {
             "trials": self._with_trials,
@@ -95,7 +96,15 @@ class _Source:
         }
         for kind, table in self.tables.items():
             data = readers[kind](data, table)
+        self.tables, self.training = {}, None  # The data keep this source, to read its other tables.
         return replace(data, left_out=tuple(self.exclusions.left_out))
+
+    def _read_training(self, columns: Collection[str]) -> Table | None:
+        if "training" not in self.readers:
+            return None
+        return self.headers.read(
+            self.readers["training"], training_table.COLUMNS, wanted=columns.__contains__
+        )
 
     def _other_table(self, name: str) -> pl.DataFrame | None:
         if not self.is_export or name not in self.readers:
@@ -182,7 +191,8 @@ def _with_rows(
 ) -> Data:
     """`rows` are shared out between those that are `kept` and those of `low` scorers."""
     responses, low_scorers = (
-        _unless_empty(rows.filter(pl.col("line").is_in(each.lines.implode()))) for each in (kept, low)
+        _unless_empty(_compact(rows.filter(pl.col("line").is_in(each.lines.implode()))))
+        for each in (kept, low)
     )
     return replace(
         data,
@@ -190,6 +200,14 @@ def _with_rows(
         responses=responses,
         low_scorers=low_scorers,
         own_columns=tuple(own_columns(table)),
+    )
+
+
+def _compact(rows: pl.DataFrame) -> pl.DataFrame:
+    """Many of an export's columns have one value throughout. As a literal, Polars stores that once."""
+    texts = rows.select(pl.col(pl.String)) if rows.height else ()
+    return rows.with_columns(
+        pl.lit(cells[0], pl.String).alias(cells.name) for cells in texts if cells.eq_missing(cells[0]).all()
     )
 
 
@@ -209,15 +227,34 @@ def _tables(path: Path, readers: dict[str, Reader], headers: Headers, has_orders
     else:
         is_export = has_tables or "participants" in readers
     if is_export:
-        tables = {kind: headers.read(readers[kind], LAYOUTS[kind]) for kind in LAYOUTS if kind in readers}
-        if "trials" in tables and "responses" in tables:
-            del tables["trials" if _says_as_much(tables["responses"], tables["trials"]) else "responses"]
-        return tables
+        return _exported_tables(readers, headers)
     if path.is_dir() or (readers and not is_workbook):
         names = ", ".join(f"{kind}.csv" for kind in LAYOUTS)
         raise InputError(f"{path} holds none of {names}. Give an export, or the path of one table.")
     table = headers.read(partial(read_table, path), *LAYOUTS.values())
     return {kind_of(table, has_orders): table}
+
+
+def _exported_tables(readers: dict[str, Reader], headers: Headers) -> dict[str, Table]:
+    """With either its trials or its responses. The former are by far the larger, so a few columns decide."""
+    kinds, tables = [kind for kind in LAYOUTS if kind in readers], {}
+    if "trials" in kinds and "responses" in kinds:
+        outline = _outline(readers["trials"], headers)
+        tables["responses"] = headers.read(readers["responses"], LAYOUTS["responses"])
+        kinds.remove("trials" if _says_as_much(tables["responses"], outline) else "responses")
+    return {kind: tables.get(kind) or headers.read(readers[kind], LAYOUTS[kind]) for kind in kinds}
+
+
+def _outline(reader: Reader, headers: Headers) -> Table:
+    """Each different row of those columns of the trials that `_says_as_much` looks at."""
+    deciding = ("stage", "phase", "condition", "respond", "response")
+    trials = headers.read(reader, LAYOUTS["trials"], wanted=lambda name: name in deciding or is_own(name))
+    different = (
+        trials.frame.lazy()
+        .unique([name for name in deciding if trials.has(name)])
+        .collect(engine="streaming")
+    )
+    return Table(trials.name, different, trials.lines.head(different.height))
 
 
 def _says_as_much(responses: Table, trials: Table) -> bool:

@@ -1,6 +1,7 @@
 """What follows from an episode about each of its questions: its score, and what had gone before."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import polars as pl
@@ -13,6 +14,7 @@ RIGHT, WRONG, DONT_KNOW = "right", "wrong", "don't know"
 _CHILDREN = ("children", "child", "kids", "kid")
 _ADULTS = ("adults", "adult")
 _LEAST_AGE_OF_ADULTS = 13
+_ROWS_AT_ONCE = 5_000
 _SCHEMA = {
     "episode": pl.Int64,
     "question": pl.Int64,
@@ -29,8 +31,11 @@ _SCHEMA = {
 
 def question_columns(episodes: Sequence[Episode]) -> pl.DataFrame:
     """A row for every question of these episodes, in order."""
-    rows = [row for position, episode in enumerate(episodes) for row in _rows(position, episode)]
-    return pl.DataFrame(list(zip(*rows, strict=True)) or None, _SCHEMA, orient="col")
+    rows = (row for position, episode in enumerate(episodes) for row in _rows(position, episode))
+    parts = [pl.DataFrame(schema=_SCHEMA)]
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
+        parts.append(pl.DataFrame(list(zip(*some, strict=True)), _SCHEMA, orient="col"))
+    return pl.concat(parts, rechunk=True)
 
 
 def _rows(position: int, episode: Episode) -> Iterator[tuple[Any, ...]]:

@@ -64,7 +64,9 @@ def _read_tests(
     worked_out = question_columns(episodes)
     if table.has("age_group"):
         worked_out = worked_out.drop("age_group")
-    return episodes, rows[asked_rows].with_columns(choices, *worked_out)
+    if asked_rows != list(range(rows.height)):  # An export is in order already, and a copy is large.
+        rows = rows[asked_rows]
+    return episodes, rows.with_columns(choices, *worked_out)
 
 
 def _vocabulary(by_round: Sequence[Order]) -> tuple[set[int], tuple[int, ...]]:
@@ -90,7 +92,7 @@ def _check_test(
 
 def _check_scoring(table: Table, rows: pl.DataFrame) -> None:
     """A table's own scoring shows if its responses are something else, such as places on the screen."""
-    correct = rows.sort("line")["correct"].cast(pl.String)
+    correct = rows["correct"].gather(rows["line"].arg_sort()).cast(pl.String)
     for column in ("correct", "accuracy"):
         given = table.texts(column, required=False)
         # A column with other values, such as a person's mean, is no scoring of rows.

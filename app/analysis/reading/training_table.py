@@ -14,7 +14,9 @@ from ...tables import Table
 from ...wording import suggestion
 
 MOST_ROUNDS = 100
+_LISTS_AT_ONCE = 5_000
 COLUMNS = ("participant", "words", "objects")
+ALL_COLUMNS = (*COLUMNS, "block", "condition", "round", "trial", "page_load", "planned_onset_ms")
 
 Training = Callable[[int, int], Sequence[Order]]
 """Given a row of the tests and the last round that its block tested, the trials of each of its rounds."""
@@ -61,15 +63,16 @@ def _check_own_orders(table: Table, conditions: pl.Series, orders: dict[str, Ord
 def from_training(table: Table, training: Table) -> Training:
     """Each participant saw their own rows of `training`, replays and cut-off trials included."""
     block = "block" if table.has("block") and training.has("block") else "condition"
-    trials = list(map(cache(Trial), pair_lists(training, "words"), pair_lists(training, "objects")))
-    shown = _in_order_seen(training, block).group_by("participant", block).all()
+    objects = pair_lists(training, "objects")
+    trials = list(map(cache(Trial), pair_lists(training, "words"), objects))
+    shown = _in_order_seen(training, block, objects).group_by("participant", block).all()
     blocks = {(who, name): (rows, trial_rounds) for who, name, rows, trial_rounds in shown.iter_rows()}
-    places = _places(table, block)
+    places, file = _places(table, block), training.name
 
     def of_block(row: int, last_round: int) -> list[Order]:
         who, name, _ = places.row(row)
         if (who, name) not in blocks:
-            table.fail(row, f"{training.name} has no trials for participant {who} in {block} {name}.")
+            table.fail(row, f"{file} has no trials for participant {who} in {block} {name}.")
         rows, trial_rounds = blocks[who, name]
         by_round: list[Order] = [()] * max(last_round, trial_rounds[-1])
         for number, members in groupby(zip(trial_rounds, rows, strict=True), lambda member: member[0]):
@@ -79,7 +82,7 @@ def from_training(table: Table, training: Table) -> Training:
     return of_block
 
 
-def _in_order_seen(training: Table, block: str) -> pl.DataFrame:
+def _in_order_seen(training: Table, block: str, objects: Sequence[tuple[int, ...]]) -> pl.DataFrame:
     """Each row's index and place, sorted as it was seen, however the file has been sorted since."""
     numbered = training.has("trial")
     times = {
@@ -88,12 +91,13 @@ def _in_order_seen(training: Table, block: str) -> pl.DataFrame:
         "onset": training.numbers("planned_onset_ms", required=False),
     }
     rows = _places(training, block).with_row_index().with_columns(**times)
-    if numbered:
+    if numbered and rows.drop("index").is_duplicated().any():
         # A replay has the number of its trial, but shows nothing that the trial did not.
-        shown = rows.with_columns(objects=pl.Series(pair_lists(training, "objects"), dtype=pl.List(pl.Int64)))
-        distinct = shown.filter(pl.col("objects").list.len() > 0).unique(
-            shown.columns[1:], maintain_order=True
+        numbers: dict[tuple[int, ...], int] = {(): 0}
+        shown = rows.with_columns(
+            objects=pl.Series([numbers.setdefault(each, len(numbers)) for each in objects])
         )
+        distinct = shown.filter(pl.col("objects") > 0).unique(shown.columns[1:], maintain_order=True)
         if len(clashes := distinct.filter(~pl.struct(rows.columns[1:]).is_first_distinct())):
             training.fail(
                 clashes["index"][0],
@@ -108,12 +112,21 @@ def _places(table: Table, block: str) -> pl.DataFrame:
 
 
 def pair_lists(table: Table, column: str) -> list[tuple[int, ...]]:
-    """Each cell's numbers, sorted. A text that comes many times is parsed once."""
-    texts = table.texts(column, required=False)
-    firsts = table.where(texts.is_first_distinct())
-    lists = firsts.integer_lists(column, required=False).to_list()
-    parsed = {
-        text: tuple(sorted(numbers or ()))
-        for text, numbers in zip(firsts.texts(column, required=False), lists, strict=True)
-    }
-    return [parsed[text] for text in texts]
+    """Each cell's numbers, sorted. A text that comes many times is parsed once, and equal lists are one."""
+    texts = table.texts(column, required=False).fill_null("")
+    firsts = Table(table.name, table.texts(column, required=False).to_frame(), table.lines).where(
+        texts.is_first_distinct()
+    )
+    parsed: list[tuple[int, ...]] = []
+    known: dict[tuple[int, ...], tuple[int, ...]] = {}
+    for first in range(0, firsts.frame.height, _LISTS_AT_ONCE):
+        some = Table(
+            table.name, firsts.frame.slice(first, _LISTS_AT_ONCE), firsts.lines.slice(first, _LISTS_AT_ONCE)
+        )
+        for numbers in some.integer_lists(column, required=False).list.sort().to_list():
+            listed = tuple(numbers or ())
+            parsed.append(known.setdefault(listed, listed))
+    places = texts.replace_strict(
+        firsts.frame[column].fill_null(""), range(len(parsed)), return_dtype=pl.UInt32
+    )
+    return list(map(parsed.__getitem__, places.to_list()))

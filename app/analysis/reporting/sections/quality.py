@@ -67,10 +67,15 @@ def positions(report: ReportData) -> Iterator[Part]:
 
 
 def timing(report: ReportData) -> Iterator[Part]:
-    training = report.data.training
-    if not report.participant_ids or not training or not training.has(*_ONSETS, "interrupted"):
+    modes = set(report.about_participants("mode"))
+    columns = ("participant", "interrupted", *_ONSETS)
+    if (
+        not report.participant_ids
+        or not (training := report.data.training(columns))
+        or not training.has(*columns)
+    ):
         return
-    if (modes := set(report.about_participants("mode"))) == {"simulated"}:
+    if modes == {"simulated"}:
         yield "No browser played these simulated runs, so there is no timing to judge."
         return
     if (runs := report.data.participants) and "simulated" in modes:
