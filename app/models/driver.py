@@ -16,6 +16,7 @@ from numba.np.unsafe.ndarray import to_fixed_tuple
 from numpy.typing import NDArray
 
 from ..errors import InputError
+from ..memory import reuse_freed_arrays
 from .compiling import cached, source_digest
 from .lane_math import Random, compiled, stream
 from .lanes import WIDTH, LaneArray, as_lanes, vector
@@ -127,14 +128,21 @@ class CompiledRule:
             first, end = tasks * thread // threads, tasks * (thread + 1) // threads
             kernel(arrays, work, first, end, _NOTHING_SAVED, False)
 
-        with ThreadPoolExecutor(threads) as pool:
-            others = pool.map(run_share, range(1, threads))
-            run_share(0)
-            list(others)
+        others = [_pool(os.getpid()).submit(run_share, thread) for thread in range(1, threads)]
+        run_share(0)
+        for other in others:
+            other.result()
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(_THREADS)
 
 
 @cache
 def _kernel(rule: CompiledRule, count: int) -> Callable[..., int]:
+    reuse_freed_arrays()
     start, learn, answer, before_test = rule.start, rule.learn, rule.answer, rule.before_test
     observe, name = rule.observe or _no_observation, rule.name or _no_name
     call_answer = answer_in_scene if len(inspect.signature(answer).parameters) > 5 else answer_alone

@@ -15,6 +15,8 @@ _Function = TypeVar("_Function", bound=Callable[..., object])
 Random = NDArray[np.uint64]
 """The state of a stream of random numbers."""
 
+STEP_OPTIONS = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
 LN2 = math.log(2)
 _ONE = 0x3FF0000000000000
 _ROOT_HALF = 0x3FE6A09E667F3BCD
@@ -30,8 +32,7 @@ _SHUFFLED_EIGHTHS = (
 
 def compiled(function: _Function) -> _Function:
     """Marks a step of a rule. It may not make arrays, which spares it all reference counting."""
-    options = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    return cast(_Function, register_jitable(**options)(function))
+    return cast(_Function, register_jitable(**STEP_OPTIONS)(function))
 
 
 @compiled

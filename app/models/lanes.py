@@ -144,6 +144,26 @@ def in_any_lane(typingctx: Any, condition: Any) -> Any:
     return types.boolean(_TRUTHS), lower
 
 
+@intrinsic
+def in_lane(typingctx: Any, numbers: Any, lane: Any) -> Any:
+    """The plain number in one lane."""
+    return types.float64(_NUMBERS, types.intp), lambda context, builder, _, values: builder.extract_element(
+        *values
+    )
+
+
+@intrinsic
+def sum_of_lanes(typingctx: Any, numbers: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sums = values[0]
+        for distance in (4, 2, 1):
+            partners = ir.VectorType(ir.IntType(32), WIDTH)([lane ^ distance for lane in range(WIDTH)])
+            sums = builder.fadd(sums, builder.shuffle_vector(sums, sums, partners))
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return types.float64(_NUMBERS), lower
+
+
 def _reinterpret(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.bitcast(values[0], signature.return_type.vector)
 

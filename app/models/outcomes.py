@@ -1,5 +1,6 @@
 """What a learner is told of a response and its feedback, whatever the response's format."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..episodes import Episode, Question, Trial
@@ -35,13 +36,15 @@ def outcome_of(episode: Episode, trial: Trial, question: Question) -> Marked | N
     return Marked(chosen or (), revealed, kept, feedback=_FEEDBACK[correct])
 
 
-def mark_response(arrays: Arrays, index: int, episode: Episode, trial: Trial, question: Question) -> None:
-    """Write the outcome of the question in row `index`."""
-    if not (outcome := outcome_of(episode, trial, question)):
-        return
-    row = arrays.questions[index]
-    row["is_observed"], row["feedback"] = 1, outcome.feedback
-    first, options = int(row["first_mark"]), list(dict.fromkeys(trial.options(question)))
-    for kind, marked in ((CHOSEN, outcome.chosen), (REVEALED, outcome.revealed), (KEPT, outcome.kept)):
-        for option in marked:
-            arrays.marks[kind, first + options.index(option)] = 1
+def mark_responses(arrays: Arrays, first_row: int, asked: Iterable[tuple[Episode, Trial, Question]]) -> None:
+    """Write the outcomes of the questions in successive rows."""
+    is_observed, feedback = arrays.questions["is_observed"], arrays.questions["feedback"]
+    first_marks, marks = arrays.questions["first_mark"], arrays.marks
+    for row, (episode, trial, question) in enumerate(asked, first_row):
+        if not (outcome := outcome_of(episode, trial, question)):
+            continue
+        is_observed[row], feedback[row] = 1, outcome.feedback
+        first, options = int(first_marks[row]), list(dict.fromkeys(trial.options(question)))
+        for kind, marked in ((CHOSEN, outcome.chosen), (REVEALED, outcome.revealed), (KEPT, outcome.kept)):
+            for option in marked:
+                marks[kind, first + options.index(option)] = 1

@@ -1,14 +1,14 @@
 """Writing trials and their questions as the rows of `schedule`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, count
 from typing import Any
 
 import numpy as np
 
 from ..episodes import Episode, Question, Trial
 from ..errors import InputError
-from .numbering import Cursor, teaches
+from .numbering import Cursor
 from .schedule import ANSWER, END_TRIAL, OBSERVE, Arrays, EpisodeRow, EventRow, QuestionRow, TrialRow
 
 Columns = dict[int, int]
@@ -43,8 +43,7 @@ class Packer:
     def add(self, episode: Episode, trials: Iterable[Asked], cursor: Cursor) -> None:
         first_event, first_question = len(self._events), len(self._questions)
         first_column, first_known = len(self._column_options), len(self._known)
-        for trial, questions in trials:
-            self._add_trial(trial, questions, cursor)
+        self._add_trials(trials, cursor)
         if episode.known:
             self._add_known(episode.known, cursor)
         self._episodes.append(
@@ -75,7 +74,7 @@ class Packer:
             questions=records(self._questions, QuestionRow),
             members=np.array(self._members, np.uint32),
             column_options=np.array(self._column_options, np.uint32),
-            marks=np.zeros((3, self._marks), np.uint32),
+            marks=np.zeros((3, self._marks), np.uint8),
             known=np.array(self._known, np.uint32),
         )
 
@@ -84,23 +83,38 @@ class Packer:
         self._members += numbers
         return first, len(self._members)
 
-    def _add_trial(self, trial: Trial, asked: Sequence[tuple[Question, Columns]], cursor: Cursor) -> None:
-        words, objects = cursor.words.numbers_of(trial.words), cursor.objects.numbers_of(trial.objects)
-        is_test, is_taught = trial.phase == "test", teaches(trial)
-        word_span, object_span = self._add_members(words), self._add_members(objects)
-        spans = word_span + object_span if is_taught or is_test else (0, 0, 0, 0)
-        before = cursor.words_met, cursor.objects_met
-        if is_taught:
-            cursor.words_met = max(cursor.words_met, max(words) + 1)
-            cursor.objects_met = max(cursor.objects_met, max(objects) + 1)
-        met = cursor.words_met, cursor.objects_met
-        index = len(self._trials)
-        self._trials.append((*spans, *before, *met, cursor.trial_number, is_test))
-        for question, columns in asked:
-            self._add_question(question, columns, words, objects, object_span, cursor)
-        if self._given_responses or not is_test:
-            self._events.append((END_TRIAL, index, 0, 0, 0))
-            cursor.trial_number += 1
+    def _add_trials(self, trials: Iterable[Asked], cursor: Cursor) -> None:
+        members, rows, events = self._members, self._trials, self._events
+        previous: tuple[int, ...] | None = None
+        for (heard, shown, phase, _), asked in trials:
+            if shown != previous:  # The trials of a test often show the same objects.
+                previous, objects = shown, cursor.objects.numbers_of(shown)
+                object_span = self._add_members(objects)
+            words, first_word = cursor.words.numbers_of(heard), len(members)
+            members += words
+            is_test, words_before, objects_before = phase == "test", cursor.words_met, cursor.objects_met
+            spans = (first_word, len(members), *object_span)
+            if not is_test and words and objects:
+                cursor.words_met = max(words_before, max(words) + 1)
+                cursor.objects_met = max(objects_before, max(objects) + 1)
+            elif not is_test:
+                spans = (0, 0, 0, 0)
+            rows.append(
+                (
+                    *spans,
+                    words_before,
+                    objects_before,
+                    cursor.words_met,
+                    cursor.objects_met,
+                    cursor.trial_number,
+                    is_test,
+                )
+            )
+            for question, columns in asked:
+                self._add_question(question, columns, words, objects, object_span, cursor)
+            if self._given_responses or not is_test:
+                events.append((END_TRIAL, len(rows) - 1, 0, 0, 0))
+                cursor.trial_number += 1
 
     def _add_question(
         self,
@@ -123,12 +137,13 @@ class Packer:
                 object_span = self._add_members(options)
             words_and_places = [(cue, words.index(cue) if cue in words else len(words))]
         first_column = len(self._column_options)
-        for option in columns:
-            columns[option] = len(self._column_options)
-            try:
-                self._column_options.append(options.index(number[option]))
-            except (KeyError, ValueError):
-                raise InputError(f"{option} is not an option of the question about {question.cue}.") from None
+        wanted: list[Any] = list(map(number.get, columns))
+        try:
+            self._column_options += range(len(options)) if wanted == options else map(options.index, wanted)
+        except ValueError:
+            option = next(each for each in columns if number.get(each) not in options)
+            raise InputError(f"{option} is not an option of the question about {question.cue}.") from None
+        columns.update(zip(columns, count(first_column)))
         trial, index = len(self._trials) - 1, len(self._questions)
         for kind in (ANSWER, OBSERVE) if self._given_responses else (ANSWER,):
             for word, place in words_and_places if options else ():

@@ -1,13 +1,14 @@
 """Preparing episodes for learners: which trials are run, and where each wanted probability is found."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from ..episodes import Episode, Question, Trial
 from ..errors import InputError
 from .numbering import Cursor
-from .outcomes import chosen_in, mark_response
+from .outcomes import chosen_in, mark_responses
 from .packer import Asked, Columns, Packer
 from .schedule import PackedEpisodes
 
@@ -35,12 +36,10 @@ def pack(
     requests, packer = _Requests(iter(wanted)), Packer(given_responses)
     for episode, trials in (_each_alone if given_responses else _merged_by_training)(episodes, requests):
         packer.add(episode, trials, Cursor(episode, [trial for trial, _ in trials]))
-    columns = [found[option] for found, options in requests.made for option in options]
-    packed = PackedEpisodes(packer.arrays(), episodes, given_responses, np.array(columns, np.intp))
+    columns = chain.from_iterable(map(found.__getitem__, options) for found, options in requests.made)
+    packed = PackedEpisodes(packer.arrays(), episodes, given_responses, np.fromiter(columns, np.int32))
     if given_responses:
-        asked = ((each, *pair) for each in episodes for pair in each.questions())
-        for index, (episode, trial, question) in enumerate(asked):
-            mark_response(packed.arrays, index, episode, trial, question)
+        mark_responses(packed.arrays, 0, ((each, *pair) for each in episodes for pair in each.questions()))
     return packed
 
 
@@ -55,20 +54,21 @@ class _Requests:
         options = next(self._wanted, None)
         if options is None:
             raise InputError("`wanted` needs a list of options for each question, and has too few.")
-        for option in options:
-            columns[option] = 0
+        columns.update(dict.fromkeys(options, 0))
         self.made.append((columns, options))
         return columns
 
 
 def _each_alone(episodes: Sequence[Episode], requests: _Requests) -> Iterator[tuple[Episode, list[Asked]]]:
     def columns(trial: Trial, question: Question) -> Columns:
-        # A particle filter needs the probability of what was chosen.
-        return requests.add_next(dict.fromkeys(chosen_in(trial, question) or (), 0))
+        wanted = requests.add_next({})
+        for option in chosen_in(trial, question) or ():  # A particle filter needs their probabilities.
+            wanted[option] = 0
+        return wanted
 
     for episode in episodes:
         trials: list[Asked] = [
-            (trial, [(question, columns(trial, question)) for question in trial.questions])
+            (trial, [(each, columns(trial, each)) for each in trial.questions] if trial.questions else ())
             for trial in episode.trials
         ]
         yield episode, trials

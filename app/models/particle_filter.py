@@ -14,11 +14,12 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
 from .compiling import cached
+from .lane_math import compiled, exp, log
+from .lanes import WIDTH, LaneArray, Lanes, as_lanes, sum_of_lanes, vector, where
 from .rule import Floats, Rule, Workload
-from .schedule import CHOSEN, Indices, PackedEpisodes, Records
+from .schedule import CHOSEN, Arrays, Indices, PackedEpisodes, Records
 
 ENOUGH_PARTICLES = 1000
 """With fewer effective particles, other words' responses add more noise to a prediction than information."""
@@ -36,7 +37,7 @@ def filter_particles(
     seed: int,
 ) -> Floats:
     """A row for each row of `values`. Only the columns of these `episodes` are filled in."""
-    arrays, batches = packed.arrays, -(-particles // rule.width)
+    arrays, batches = packed.arrays, -(-particles // WIDTH) * WIDTH // rule.width
     probabilities = np.zeros((len(values), packed.column_count))
     if not len(episodes):
         return probabilities
@@ -60,16 +61,7 @@ def filter_particles(
         filtered[scout.first_column : scout.first_column + scout.sums.shape[1]] = scout.sums[0, :, 0]
         for some in _in_parts(arrays.episodes, episodes[scout.drew], batches * rule.width):
             work = run(row, some, batches)
-            for episode in arrays.episodes[some]:
-                _weigh(
-                    arrays.questions[episode["first_question"] : episode["end_question"]],
-                    arrays.column_options,
-                    arrays.marks[CHOSEN],
-                    work.sums,
-                    work.first_column,
-                    lapses[row],
-                    filtered,
-                )
+            _weigh(arrays, some, _on_lanes(work.sums), work.first_column, lapses[row], filtered)
     return probabilities
 
 
@@ -80,32 +72,41 @@ def _in_parts(rows: Records, episodes: Indices, particles: int) -> Iterator[Indi
         yield episodes[list(places)]
 
 
-@register_jitable  # type: ignore[untyped-decorator]
-def _reweigh(weights: Floats, likelihoods: Floats) -> float:
+def _on_lanes(sums: Floats) -> Floats:
+    """By batch, column and lane. A plain rule has one particle a batch, which are put eight together."""
+    batches, columns, width = sums.shape
+    if width == WIDTH:
+        return sums
+    return np.ascontiguousarray(sums.reshape(batches // WIDTH, WIDTH, columns).transpose(0, 2, 1))
+
+
+@compiled
+def _reweigh(weights: LaneArray, likelihoods: LaneArray) -> float:
     """Bayes' rule. Returns the effective number of particles. What none could have done is passed over."""
-    total = 0.0
-    for particle in range(len(weights)):
-        total += weights[particle] * likelihoods[particle]
-    squares = 0.0
-    for particle in range(len(weights)):
+    sums: Lanes = 0.0
+    for batch in range(len(weights)):
+        sums += weights[batch] * likelihoods[batch]
+    total = sum_of_lanes(sums)
+    squares: Lanes = 0.0
+    for batch in range(len(weights)):
         if total > 0:
-            weights[particle] *= likelihoods[particle] / total
-        squares += weights[particle] ** 2
-    return 1 / squares
+            weights[batch] *= likelihoods[batch] / total
+        squares += weights[batch] * weights[batch]
+    return float(1 / sum_of_lanes(squares))
 
 
-@register_jitable  # type: ignore[untyped-decorator]
-def _temper(weights: Floats) -> None:
+@compiled
+def _temper(weights: LaneArray) -> None:
     """Halve the log weights, so that a word's oldest responses count for least."""
-    total = 0.0
-    for particle in range(len(weights)):
-        weights[particle] = np.sqrt(weights[particle])
-        total += weights[particle]
-    for particle in range(len(weights)):
-        weights[particle] /= total
+    sums: Lanes = 0.0
+    for batch in range(len(weights)):
+        weights[batch] = where(weights[batch] > 1e-300, exp(0.5 * log(weights[batch])), 0.0)
+        sums += weights[batch]
+    for batch in range(len(weights)):
+        weights[batch] /= sum_of_lanes(sums)
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@compiled
 def _cue_of(question: Any) -> int:
     """A number for each word, and a different one for each object, that is asked about."""
     return int(2 * question.cue + question.over_words)
@@ -113,36 +114,54 @@ def _cue_of(question: Any) -> int:
 
 @cached
 def _weigh(
-    questions: Records,
-    column_options: Indices,
-    chosen: Indices,
-    by_particle: Floats,
+    arrays: Arrays, episodes: Indices, sums: Floats, first_column: int, lapse: float, filtered: Floats
+) -> None:
+    """Fill in these episodes' columns of `filtered`. `sums` is by batch, column and lane."""
+    batches, particles = len(sums), len(sums) * WIDTH
+    by_particle, likelihoods = as_lanes(sums, (batches, sums.shape[1])), vector(batches)
+    for number in episodes:
+        episode = arrays.episodes[number]
+        cues = 2 * np.int64(max(episode.words, episode.objects))
+        weights = as_lanes(np.full((cues + 1) * particles, 1 / particles), (cues + 1, batches))
+        joint, is_localised = weights[cues], particles < ENOUGH_PARTICLES
+        for question in arrays.questions[episode.first_question : episode.end_question]:
+            own = weights[_cue_of(question)]
+            _predict(
+                arrays,
+                question,
+                by_particle,
+                first_column,
+                lapse,
+                own if is_localised else joint,
+                likelihoods,
+                filtered,
+            )
+            if _reweigh(own, likelihoods) < min(ENOUGH_PARTICLES, _LEAST_EFFECTIVE_SHARE * particles):
+                _temper(own)
+            if not is_localised:
+                is_localised = _reweigh(joint, likelihoods) < ENOUGH_PARTICLES
+
+
+@compiled
+def _predict(
+    arrays: Arrays,
+    question: Any,
+    by_particle: LaneArray,
     first_column: int,
     lapse: float,
+    weights: LaneArray,
+    likelihoods: LaneArray,
     filtered: Floats,
 ) -> None:
-    """Fill in one episode's columns of `filtered`. `by_particle` is by batch, column and lane."""
-    batches, _, lanes = by_particle.shape
-    particles, cues = batches * lanes, 0
-    for question in questions:
-        cues = max(cues, _cue_of(question) + 1)
-    joint, likelihoods = np.full(particles, 1 / particles), np.empty(particles)
-    local = np.full((cues, particles), 1 / particles)
-    is_localised = particles < ENOUGH_PARTICLES
-    for question in questions:
-        own = local[_cue_of(question)]
-        weights = own if is_localised else joint
-        guess = lapse / max(question.options, 1)
-        likelihoods[:] = 0
-        for column in range(question.first_column, question.end_column):
-            was_chosen, mean = chosen[question.first_mark + column_options[column]], 0.0
-            for batch in range(batches):
-                for lane in range(lanes):
-                    probability = by_particle[batch, column - first_column, lane]
-                    mean += weights[batch * lanes + lane] * probability
-                    likelihoods[batch * lanes + lane] += was_chosen * ((1 - lapse) * probability + guess)
-            filtered[column] = mean
-        if _reweigh(own, likelihoods) < min(ENOUGH_PARTICLES, _LEAST_EFFECTIVE_SHARE * particles):
-            _temper(own)
-        if not is_localised:
-            is_localised = _reweigh(joint, likelihoods) < ENOUGH_PARTICLES
+    """Fill in a question's columns of `filtered`, and each particle's likelihood of its response."""
+    for batch in range(len(weights)):
+        likelihoods[batch] = 0.0
+    for column in range(np.int64(question.first_column), np.int64(question.end_column)):
+        mean: Lanes = 0.0
+        for batch in range(len(weights)):
+            mean += weights[batch] * by_particle[batch, column - first_column]
+        filtered[column] = sum_of_lanes(mean)
+        if arrays.marks[CHOSEN, question.first_mark + arrays.column_options[column]]:
+            for batch in range(len(weights)):
+                probability = by_particle[batch, column - first_column]
+                likelihoods[batch] += (1 - lapse) * probability + lapse / question.options

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .lane_math import compiled
 from .lanes import LaneArray, Lanes
-from .schedule import Indices
+from .schedule import Indices, Marks
 
 NO_OBJECT = -1
 """In place of a chosen object, after "don't know" or a selection of several."""
@@ -51,11 +51,11 @@ class Outcome(NamedTuple):
     offered: Indices
     choice: int
     """The one object that they chose, or `NO_OBJECT`."""
-    chosen: Indices
+    chosen: Marks
     """1 for each object that they chose."""
-    revealed: Indices
+    revealed: Marks
     """1 for each that feedback showed to be right."""
-    kept: Indices
+    kept: Marks
     """1 for each that they are left believing in: the revealed, or else the chosen unless called wrong."""
     feedback: int
     """1 for right, -1 for wrong and 0 for none."""

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ..episodes import Episode
 
 Indices = NDArray[np.uint32]
+Marks = NDArray[np.uint8]
 Records = NDArray[Any]
 """A NumPy structured array, with the fields of one of the rows below."""
 
@@ -91,7 +92,7 @@ class Arrays(NamedTuple):
     """The words and objects of every trial and question, end to end."""
     column_options: Indices
     """For each column of probabilities, the position of its option in its question."""
-    marks: Indices
+    marks: Marks
     """Three rows, `CHOSEN`, `REVEALED` and `KEPT`, with a 0 or 1 for each option of each question."""
     known: Indices
     """For an episode with known words: where each word's objects start, where the last's end, and then those
@@ -104,7 +105,7 @@ class PackedEpisodes:
     episodes: tuple[Episode, ...]
     """As they were given. With `given_responses`, each has the row of its own number in `arrays.episodes`."""
     given_responses: bool
-    columns: NDArray[np.intp]
+    columns: NDArray[np.int32]
     """For each option that was wanted, in order, its column among the choice probabilities."""
 
     @property

@@ -10,7 +10,7 @@ import numpy as np
 from ..episodes import Episode, Offer, Question, Trial
 from .learner import Learner
 from .numbering import Cursor
-from .outcomes import mark_response
+from .outcomes import mark_responses
 from .packer import Columns, Packer
 from .rule import Floats, Saved, Workload
 from .schedule import ANSWER
@@ -130,7 +130,7 @@ class Simulation:
                     offer = episode.offer(trial, question)._replace(options=(question.cue,))
                     question = self._respond(question, offer, np.ones((1, 1, 1)))
                 if observes:
-                    mark_response(arrays, index, episode, trial, question)
+                    mark_responses(arrays, index, [(episode, trial, question)])
                 answered.append(question)
                 index += 1
             completed.append(trial._replace(questions=tuple(answered)) if answered else trial)

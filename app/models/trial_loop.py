@@ -10,7 +10,7 @@ from .lane_math import Random, compiled, exp, log
 from .lanes import LaneArray, Lanes, in_any_lane, maximum, where
 from .rule import NORMAL_NODES, NORMAL_WEIGHTS
 from .scene import NO_OBJECT, UNANSWERED, Outcome, Scene, is_known, known_size
-from .schedule import ANSWER, CHOSEN, END_TRIAL, KEPT, REVEALED, Arrays, Indices
+from .schedule import ANSWER, CHOSEN, END_TRIAL, KEPT, REVEALED, Arrays, Indices, Marks
 
 Step = Callable[..., Any]
 _FAINTEST = 1e-300
@@ -36,7 +36,7 @@ class Workspace(NamedTuple):
     """What the loop keeps beside the rule's memory."""
 
     probabilities: LaneArray
-    """Of the options of the latest question, up to a factor."""
+    """Of the options of the latest question."""
     weights: LaneArray
     chosen: NDArray[np.int64]
     random: Random
@@ -169,15 +169,12 @@ def _score(question: Any, column_options: Indices, space: Workspace, scoring: Sc
     weights = space.probabilities[: question.options]
     wanted = column_options[question.first_column : question.end_column]
     sums = scoring.sums[question.first_column - scoring.first_column :]
+    normalise(weights, len(weights))
     if in_any_lane(scoring.exponent_sd > 0.0):
-        normalise(weights, len(weights))
         _add_mean_over_exponents(weights, wanted, scoring.exponent_sd, space.weights, sums)
         return
-    total: Lanes = 0.0
-    for position in range(len(weights)):
-        total += weights[position]
     for column in range(len(wanted)):
-        sums[column] += where(total > _FAINTEST, weights[wanted[column]] / total, 1.0 / len(weights))
+        sums[column] += weights[wanted[column]]
 
 
 @compiled
@@ -200,7 +197,7 @@ def _add_mean_over_exponents(
 
 
 @compiled
-def _has_outcome(question: Any, place: int, marks: Indices) -> bool:
+def _has_outcome(question: Any, place: int, marks: Marks) -> bool:
     """Over words, only the words that were chosen or revealed have one."""
     mark = question.first_mark + place
     if question.is_observed and question.over_words:
@@ -210,9 +207,8 @@ def _has_outcome(question: Any, place: int, marks: Indices) -> bool:
 
 @compiled
 def _outcome(
-    question: Any, event: Any, objects: Indices, marks: Indices, probabilities: LaneArray, lapse: Lanes
+    question: Any, event: Any, objects: Indices, marks: Marks, probabilities: LaneArray, lapse: Lanes
 ) -> Outcome:
-    normalise(probabilities, _signed(question.options))
     option, count = (event.place, 1) if question.over_words else (0, question.options)
     first = question.first_mark + option
     chosen = marks[CHOSEN][first : first + count]

@@ -26,29 +26,18 @@ class Part:
         self.rows, sample = rows, Sample(whole.episodes, whole.rows[rows])
         asked = [(question, trial.options(question)) for _, trial, question in sample.questions()]
         self.packed = sample.pack([options for _, options in asked], given_responses)
-        remaining = iter(self.packed.columns.tolist())
-        questions: dict[tuple[int, ...], int] = {}
-        question_of_row, needs = [], []
+        columns, first, needs = self.packed.columns.tolist(), 0, []
         for question, options in asked:
-            column_of = {option: next(remaining) for option in options}
-            question_of_row.append(questions.setdefault(tuple(sorted(column_of.values())), len(questions)))
             scored = question.format.scored(question.response, options)
             assert scored is not None
-            needs.append(
-                Needs(question.respond, scored.detail, tuple([column_of[each] for each in scored.options]))
-            )
-        self.responses, self._question_of_row = Responses(needs), np.array(question_of_row, np.intp)
-
-        columns = np.array([column for each in questions for column in each], np.intp)
-        sizes = np.array([len(each) for each in questions], np.intp)
-        question_of_column = np.empty(self.packed.column_count, np.intp)
-        question_of_column[columns] = np.arange(len(sizes)).repeat(sizes)
-        self.options = Options(
-            columns=columns,
-            starts=np.concatenate([[0], sizes.cumsum()]),
-            wanted_columns=self.responses.columns,
-            wanted_questions=question_of_column[self.responses.columns],
-        )
+            own = tuple([columns[first + options.index(each)] for each in scored.options])
+            needs.append(Needs(question.respond, scored.detail, own))
+            first += len(options)
+        self.responses = Responses(needs)
+        self._option_counts = np.array([len(options) for _, options in asked], np.int32)
+        questions = self.packed.arrays.questions
+        self._starts = np.append(questions["first_column"], self.packed.column_count).astype(np.intp)
+        self.options = self._wanting(self.responses.columns)
         self.history = History(
             response_of_row=self.responses.of_row,
             starts_person=sample.rows["participant"].is_first_distinct().to_numpy(),
@@ -57,11 +46,12 @@ class Part:
 
     def wanting_every_option(self) -> tuple[Options, Integers]:
         """Each row's options in turn, in the order shown, and the row of each."""
-        sizes = np.diff(self.options.starts)[self._question_of_row]
-        row_of_option = np.arange(len(sizes)).repeat(sizes)
-        wanted_questions = self._question_of_row[row_of_option]
-        options = self.options._replace(wanted_columns=self.packed.columns, wanted_questions=wanted_questions)
-        return options, row_of_option
+        row_of_option = np.arange(len(self._option_counts)).repeat(self._option_counts)
+        return self._wanting(self.packed.columns.astype(np.intp)), row_of_option
+
+    def _wanting(self, columns: Integers) -> Options:
+        asked, questions = np.unique(self._starts.searchsorted(columns, "right") - 1, return_inverse=True)
+        return Options(self._starts[asked], self._starts[asked + 1], columns, questions)
 
 
 def parts_of(sample: Sample, given_responses: bool) -> list[Part]:

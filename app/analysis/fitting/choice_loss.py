@@ -42,7 +42,9 @@ class ChoiceLoss(Loss):
         self.simulated = not all(is_exact(learner, part.packed) for part in self.parts)
         self.cost = sum(len(part.packed.trials) for part in self.parts) * learner.rule.cost
         if not self.simulated:
-            options = sum(len(part.options.columns) for part in self.parts)
+            options = sum(
+                int((part.options.end_columns - part.options.first_columns).sum()) for part in self.parts
+            )
             self.cost += self.rows.height // _ROWS_IN_A_TRIALS_TIME + options // _OPTIONS_IN_A_TRIALS_TIME
 
     def predict(self, values: Floats, simulations: int, seed: int) -> Floats:

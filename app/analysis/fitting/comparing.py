@@ -22,6 +22,7 @@ from .speaker import LITERAL, SPEAKER_MODELS
 from .units import Variation
 
 _OF_LEARNERS = ("responses", "items")
+_COLUMNS_USED = ("participant", "episode", "question", "condition", "fold")
 
 
 class _Job(NamedTuple):
@@ -83,7 +84,7 @@ def score_model(data: Data, model: str | Learner, params: Mapping[str, float], o
         raise InputError(
             " ".join([f"{data.source} has no responses to words to score.", *map(str, data.left_out)])
         )
-    return score_learner(learner, Sample.from_data(data), params, options)
+    return score_learner(learner, Sample.from_data(_narrowed(data)), params, options)
 
 
 def _compared(job: _Job, results: Sequence[Fitted]) -> Comparison:
@@ -118,13 +119,21 @@ def _jobs(data: Data, models: Sequence[str | Learner], options: FitOptions) -> I
 def _sample(data: Data, table: str, options: FitOptions) -> Sample:
     """The rows of a table that are scored. Bets and children's choices have no episodes."""
     if table == "responses":
-        return likelihoods.scored_rows(Sample.from_data(data), options)
+        return likelihoods.scored_rows(Sample.from_data(_narrowed(data)), options)
     rows: pl.DataFrame = getattr(data, table)
     if table == "items":
         return Sample(data.episodes, rows)
     if table == "choices" and (rows := rows.filter(trial_type="inference")).is_empty():
         raise InputError(f"{data.source} has no row whose trial_type is 'inference'.")
     return Sample((), rows)
+
+
+def _narrowed(data: Data) -> Data:
+    """Sorting and splitting the rows copies them, and an export's other columns are most of their size."""
+    assert data.responses is not None
+    return replace(
+        data, responses=data.responses.select(pl.selectors.by_name(_COLUMNS_USED, require_all=False))
+    )
 
 
 def _job(

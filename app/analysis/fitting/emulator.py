@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...models.learner import Floats
-from .loss import StandIn
+from .loss import Loss, StandIn
 from .objective import Objective, OnProgress, Visited
 from .search import latin_hypercube, local_search
 
@@ -76,7 +76,7 @@ class Emulator(StandIn):
 
     def __init__(self, objective: Objective, points: Floats, runs: list[Floats]) -> None:
         super().__init__(objective.loss)
-        self._axes = objective.free
+        self._objective = objective
         predictions, nuggets = np.stack(runs, axis=1), np.ones(len(points))
         if objective.loss.filtered:
             # A filter's loss has cliffs, beside which a regression that followed them would overshoot.
@@ -86,8 +86,7 @@ class Emulator(StandIn):
         self._regression = GaussianProcess(points, predictions, nuggets)
 
     def predict(self, values: Floats, simulations: int, seed: int) -> Floats:
-        points = np.column_stack([each.share_of(self.column(values, each)) for each in self._axes])
-        return self._regression(points)
+        return self._regression(self._objective.points_of(values))
 
     def terms(self, predictions: Floats, values: Floats) -> Floats:
         """Monte Carlo noise biases the loss by about c/N, so 2 L(N) - L(N/2) removes it."""
@@ -115,7 +114,7 @@ class Refined(NamedTuple):
     """The region around the emulator's optimum, the emulator, and its loss at the simulated points."""
 
     region: Region
-    emulator: Emulator
+    emulator: Loss
     visited: Visited
 
 

@@ -9,13 +9,14 @@ import numpy as np
 from ...models.learner import Floats
 from . import simulations
 from .emulator import FROM_AFAR, FROM_NEAR, Refined, Region, refine, region_around
+from .extending import extend
 from .loss import FixedPredictions
 from .objective import Objective, OnProgress, Visited, part_of, unwatched
 from .search import LOCAL_METHOD, USUAL_WORK, evolve, local_search, one_blas_thread, search
 
 SIMULATED_METHOD = "differential evolution on common random numbers, then SLSQP on a Gaussian process"
 
-_COST_OF_A_COARSE_SEARCH, _LEAST_COST_TO_REFINE = 2_500, 12_000
+_COST_OF_A_COARSE_SEARCH, _LEAST_COST_TO_REFINE, _MOST_COST_TO_REFINE = 2_500, 12_000, 200_000
 _WIDTH_AROUND_A_START = 0.08
 
 
@@ -129,7 +130,10 @@ def _best_refined(
         watcher = part_of(on_progress, done, len(regions))
         if some:
             near = step(some, region, FROM_AFAR, on_progress=part_of(watcher, 0, 2))
-            refined.append(step(objective, near.region, FROM_NEAR, on_progress=part_of(watcher, 1, 2)))
+            if loss.cost > _MOST_COST_TO_REFINE:
+                refined.append(extend(objective, near, simulations=count, random=random))
+            else:
+                refined.append(step(objective, near.region, FROM_NEAR, on_progress=part_of(watcher, 1, 2)))
         else:
             refined.append(step(objective, region, FROM_NEAR if quick else FROM_AFAR, on_progress=watcher))
     if len(refined) == 1:

@@ -12,7 +12,18 @@ import numpy as np
 
 from ...models.compiling import cached
 from ...models.lane_math import compiled, exp, log
-from ...models.lanes import WIDTH, LaneArray, Lanes, as_lanes, in_any_lane, matrix, maximum, vector, where
+from ...models.lanes import (
+    WIDTH,
+    LaneArray,
+    Lanes,
+    as_lanes,
+    in_any_lane,
+    in_lane,
+    matrix,
+    maximum,
+    vector,
+    where,
+)
 from ...models.learner import Floats
 from .loss import LEAST_PROBABILITY, Flags, Integers
 
@@ -20,6 +31,9 @@ NODES = np.linspace(-3.3, 3.3, 13)
 """In standard deviations."""
 
 _WEIGHTS = np.exp(-(NODES**2) / 2) / np.exp(-(NODES**2) / 2).sum()
+_PADDED = 16  # The nodes, as whole sets of lanes.
+_NEAR = 1e-5  # What a first-order Taylor series leaves out is about the square of this.
+_LEAST_LOG = -200.0
 _TINY = 1e-100  # Keeps every node possible, and arithmetic clear of underflow, where it is slow.
 
 
@@ -46,10 +60,8 @@ def quadrature(person_sd: Floats, block_sd: Floats) -> Quadrature:
 class Options(NamedTuple):
     """Where the learner predicts the options of some questions, and which of those are wanted."""
 
-    columns: Integers
-    """Of each question's options in turn."""
-    starts: Integers
-    """Where each question begins in `columns`, and where the last one ends."""
+    first_columns: Integers
+    end_columns: Integers
     wanted_columns: Integers
     wanted_questions: Integers
 
@@ -57,45 +69,93 @@ class Options(NamedTuple):
 @cached
 def personal_probabilities(options: Options, predicted: Floats, exponents: Floats, lapses: Floats) -> Floats:
     """For each wanted option and each exponent b: (1 - lapse) p^b / sum p^b + lapse / options."""
-    nodes, questions = len(exponents), len(options.starts) - 1
+    nodes, questions = len(exponents), len(options.first_columns)
     probability, exponent = as_lanes(predicted, (len(predicted),)), as_lanes(exponents, (nodes,))
-    lapse = as_lanes(lapses, (1,))[0]
-    # Probabilities are taken relative to the highest, whose every power is then 1, and cannot underflow.
-    highest, scale, powers = vector(questions), matrix(questions, nodes), vector(nodes)
+    lapse, most_options = as_lanes(lapses, (1,))[0], 0
     for question in range(questions):
-        columns = options.columns[options.starts[question] : options.starts[question + 1]]
-        for column in columns:
-            highest[question] = maximum(highest[question], probability[column])
-        previous: Lanes = -1.0
-        for column in columns:
-            if in_any_lane(probability[column] != previous):  # Many options tie.
-                previous = probability[column]
-                _fill_powers(previous / highest[question], exponent, powers)
-            for node in range(nodes):
-                scale[question, node] += powers[node]
-        for node in range(nodes):
-            scale[question, node] = (1.0 - lapse) / scale[question, node]
+        most_options = max(most_options, options.end_columns[question] - options.first_columns[question])
+    of_first_lane, powers = np.zeros(_PADDED), np.empty((most_options + 2, _PADDED))
+    are_near = True
+    for node in range(nodes):
+        of_first_lane[node] = exponents[node, 0]
+        are_near &= _is_near(exponent[node] / exponents[node, 0], 1.0)
+    # Probabilities are taken relative to the highest, whose every power is then 1, and cannot underflow.
+    relative, scale, logs = vector(questions), matrix(questions, nodes), vector(most_options)
+    for question in range(questions):
+        own = probability[options.first_columns[question] : options.end_columns[question]]
+        highest: Lanes = 0.0
+        for each in own:
+            highest = maximum(highest, each)
+        relative[question], is_near = 1.0 / highest, are_near
+        for option in range(len(own)):
+            logs[option] = _log(own[option] * relative[question])
+            is_near &= _is_near(logs[option], in_lane(logs[option], 0))
+        if is_near:
+            _sum_near_powers(logs[: len(own)], exponent, of_first_lane, powers, scale[question])
+        else:
+            _sum_powers(logs[: len(own)], exponent, scale[question])
     result = np.empty((len(options.wanted_columns), nodes, WIDTH))
     personal = as_lanes(result, (len(result), nodes))
     for at in range(len(result)):
         question = options.wanted_questions[at]
-        guess = lapse / (options.starts[question + 1] - options.starts[question])
-        _fill_powers(probability[options.wanted_columns[at]] / highest[question], exponent, powers)
+        guess = lapse / (options.end_columns[question] - options.first_columns[question])
+        logarithm = _log(probability[options.wanted_columns[at]] * relative[question])
         for node in range(nodes):
-            personal[at, node] = maximum(powers[node] * scale[question, node] + guess, LEAST_PROBABILITY)
+            share = exp(maximum(exponent[node] * logarithm, _LEAST_LOG)) / scale[question, node]
+            personal[at, node] = maximum((1.0 - lapse) * share + guess, LEAST_PROBABILITY)
     return result
 
 
 @compiled
-def _fill_powers(base: Lanes, exponent: LaneArray, powers: LaneArray) -> None:
-    """The base lies between 0 and 1, and at either end it is its own every power."""
-    if not in_any_lane(base * (1.0 - base) > 0.0):
-        for node in range(len(powers)):
-            powers[node] = base
-        return
-    logarithm = log(maximum(base, 1e-300))
-    for node in range(len(powers)):
-        powers[node] = where(base > 0.0, exp(maximum(exponent[node] * logarithm, -200.0)), 0.0)
+def _log(share: Lanes) -> Lanes:
+    """That of 0 is so low that every power of it is as good as 0."""
+    return where(share > 0.0, log(maximum(share, 1e-300)), -1e30)
+
+
+@compiled
+def _is_near(numbers: Lanes, centre: float) -> bool:
+    return not in_any_lane(maximum(numbers - centre, centre - numbers) > _NEAR)
+
+
+@compiled
+def _sum_powers(logs: LaneArray, exponent: LaneArray, sums: LaneArray) -> None:
+    first = 0
+    for option in range(1, len(logs) + 1):
+        if option == len(logs) or in_any_lane(logs[option] != logs[first]):  # Many options tie.
+            for node in range(len(sums)):
+                sums[node] += (option - first) * exp(maximum(exponent[node] * logs[first], _LEAST_LOG))
+            first = option
+
+
+@compiled
+def _sum_near_powers(
+    logs: LaneArray, exponent: LaneArray, of_first_lane: Floats, powers: Floats, sums: LaneArray
+) -> None:
+    """The same where the lanes hardly differ, as for a gradient, with a sixth of the exponentials.
+
+    The first lane's powers are worked out eight nodes at a time. The others follow from its Taylor series:
+    exp(b l) = exp(b0 l0) (1 + b0 (l - l0) + b0 l0 (b / b0 - 1)). `powers` is room to work in.
+    """
+    groups, count = _PADDED // WIDTH, len(logs)
+    first_exponent, by_group = as_lanes(of_first_lane, (groups,)), as_lanes(powers, (len(powers), groups))
+    for group in range(groups):
+        total: Lanes = 0.0
+        moment: Lanes = 0.0
+        for option in range(count):
+            log_power = maximum(first_exponent[group] * in_lane(logs[option], 0), _LEAST_LOG)
+            power = by_group[option, group] = exp(log_power)
+            total += power
+            moment += power * log_power
+        by_group[count, group], by_group[count + 1, group] = total, moment
+    for option in range(count):
+        logs[option] -= in_lane(logs[option], 0)
+    for node in range(len(sums)):
+        change: Lanes = 0.0
+        for option in range(count):
+            change += powers[option, node] * logs[option]
+        first = of_first_lane[node]
+        by_exponent = powers[count + 1, node] / first * (exponent[node] - first)
+        sums[node] = powers[count, node] + (first * change + by_exponent)
 
 
 class History(NamedTuple):

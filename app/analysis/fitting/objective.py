@@ -77,6 +77,7 @@ class Objective:
     fixed: Mapping[str, float] = field(default_factory=dict)
     """The parameters that are held, and so have no axis."""
     row_weights: Floats | Flags | float = 1.0
+    _last_terms: dict[bytes, Floats] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def free(self) -> tuple[Parameter, ...]:
@@ -120,6 +121,10 @@ class Objective:
             is_fixed = parameter.name in self.fixed
             column[:] = self.fixed[parameter.name] if is_fixed else parameter.at(next(axes))
         return values
+
+    def points_of(self, values: Floats) -> Floats:
+        """The inverse of `values_at`."""
+        return np.column_stack([each.share_of(self.loss.column(values, each)) for each in self.free])
 
     def params_at(self, point: Floats) -> dict[str, float]:
         names = [each.name for each in self.loss.parameters]
@@ -168,9 +173,24 @@ class Objective:
         ]
         return Derivatives(*map(np.concatenate, zip(*batches, strict=True)))
 
-    def _derivatives(self, points: Floats, weights: Floats) -> Derivatives:
+    def terms_around(self, points: Floats) -> tuple[Floats, Floats]:
+        """The terms at each point's `forward_differences`, and the steps.
+
+        The last single point's are kept, since the next step often begins where the last one ended.
+        """
         probes, steps = forward_differences(points)
-        terms = self.terms_at(probes.reshape(-1, self.dimensions)).reshape(*probes.shape[:2], -1)
+        if (terms := self._last_terms.get(points.tobytes())) is None:
+            self.forget_terms()
+            terms = self.terms_at(probes.reshape(-1, self.dimensions)).reshape(*probes.shape[:2], -1)
+            if len(points) == 1:
+                self._last_terms[points.tobytes()] = terms
+        return terms, steps
+
+    def forget_terms(self) -> None:
+        self._last_terms.clear()
+
+    def _derivatives(self, points: Floats, weights: Floats) -> Derivatives:
+        terms, steps = self.terms_around(points)
         totals, rows = (terms[:, 0] * weights).sum(axis=1), np.maximum(weights.sum(axis=1), 1)
         if self.loss.squared:
             errors = np.sqrt(terms)
@@ -179,7 +199,8 @@ class Objective:
             weighted = slopes * (weights * precision[:, None])[:, None]
             gradients = (weighted * errors[:, :1]).sum(axis=2)
         else:
-            slopes = (terms[:, 1:] - terms[:, :1]) / steps[..., None]
+            slopes = terms[:, 1:] - terms[:, :1]
+            slopes /= steps[..., None]
             weighted = slopes * weights[:, None]
             gradients = weighted.sum(axis=2)
         return Derivatives(self.loss.from_total(totals, rows), gradients, weighted @ slopes.mT)

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from ...episodes import Episode, Question, Trial
+from ...memory import collector_paused
 from ...models import PackedEpisodes, pack
 from ..reading.data import Data
 from .loss import Flags
@@ -83,7 +84,8 @@ class Sample:
     def remembered(self, key: Hashable, work_out: Callable[[], T]) -> T:
         """For arrays that take a while to make, and serve every learner."""
         if key not in self._remembered:
-            self._remembered[key] = work_out()
+            with collector_paused():
+                self._remembered[key] = work_out()
         result: T = self._remembered[key]
         return result
 

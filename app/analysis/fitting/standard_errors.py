@@ -9,7 +9,7 @@ from ...models.learner import Floats
 from . import simulations
 from .estimate import Estimate
 from .loss import Flags, Integers
-from .objective import Objective, Visited, forward_differences
+from .objective import Objective, Visited
 
 _Z = 1.96
 _INTERVAL_DROP = _Z**2 / 2
@@ -30,12 +30,12 @@ def precision_of(objective: Objective, found: Estimate, units: Integers, seed: i
     if not objective.dimensions:
         return Precision({}, [], [])
     smooth, point, names = found.smooth, found.point, np.array([each.name for each in objective.free])
-    curvature = smooth.derivatives(point.clip(0.01, 0.99)[None]).curvatures[
-        0
-    ]  # Some scales are flat at a bound.
+    # Some scales are flat at a bound.
+    [curvature] = smooth.derivatives(point.clip(0.01, 0.99)[None]).curvatures
     on_bound = np.minimum(point, 1 - point) < _ON_BOUND
     loose = _plausible_spans(objective, found, curvature, seed) > _MOST_OF_THE_SCALE
     errors = _standard_errors(found, ~on_bound, curvature, units)
+    smooth.forget_terms()
     standard_errors = {
         str(name): float(error)
         for name, error in zip(names[~loose], errors[~loose], strict=True)
@@ -50,10 +50,8 @@ def _standard_errors(found: Estimate, inside: Flags, curvature: Floats, units: I
     errors, loss = np.zeros(len(point)), smooth.loss
     if count < 2 or not inside.any():
         return errors
-    (probes,), (steps,) = forward_differences(point[None])
-    by_unit = np.array(
-        [np.bincount(units, loss.row_losses(loss.row_terms(t))) for t in smooth.terms_at(probes)]
-    )
+    (terms,), (steps,) = smooth.terms_around(point[None])
+    by_unit = np.array([np.bincount(units, loss.row_losses(loss.row_terms(t))) for t in terms])
     scores = ((by_unit[1:] - by_unit[0]) / steps[:, None])[inside]
     hessian = _hessian(found, inside, curvature)
     bread = np.linalg.inv(hessian)

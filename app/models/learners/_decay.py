@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 from ..driver import makes_memory
 from ..lane_math import compiled
-from ..lanes import LaneArray, Lanes, in_any_lane, matrix, maximum, vector
+from ..lanes import LaneArray, Lanes, in_any_lane, maximum, vector
 from ..learner import Parameter
+from ..sparse import sparse_matrix, written
 
 
 class Fading(NamedTuple):
@@ -17,7 +18,7 @@ class Fading(NamedTuple):
 
 @makes_memory
 def start(words: int, objects: int) -> Fading:
-    return Fading(matrix(words, objects), vector(1))
+    return Fading(sparse_matrix(words, objects), vector(1))
 
 
 def alpha_parameter(default: float) -> Parameter:
@@ -38,8 +39,7 @@ def decay(memory: Any, alpha: Lanes) -> bool:
     if not in_any_lane(growth > 1e200):
         return False
     shrink = 1.0 / growth
-    for word in range(memory.strength.shape[0]):
-        for shown in range(memory.strength.shape[1]):
-            memory.strength[word, shown] *= shrink
+    for cell in written(memory.strength):
+        memory.strength.cells[cell] *= shrink
     memory.growth[0] = 1.0
     return True

@@ -8,7 +8,7 @@ from ...episodes import Question, Trial
 from ..lane_math import Random, compiled, uniform
 from ..lanes import LaneArray, Lanes, where
 from ..scene import UNANSWERED, Outcome, Scene
-from ..schedule import Indices
+from ..schedule import Indices, Marks
 
 
 @compiled
@@ -42,7 +42,7 @@ def was_answered(scene: Scene, place: int) -> bool:
 
 
 @compiled
-def count_marked(marks: Indices) -> int:
+def count_marked(marks: Marks) -> int:
     count = 0
     for mark in marks:
         if mark:
@@ -51,7 +51,7 @@ def count_marked(marks: Indices) -> int:
 
 
 @compiled
-def if_marked(guess: Lanes, objects: Indices, marks: Indices) -> Lanes:
+def if_marked(guess: Lanes, objects: Indices, marks: Marks) -> Lanes:
     """The guess if its object is one of these that is marked, else none."""
     found: Lanes = 0.0
     for position in range(len(objects)):

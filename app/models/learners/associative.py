@@ -24,5 +24,5 @@ LEARNER = Learner(
         associations.lambda_parameter(26.80854),
         alpha_parameter(0.99924),
     ),
-    rule=CompiledRule(associations.start, learn),
+    rule=CompiledRule(associations.start, learn, associations.answer),
 )

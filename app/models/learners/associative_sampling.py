@@ -43,7 +43,7 @@ def answer(
         _begin_trial(memory, params, scene)
     for j in range(len(offered)):
         attention = memory.links.objects.attention[j] if samples else 1.0
-        weights[j] = attention * memory.links.strength[word, offered[j]]
+        weights[j] = attention * associations.strength_of(memory.links, word, offered[j])
 
 
 @compiled

@@ -10,10 +10,11 @@ import numpy as np
 
 from ..driver import CompiledRule, Outcome, Scene, makes_memory
 from ..lane_math import Random, compiled, exp, log
-from ..lanes import LaneArray, Lanes, matrix, maximum, vector
+from ..lanes import LaneArray, Lanes, maximum, vector
 from ..learner import Learner, Parameter, Responding
 from ..scene import has_known_name, is_among
 from ..schedule import Indices
+from ..sparse import sparse_matrix
 from ._associations import exponentiate
 
 # An object's links to other words count by this power, so that the strongest of them decides.
@@ -108,7 +109,7 @@ def start(words: int, objects: int) -> Memory:
     )
     return Memory(
         history,
-        strength=matrix(words, objects),
+        strength=sparse_matrix(words, objects),
         claims=vector(objects),
         new_claims=vector(objects),
         unconfirmed=vector(words),

@@ -28,5 +28,5 @@ LEARNER = Learner(
         associations.chi_parameter(0.1079),
         alpha_parameter(0.9925),
     ),
-    rule=CompiledRule(associations.start, learn),
+    rule=CompiledRule(associations.start, learn, associations.answer),
 )

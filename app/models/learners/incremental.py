@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from ..driver import CompiledRule, Scene, makes_memory
 from ..lane_math import Random, compiled
-from ..lanes import LaneArray, Lanes, matrix, maximum, vector
+from ..lanes import LaneArray, Lanes, maximum, vector
 from ..learner import Learner, Parameter
 from ..schedule import Indices
+from ..sparse import sparse_matrix
 
 
 class Memory(NamedTuple):
@@ -18,7 +19,7 @@ class Memory(NamedTuple):
 
 @makes_memory
 def start(words: int, objects: int) -> Memory:
-    return Memory(matrix(words, objects), vector(words), vector(words), vector(1))
+    return Memory(sparse_matrix(words, objects), vector(words), vector(words), vector(1))
 
 
 @compiled

@@ -36,5 +36,5 @@ LEARNER = Learner(
         associations.lambda_parameter(4.664, "novel"),
         alpha_parameter(1),
     ),
-    rule=CompiledRule(associations.start, learn),
+    rule=CompiledRule(associations.start, learn, associations.answer),
 )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..driver import CompiledRule, Outcome, Scene, makes_memory
 from ..lane_math import Random, compiled, position_at, uniform
-from ..lanes import LaneArray, Lanes, maximum, minimum, vector, where
+from ..lanes import WIDTH, LaneArray, Lanes, in_lane, maximum, minimum, vector, where
 from ..learner import Learner, Parameter
 from ..schedule import Indices
 from . import _guesses as guesses
@@ -65,10 +65,11 @@ def learn(memory: Memory, params: tuple[Lanes, ...], scene: Scene, random: Rando
 @compiled
 def before_test(memory: Memory, params: tuple[Lanes, ...]) -> None:
     for shown in range(len(memory.free)):
-        unheld: Lanes = 1.0
-        for word in range(len(memory.guess)):
-            unheld = where(memory.guess[word] == shown + 1.0, 0.0, unheld)
-        memory.free[shown] = unheld
+        memory.free[shown] = 1.0
+    for guess in memory.guess:
+        for lane in range(WIDTH):
+            shown = max(int(in_lane(guess, lane)) - 1, 0)
+            memory.free[shown] = where(guess == shown + 1.0, 0.0, memory.free[shown])
 
 
 @compiled

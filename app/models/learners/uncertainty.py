@@ -24,5 +24,5 @@ LEARNER = Learner(
         associations.lambda_parameter(20.35),
         alpha_parameter(0.9844),
     ),
-    rule=CompiledRule(associations.start, learn),
+    rule=CompiledRule(associations.start, learn, associations.answer),
 )
