@@ -5,10 +5,9 @@ The means behind the console's further plots are kept with them.
 What is kept is used only while its key fits. Otherwise the rows come from the log, by the same code.
 """
 
-import gc
+import io
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -18,6 +17,7 @@ from pydantic_core import to_json
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
+from ..memory import collector_paused
 from ..studies import Summary
 from ..studies.breakdowns import Breakdowns
 from ..studies.scoring import participant_factors
@@ -30,10 +30,8 @@ from .pools import UNAVAILABLE
 from .records import RunRecord, read_records, run_batches
 from .tables import RenderedRun, Run, StoredEvent
 
-# Raise this whenever the same plan and log would be rendered differently. A test fails until you do.
-FORMAT = 1
-# UTF-8 never has this byte.
-_BETWEEN_PARTS = b"\xfe"
+# Raise this whenever the same plan and log would be kept differently. A test fails until you do.
+FORMAT = 2
 
 
 class Stretch(NamedTuple):
@@ -59,12 +57,13 @@ class Rendered(NamedTuple):
 
 
 class _Head(BaseModel):
-    """What is kept as JSON. The lines follow it as they are, so that nothing has to parse them."""
+    """The first line of what is kept. The breakdowns and the lines follow as they are, to be only copied."""
 
     summary: Summary
     device: dict[str, Any]
     typed_ids: list[str]
     stretches: list[tuple[str, dict[str, str], dict[str, str], str, int, str]]
+    sizes: list[int]
 
 
 def render(record: RunRecord) -> Rendered:
@@ -116,15 +115,21 @@ def _key(run: Run, events: int) -> str:
 
 def _packed(rendered: Rendered) -> bytes:
     summary, device, typed_ids, stretches, breakdowns = rendered
-    about = [(*each[:-1], each.lines.rows, each.lines.types) for each in stretches]
-    head = _Head.model_construct(summary=summary, device=device, typed_ids=typed_ids, stretches=about)
-    parts = (to_json(head), breakdowns, *(each.lines.content for each in stretches))
-    return zlib.compress(_BETWEEN_PARTS.join(parts), 1)
+    parts = [breakdowns, *(each.lines.content for each in stretches)]
+    head = _Head.model_construct(
+        summary=summary,
+        device=device,
+        typed_ids=typed_ids,
+        stretches=[(*each[:-1], each.lines.rows, each.lines.types) for each in stretches],
+        sizes=list(map(len, parts)),
+    )
+    return zlib.compress(b"".join([to_json(head), b"\n", *parts]), 1)
 
 
 def _unpacked(content: bytes) -> Rendered:
-    json, breakdowns, *contents = zlib.decompress(content, bufsize=2**17).split(_BETWEEN_PARTS)
-    head = _Head.model_validate_json(json)
+    stream = io.BytesIO(zlib.decompress(content, bufsize=2**17))
+    head = _Head.model_validate_json(stream.readline())
+    breakdowns, *contents = map(stream.read, head.sizes)
     stretches = [
         Stretch(table, levels, tags, exclusion, Lines(lines, rows, types))
         for (table, levels, tags, exclusion, rows, types), lines in zip(head.stretches, contents, strict=True)
@@ -132,20 +137,8 @@ def _unpacked(content: bytes) -> Rendered:
     return Rendered(head.summary, head.device, head.typed_ids, stretches, breakdowns)
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Rows are thousands of short-lived tuples. Searching those for cycles would take a third of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def keep_rendered(session: Session, record: RunRecord) -> None:
-    with _without_garbage_collection():
+    with collector_paused():
         key, content = _key(record.run, record.event_count), _packed(render(record))
     connection = session.connection()
     connection.execute(delete(RenderedRun).filter_by(run_id=record.run.id))
@@ -172,7 +165,7 @@ def read_rendered(
             if key == kept_key:
                 yield run, _unpacked(content)
                 continue
-            with _without_garbage_collection():
+            with collector_paused():
                 rendered = render(next(records))
             if kept_key and renewing:
                 renewals.append({"run": run.id, "seen": kept_key, "key": key, "content": _packed(rendered)})

@@ -154,7 +154,7 @@ class Study(Settings):
         within = (name for block in self.block for _, levels in block.level_tables() for name in levels)
         return list(dict.fromkeys([*self.between, *within]))
 
-    @property
+    @cached_property
     def tag_names(self) -> list[str]:
         return list(dict.fromkeys(name for block in self.block for name in block.tag_names()))
 

@@ -6,6 +6,7 @@
 import json
 import os
 import sys
+import zlib
 from hashlib import sha256
 from pathlib import Path
 from random import Random
@@ -77,8 +78,11 @@ def today():
     for source in (stored_runs, simulated_runs):
         for name, record in source():
             kept = rendered.render(record)
+            content = zlib.decompress(rendered._packed(kept))
             tables |= {stretch.table for stretch in kept.stretches}
-            runs[name] = {"given": digest([record.plans, record.events]), "rows": digest(kept)}
+            plans = [plan.model_dump_json(exclude_defaults=True) for plan in record.plans]
+            given = "stored" if source is stored_runs else digest([plans, record.events])
+            runs[name] = {"given": given, "rows": digest(content)}
     assert tables == set(TABLES), "Add a run that has rows in each table."
     # A column that is renamed changes no line, but may change what the lines mean.
     columns = {name: [column.name for column in table.columns] for name, table in TABLES.items()}

@@ -44,7 +44,7 @@ class Table:
     row: type[Row]
     scoring: Scoring | None = field(default=None, compare=False)
 
-    @property
+    @cached_property
     def has_tags(self) -> bool:
         return "tags" in getattr(self.row, "_fields", ())
 

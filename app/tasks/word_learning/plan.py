@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ...episodes import FORMATS, Episode
+from ...memory import collector_paused
 from ..base import CHECKS, Answer, Event, Log, Onset, Row, Rows, ScoredTrial, Table
 from ..base.participant import SimulatedParticipant
 from . import events, scoring, view
@@ -92,6 +93,7 @@ class LearningPlan(DrawnBlock):
         answers = enumerate(self.act(participant))
         return Log([Event(step, done=True, data=dict(answer), load=1, at=0) for step, answer in answers])
 
+    @collector_paused()
     def rows(self, log: Log) -> Iterable[tuple[Table, Sequence[Row]]]:
         record = BlockRecord(self, log)
         return [
