@@ -99,8 +99,8 @@ class OwnTask(Block):
     def notes(self) -> Iterator[str]:
         for file, address in self.folder.outside_files:
             yield (
-                f"In {self.name}, {file} would load {address}, but a task cannot reach another site. "
-                "Put a copy in its folder, and load that."
+                f"In {self.name}, {file} would load {address}, but a task can load only what is in its "
+                "folder. Put a copy there, and name it by its path from the page."
             )
 
     def plan(self, draw: Draw, assigned: Levels) -> None:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from pydantic import BeforeValidator, ValidationInfo
 
 from ...errors import InputError
-from ...files import read_bytes
+from ...files import as_text, read_bytes
 from ...materials import Stimulus
 from ...materials.web_files import TASK_FILE, TASK_MANIFEST, WEB_TYPES
 from ...settings import SettingError, under
@@ -17,15 +17,18 @@ from ...settings import SettingError, under
 MOST_FILES = 5000
 MOST_MEGABYTES, MOST_MEGABYTES_EACH = 200, 50
 
-_OTHER_SITE = rb"""["']?((?:https?:)?//[\w-]+\.[^\s"'<>)`\\]{1,300})"""
+_OTHER_SITE = rb"""(?:https?:)?//[\w-]+\.[^\s"'<>)`\\]{1,300}"""
+# A place on the author's own computer, or at the top of the site that the page was written for.
+_FULL_PATH = rb"""(?<=["'])(?:file:/|[a-z]:[\\/]|/\w)[^"'<>\r\n]{1,300}"""
 # The ways in which a page, a style sheet or a script loads a file. A link loads nothing.
 _LOADS = re.compile(
     rb"(?:\b(?:src|poster)\s*=|<link\b[^>]{0,300}?\bhref\s*=|url\(|@import|\bimport\b\s*\(?|\}\s*from"
-    rb"|\bfetch\(|\bstimulus\s*:)\s*" + _OTHER_SITE,
+    rb"|\bfetch\(|\bstimulus\s*:)\s*[\"']?(%b|%b)" % (_OTHER_SITE, _FULL_PATH),
     re.IGNORECASE,
 )
 _SAVES = re.compile(rb"initJsPsych|jatos\.|daxlab\.finish")
 _CODE = (".html", ".htm", ".css", ".js", ".mjs")
+_TEXT = (*_CODE, ".json", ".csv", ".tsv")
 
 
 class Folder(NamedTuple):
@@ -35,7 +38,7 @@ class Folder(NamedTuple):
     can_finish: bool
     """Whether any script has one of the calls by which a task ends."""
     outside_files: list[tuple[str, str]]
-    """Each file that would load something from another site, and that thing's address."""
+    """Each file that would load something from outside the folder, and that thing's address."""
 
 
 def _load(typed: Any, info: ValidationInfo) -> Any:
@@ -45,6 +48,7 @@ def _load(typed: Any, info: ValidationInfo) -> Any:
         raise SettingError("Give this as text, in quotes.")
     with under():
         contents = _web_files(info.context.path(typed), typed)
+        _check_files(contents, typed)
     stored = {path: Stimulus(path, content, TASK_FILE) for path, content in contents.items()}
     listing = json.dumps({path: each.digest for path, each in stored.items()})
     manifest = Stimulus(typed, listing.encode(), TASK_MANIFEST)
@@ -59,6 +63,16 @@ def _load(typed: Any, info: ValidationInfo) -> Any:
         can_finish=any(map(_SAVES.search, code.values())),
         outside_files=list(dict.fromkeys(outside)),
     )
+
+
+def _check_files(contents: dict[str, bytes], typed: str) -> None:
+    """Text is served as UTF-8 whatever a page declares, and files are found in any letter case."""
+    spellings: dict[str, str] = {}
+    for path, content in contents.items():
+        if path.lower().endswith(_TEXT):
+            as_text(f"{typed}/{path}", content, "Save the file as UTF-8.")
+        if (first := spellings.setdefault(path.lower(), path)) != path:
+            raise InputError(f"'{typed}' holds both {first} and {path}. Rename one, or remove it.")
 
 
 def _web_files(folder: Path, typed: str) -> dict[str, bytes]:
