@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daxlab.errors import InputError
-from daxlab.tables import parse_table, read_table, tables_in
+from daxlab.tables import parse_records, parse_table, read_table, tables_in
 
 COLUMNS = ["word", "mean_accuracy"]
 
@@ -127,3 +127,32 @@ def test_a_zip_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
         archive.writestr("bets.csv", "0" * 2_000_000)
     with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
         tables_in(tmp_path / "export.zip")["bets"](["word"])
+
+
+def cells_in(content):
+    return [record.cells for record in parse_records("t", content, ["word", "kind"])]
+
+
+def test_what_pasting_leaves_behind_is_dropped():
+    pasted = "word,kind\ncafe\u0301\u200b,a_x000D_\nWord,Kind\n\ufeffdog,b\n"
+    assert cells_in(pasted.encode()) == [{"word": "caf\u00e9", "kind": "a"}, {"word": "dog", "kind": "b"}]
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#N/A", "#NAME?", "#WERT!", "Err:502"])
+def test_a_formulas_error_is_no_value(error):
+    with pytest.raises(InputError, match=r"line 3: kind is .*, a formula's error"):
+        cells_in(f"word,kind\ncup,#FF0000\ndog,{error}\n".encode())
+
+
+def test_a_cell_merged_down_belongs_to_each_of_its_rows():
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in (["word", "kind"], ["cup", "thing"], ["hat"], [], ["key"], ["dog"]):
+        book.active.append(row)
+    book.active.merge_cells("B2:B5")
+    book.save(saved)
+    assert [cells.get("kind") for cells in cells_in(saved.getvalue())] == ["thing", "thing", "thing", None]
+
+
+def test_a_formula_without_its_result_is_not_taken_for_an_empty_cell():
+    with pytest.raises(InputError, match="the formula in B2 was saved without its result"):
+        cells_in(workbook(data=[["word", "kind"], ["cup", "=A2"]]))

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from ..errors import InputError
 from ..files import read_bytes
-from ..tables import MOST_MEGABYTES, parse_records
+from ..tables import MOST_MEGABYTES, check_levels, parse_records
 from ..wording import suggestion
 from .folders import has_objects, has_sounds, load_object, load_objects, load_words, subfolders
 from .formats import stimulus_name
@@ -103,15 +103,19 @@ def _read_tags(path: Path, names: list[str]) -> dict[str, dict[str, str]]:
     """Each listed item's tags. An empty cell leaves the item without that tag."""
     known = {name.casefold(): name for name in names}
     tags: dict[str, dict[str, str]] = {}
-    for line, cells in parse_records(str(path), read_bytes(path, MOST_MEGABYTES), ["name"]):
+    records = list(parse_records(str(path), read_bytes(path, MOST_MEGABYTES), ["name"]))
+    for line, cells in records:
         if not (typed := cells.pop("name", "")):
             raise InputError(f"{path}, line {line}: name is empty.")
         # People copy a file's name with its ending.
-        spellings = (normalize("NFC", typed), stimulus_name(Path(typed)))
+        spellings = (typed, stimulus_name(Path(typed)))
         name = next((known[each.casefold()] for each in spellings if each.casefold() in known), None)
         if name is None:
             raise InputError(f"{path}, line {line}: the folder has no '{typed}'. {suggestion(typed, names)}")
         if name in tags:
             raise InputError(f"{path}, line {line}: '{typed}' already has a row. Remove one.")
-        tags[name] = {tag: normalize("NFC", value) for tag, value in cells.items()}
+        tags[name] = cells
+    # A word's `text` is its spelling, in which case may matter.
+    columns = dict.fromkeys(tag for own in tags.values() for tag in own if tag != "text")
+    check_levels(str(path), records, columns)
     return tags

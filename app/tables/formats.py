@@ -14,9 +14,11 @@ from ..errors import InputError
 from ..files import as_text, read_bytes
 from ..wording import suggestion
 from ..zips import BROKEN_ZIP, packed_files
+from .as_shown import as_shown
 from .cells import Table
 from .header import Found, Layouts, MissingColumnsError, Record, Rows, Unreadable, Wanted, find_table
 from .plain_csv import SEPARATORS, read_plain
+from .slips import tidied
 
 Reader = Callable[..., Table]
 
@@ -47,7 +49,8 @@ def _share_allowed(size: int) -> float:
 def parse_records(
     name: str, content: bytes, *layouts: Collection[str], sheet: str | None = None
 ) -> Iterator[Record]:
-    """The same table a row at a time, as plain text. It suits a small one, and needs no Polars.
+    """The same table a row at a time, as plain text. It suits a small one that was made by hand,
+    and needs no Polars.
 
     `sheet` names one of a workbook's, in any letter case.
 
@@ -55,22 +58,23 @@ def parse_records(
     [Record(line=3, cells={'name': 'ball'})]
     """
     if sheet is None:
-        return _find(name, content, layouts).records()
+        return tidied(name, _find(name, content, layouts, by_hand=True).records())
     if not is_workbook(content):
         raise InputError(f"{name} is not a workbook, so it has no sheet '{sheet}'.")
-    sheets = {title.lower(): rows for title, rows in _sheets(name, content).items()}
+    sheets = {title.lower(): rows for title, rows in _sheets(name, content, by_hand=True).items()}
     if sheet.lower() not in sheets:
         raise InputError(f"{name} has no sheet '{sheet}'. {suggestion(sheet, sheets)}")
-    return find_table(f"{name}, sheet {sheet}", [sheets[sheet.lower()]()], layouts).records()
+    found = find_table(f"{name}, sheet {sheet}", [sheets[sheet.lower()]()], layouts)
+    return tidied(found.name, found.records())
 
 
 def is_workbook(content: bytes) -> bool:
     return zipfile.is_zipfile(io.BytesIO(content))
 
 
-def _find(name: str, content: bytes, layouts: Layouts) -> Found:
+def _find(name: str, content: bytes, layouts: Layouts, by_hand: bool = False) -> Found:
     if is_workbook(content):
-        return _only_sheet(name, content, layouts)
+        return _only_sheet(name, _sheets(name, content, by_hand), layouts)
     as_text(name, content, "Save it as CSV UTF-8 or xlsx.")
     return find_table(name, (_csv_rows(name, content, separator) for separator in SEPARATORS), layouts)
 
@@ -132,9 +136,8 @@ def _read_the_only(
     return read(*layouts, wanted=wanted)
 
 
-def _only_sheet(name: str, content: bytes, layouts: Layouts) -> Found:
+def _only_sheet(name: str, sheets: dict[str, Callable[[], Rows]], layouts: Layouts) -> Found:
     """The first sheet with a layout's columns. A second just like it may hold the rest of the data."""
-    sheets = _sheets(name, content)
     first = find_table(name, (rows() for rows in sheets.values()), layouts)
     columns, alike = [column for column in first.header if column], []
     if len(sheets) > 1:
@@ -185,8 +188,8 @@ def check_unpacked_size(name: str, members: Iterable[zipfile.ZipInfo]) -> None:
         raise InputError(f"{name} unpacks to more than the limit of {MOST_MEGABYTES} MB.")
 
 
-def _sheets(name: str, content: bytes) -> dict[str, Callable[[], Rows]]:
-    import openpyxl
+def _sheets(name: str, content: bytes, by_hand: bool = False) -> dict[str, Callable[[], Rows]]:
+    from openpyxl.reader.excel import ExcelReader
 
     check_unpacked_size(name, _archive(name, content).infolist())
     unreadable = InputError(f"{name} is not a readable xlsx workbook. Save it again as xlsx or CSV.")
@@ -201,11 +204,22 @@ def _sheets(name: str, content: bytes) -> dict[str, Callable[[], Rows]]:
         except Exception:
             raise unreadable from None
 
+    def shown_rows(title: str) -> Rows:
+        try:
+            xml = reader.archive.read(files[title])
+        except BROKEN_ZIP:
+            raise unreadable from None
+        return as_shown(name, xml, rows(title))
+
     try:
-        workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True)
+        reader.read()
+        workbook, files = reader.wb, {sheet.name: file.target for sheet, file in reader.parser.find_sheets()}
     except Exception:
         raise unreadable from None
-    return {sheet.title: partial(rows, sheet.title) for sheet in workbook.worksheets}
+    return {
+        sheet.title: partial(shown_rows if by_hand else rows, sheet.title) for sheet in workbook.worksheets
+    }
 
 
 def _csv_rows(name: str, content: bytes, separator: str) -> Rows:

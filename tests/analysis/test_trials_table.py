@@ -92,6 +92,20 @@ def test_a_mistake_is_named_with_its_line(load, row, message):
         load(f"participant,trial,phase,word,objects,response,correct\np,1,training,a,a b,,\n{row}\n")
 
 
+@pytest.mark.parametrize(
+    ("condition", "time", "message"),
+    [
+        ("Easy", "950", "line 3: condition 'Easy' is nearly 'easy'"),
+        ("easy", '"2,119.8"', "line 3: rt_ms must be a number, not '2,119.8'"),
+        ("easy", "950 ms", "line 3: rt_ms must be a number"),
+    ],
+)
+def test_a_slip_in_a_condition_or_a_time_is_not_passed_over(load, condition, time, message):
+    rows = f"p,easy,1,a,a b,a,800\np,{condition},2,a,a b,a,{time}\n"
+    with pytest.raises(InputError, match=message):
+        load(f"participant,condition,trial,word,objects,response,rt_ms\n{rows}")
+
+
 def test_a_row_that_is_left_out_is_still_history(load):
     rows = "p,1,a,a b,b,1,0\np,2,a,a b,a,0,0\np,3,z,z y,z,1,1\nq,1,a,a b,a,1,0\n"
     data = load(f"participant,trial,word,objects,response,excluded,practice\n{rows}")

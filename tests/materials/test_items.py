@@ -100,11 +100,12 @@ def test_tags_are_read_as_people_save_them(tmp_path):
     ("rows", "problem"),
     [
         ("cpu,a", r"line 2: the folder has no 'cpu'\. Did you mean 'cup'"),
+        ("cup,thing\ndog,Thing.", "line 3: kind 'Thing.' is nearly 'thing'"),
         ("cup,a\ncup,b", "line 3: .*already"),
     ],
 )
 def test_a_mistake_in_the_tags_names_its_line(tmp_path, rows, problem):
-    paint(tmp_path, "cup.png")
+    paint(tmp_path, "cup.png", "dog.png")
     (tmp_path / "tags.csv").write_text(f"name,kind\n{rows}\n")
     with pytest.raises(InputError, match=problem):
         load_object_items(tmp_path)

@@ -1,6 +1,5 @@
 """`trials.csv`: a row for each word that a participant heard, with any response to it."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
@@ -22,14 +21,12 @@ from ...episodes import (
     Question,
     Trial,
 )
-from ...tables import Table
+from ...tables import MISSING, Table, nearly, plain_spelling
 from ...wording import suggestion
 from .layouts import with_blocks
 from .questions import DONT_KNOW, RIGHT, WRONG, age_groups, question_columns
 from .training_table import rounds
 
-# Lower case is left alone, since "na" and "nan" may well be words.
-_MISSING = ["NA", "N/A", "#N/A", "NaN", "NULL"]
 _PHASES = {"train": "training", "learning": "training", "testing": "test"}
 
 
@@ -59,6 +56,7 @@ def asks(table: Table) -> pl.Series:
 
 def read_trials(table: Table) -> tuple[list[Episode], pl.DataFrame]:
     """An episode for each block of each participant, and the rows that have a question, in their order."""
+    _check_conditions(table)
     table = with_blocks(table)
     cells = _checked_cells(table)
     reader, groups = _EpisodeReader(table, cells), age_groups(table)
@@ -74,15 +72,20 @@ def check_spellings(table: Table, column: str) -> None:
     cells = _cells(table, column)
     first_spelling: dict[str, str] = {}
     for row in cells.is_first_distinct().arg_true():
-        plain = unicodedata.normalize("NFKC", cells[row]).casefold().rstrip(".")
-        if (first := first_spelling.setdefault(plain, cells[row])) != cells[row]:
-            table.fail(
-                row, f"{column} '{cells[row]}' is nearly '{first}'. Spell them alike, or further apart."
-            )
+        if (first := first_spelling.setdefault(plain_spelling(cells[row]), cells[row])) != cells[row]:
+            table.fail(row, nearly(column, cells[row], first))
+
+
+def _check_conditions(table: Table) -> None:
+    """A study may well name two conditions "AB" and "ab", but an export's block has only one of them."""
+    if table.has("design", "block", "condition"):
+        is_mixed = pl.col("condition").n_unique().over("participant", "block") > 1
+        table = table.where(table.frame.select(is_mixed).to_series())
+    check_spellings(table, "condition")
 
 
 def _cells(table: Table, column: str) -> pl.Series:
-    return table.texts(column, required=False).replace(_MISSING, None).fill_null("")
+    return table.texts(column, required=False).replace(MISSING, None).fill_null("")
 
 
 def _name_lists(cells: pl.Series) -> pl.Series:
@@ -232,6 +235,8 @@ def _question_rows(
         asked.flags("previous_correct", required=False).cast(pl.Int64),
         asked.texts("age_group", required=False).str.to_lowercase(),
     ]
+    # The report would pass over a time such as "2,119.8" or "950 ms".
+    asked.numbers("rt_ms", required=False)
     _check_scoring(asked, cells, given[0], worked_out["correct"])
     options = [trial.options(question) for each in episodes for trial, question in each.questions()]
     names = episodes[0].names

@@ -17,7 +17,15 @@ _RANGE = re.compile(r"([0-9]{1,9})[-\N{EN DASH}]([0-9]{1,9})")
 _PAIR_NUMBER = re.compile(r"([0-9]{1,9})(\.0)?")
 # As East Asian keyboards type digits, letters and brackets.
 _FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}\b|\d{1,2}-[A-Z][a-z]{2}$")
+# As spreadsheets shorten them in English, French, German, Spanish, Italian, Portuguese and Dutch.
+_MONTH = (
+    "(?i:jan|janv|ene|gen|feb|fev|févr|mar|mars|mär|mrz|mrt|apr|avr|abr|may|mai|mag|mei|jun|juin|giu|jul|juil|"
+    r"lug|aug|août|ago|sep|sept|set|oct|okt|ott|out|nov|dec|déc|dez|dic)\.?"
+)
+_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}\b|\d{1,2}/\d{1,2}$|\d{1,2}月\d{1,2}日"
+    rf"|\d{{1,2}}(?:-|/|\. ?){_MONTH}$|(?=[A-Z]){_MONTH}[- ]\d\d$"
+)
 
 
 class Entry(NamedTuple):

@@ -7,6 +7,7 @@ from ...episodes import FORMATS, objects_in, words_in
 from ...errors import InputError
 from ...orders import Design, rival_objects, untested_words
 from ...settings import SettingError
+from ...tables import plain_level
 from ...wording import column_name, some_of, suggestion
 from ..base import Media
 from ..base.study_files import Item
@@ -206,7 +207,7 @@ def tag_notes(stages: Sequence[Stage]) -> Iterator[str]:
                 yield f"{only} If '{near}' is meant, correct it."
             spellings: dict[str, str] = {}
             for value in dict.fromkeys(row.tags[tag] for row in table.rows if tag in row.tags):
-                if (first := spellings.setdefault(value.casefold(), value)) != value:
+                if (first := spellings.setdefault(plain_level(value), value)) != value:
                     both = f"In {table.file}, the tag '{tag}' has both '{first}' and '{value}'."
                     yield f"{both} If they are one level, spell them alike."
 

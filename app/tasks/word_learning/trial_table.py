@@ -1,5 +1,6 @@
 """Reading a stage's trial table. It happens once, when the study loads; the rows are stored with it."""
 
+import re
 from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 from typing import Any, NoReturn, get_args
@@ -10,7 +11,7 @@ from ...episodes import FORMATS, Feedback, Over, Phase
 from ...errors import InputError
 from ...files import read_bytes
 from ...orders.limits import MOST_MEGABYTES, MOST_TRIALS
-from ...tables import is_workbook, parse_records
+from ...tables import MISSING, is_workbook, parse_records
 from ...wording import column_name, suggestion
 from ..base import Levels
 from ..base.study_files import BUNDLED, Media, StudyFiles
@@ -28,6 +29,7 @@ _KEYS: dict[str, Collection[str]] = {
     "feedback": get_args(Feedback),
 }
 _LISTS = ("words", "objects", "answer", "above", "cue")
+_DECIMAL = re.compile(r"[0-9]+\.(?!0$)[0-9]+")
 COLUMNS = (*_LISTS, *_KEYS, "condition", "prompt", "spoken_prompt")
 
 
@@ -126,6 +128,8 @@ def _row(line: int, cells: dict[str, str], files: StudyFiles, folder: PurePosixP
             raise ValueError(
                 f"{column} must be printable text of at most {MOST_CELL_CHARACTERS:,} characters."
             )
+        if cell in MISSING and column in COLUMNS:
+            raise ValueError(f"{column} is {cell}, as programs write an empty cell. Leave it empty.")
     if "objects" not in cells and cells.get("words", "").lower() in ("total", "sum"):
         raise ValueError("This looks like a row of totals, and would be played as a trial. Remove it.")
     lists = {column: _entries(column, cells[column]) for column in _LISTS if column in cells}
@@ -168,6 +172,9 @@ def levels_in(cell: str) -> tuple[str, ...]:
 def _entries(column: str, cell: str) -> tuple[Entry, ...]:
     if column == "answer" and cell.lower() == NONE:
         return ()
+    if _DECIMAL.fullmatch(cell):
+        fix = "Separate names with spaces."
+        raise ValueError(f"'{cell}' is a number, as a spreadsheet makes of a list such as 1,2. {fix}")
     entries = read_entries(cell)
     if len(entries) > MOST_CHOICES:
         raise ValueError(f"{column} lists {len(entries)}, but a trial has room for {MOST_CHOICES}.")
