@@ -41,7 +41,7 @@ class Pools:
 
     @contextmanager
     def sqlite_writer(self) -> Iterator[Connection]:
-        """For whoever has the turn to write. It stays out of the pool, which took a fifth of a save."""
+        """For whoever has the turn to write. It stays out of the pool, to spare each save a check-out."""
         spare = self._spare_writers
         try:
             connection = spare.pop()

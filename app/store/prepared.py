@@ -2,13 +2,12 @@
 
 import sqlite3
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection, Insert, Select
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
-
-_DIALECT = sqlite.dialect(paramstyle="named")
 
 
 class Prepared:
@@ -16,24 +15,30 @@ class Prepared:
 
     def __init__(self, statement: Select[*tuple[Any, ...]] | Insert) -> None:
         self._statement = statement
-        self._compiled: tuple[str, dict[str, Any]] | None = None
+
+    @cached_property
+    def _for_sqlite(self) -> tuple[str, list[tuple[str, Any]]]:
+        """The SQL, and the name of each parameter with the value that the statement gives it, if any.
+
+        They go by position, since the driver lets go of Python's lock to look up each name.
+        """
+        compiled = self._statement.compile(dialect=sqlite.dialect())
+        given = compiled.params or {}
+        return str(compiled), [(name, given[name]) for name in compiled.positiontup or ()]
 
     def run(self, connection: Connection, *parameters: Mapping[str, Any]) -> Sequence[Sequence[Any]]:
         """The rows that it returns. An insert takes parameters for each row."""
-        driver = connection.connection.dbapi_connection
-        if not isinstance(driver, sqlite3.Connection):
+        if connection.dialect.name != "sqlite":
             result = connection.execute(self._statement, parameters)
             return result.all() if result.returns_rows else []
-        if not self._compiled:
-            compiled = self._statement.compile(dialect=_DIALECT)
-            self._compiled = str(compiled), dict(compiled.params or {})
-        sql, constants = self._compiled
-        return [row for each in parameters for row in run_in_sqlite(connection, sql, {**constants, **each})]
+        sql, places = self._for_sqlite
+        rows = []
+        for each in parameters:
+            rows += run_in_sqlite(connection, sql, [each.get(name, given) for name, given in places])
+        return rows
 
 
-def run_in_sqlite(
-    connection: Connection, sql: str, parameters: Mapping[str, Any] | tuple[()] = ()
-) -> list[Any]:
+def run_in_sqlite(connection: Connection, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
     """Raises SQLAlchemy's errors, which like the engine's own do not quote the parameters."""
     driver: Any = connection.connection.dbapi_connection
     try:

@@ -1,4 +1,4 @@
-"""A short way round Flask for saves, which are nine requests in ten. Flask took two fifths of each."""
+"""A short way round Flask for saves, which are nine requests in ten."""
 
 import re
 from collections.abc import Iterable

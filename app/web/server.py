@@ -85,8 +85,4 @@ def run_server(app: Flask, listener: socket.socket, workers: int) -> None:
     allow_many_connections()
     # What is loaded by now stays for good, so no collection need pause a worker to look through it.
     gc.freeze()
-    # A full collection looks through every plan in memory, and they form no cycles.
-    gc.set_threshold(5000, 10, 100)
-    # A thread that holds the database's lock must not wait 5 ms at each query for one that draws a plan.
-    sys.setswitchinterval(0.0005)
     Server().run()

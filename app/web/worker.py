@@ -5,8 +5,10 @@ application blocks on the disk and the database, so it runs in real threads, and
 """
 
 import errno
+import gc
 import io
 import socket
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -44,6 +46,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
         plain = [name for name in self.cfg.settings if not hasattr(type(self.cfg), name)]
         vars(self.cfg).update({name: getattr(self.cfg, name) for name in plain})
         self.wsgi: WSGIApplication = _InThreads(self.wsgi, self.cfg.threads)
+        # A full collection looks through every plan in memory, and they form no cycles.
+        gc.set_threshold(5000, 10, 100)
+        # A thread that holds the database's lock must not wait 5 ms at each query for one that draws a plan.
+        sys.setswitchinterval(0.0005)
 
     def handle(self, listener: socket.socket, client: socket.socket, address: Any) -> None:
         self._clients.add(client)

@@ -102,7 +102,9 @@ class Crowd:
 async def crowd(daxlab: Daxlab, people: int, seconds: float) -> list[Line]:
     with daxlab.serving() as server:
         everyone = Crowd(daxlab, server)
-        resumed = [await everyone.under_way() for _ in range(people // 2)]
+        resumed: list[tuple[Visit, int]] = []
+        while missing := people // 2 - len(resumed):
+            resumed += await asyncio.gather(*(everyone.under_way() for _ in range(min(missing, 10))))
         stored, cpu = daxlab.count(StoredEvent), server.cpu_seconds()
         # A pause in this process would be counted against the server.
         gc.freeze()

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from flask import request_started
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select
@@ -43,6 +44,17 @@ def test_resending_changes_nothing(visitor, database):
     visitor.save(*visitor.events[:8], changed(visitor.events[TEST], {"rt_ms": 1}))
     assert log(database) == before
     assert len(before) == 8
+
+
+def test_a_save_is_answered_alike_with_and_without_flask(visitor, client):
+    body, address = json.dumps({"events": visitor.events[:1]}), f"{visitor.address}/events"
+    requests = []
+    with request_started.connected_to(lambda _: requests.append(1), client.application):
+        direct, large = (client.post(address, data=body.ljust(size)) for size in (0, 100_000))
+    assert requests == [1], "only the large one"
+    assert (direct.status, direct.data) == (large.status, large.data)
+    assert sorted(direct.headers) == sorted(large.headers)
+    assert direct.json == {"ended": False, "latest_load": 1, "passed": []}
 
 
 def test_there_is_no_exit_until_every_step_is_saved(visitor, client):
