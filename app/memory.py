@@ -23,4 +23,4 @@ def reuse_freed_arrays() -> None:
     A search makes the same ones thousands of times, and fresh pages would take a third of its time. glibc
     keeps any block that is smaller than the largest it has freed, up to 32 MB (see `man mallopt`).
     """
-    bytes(16_000_000)
+    bytes(31_000_000)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 
 import polars as pl
@@ -14,7 +14,7 @@ from ...tables import Table
 from ...wording import suggestion
 
 MOST_ROUNDS = 100
-_LISTS_AT_ONCE = 5_000
+_LISTS_AT_ONCE = 10_000
 COLUMNS = ("participant", "words", "objects")
 ALL_COLUMNS = (*COLUMNS, "block", "condition", "round", "trial", "page_load", "planned_onset_ms")
 
@@ -112,21 +112,14 @@ def _places(table: Table, block: str) -> pl.DataFrame:
 
 
 def pair_lists(table: Table, column: str) -> list[tuple[int, ...]]:
-    """Each cell's numbers, sorted. A text that comes many times is parsed once, and equal lists are one."""
-    texts = table.texts(column, required=False).fill_null("")
-    firsts = Table(table.name, table.texts(column, required=False).to_frame(), table.lines).where(
-        texts.is_first_distinct()
-    )
-    parsed: list[tuple[int, ...]] = []
+    """Each cell's numbers, sorted. Equal lists are one tuple."""
+    texts = table.texts(column, required=False).to_frame()
     known: dict[tuple[int, ...], tuple[int, ...]] = {}
-    for first in range(0, firsts.frame.height, _LISTS_AT_ONCE):
-        some = Table(
-            table.name, firsts.frame.slice(first, _LISTS_AT_ONCE), firsts.lines.slice(first, _LISTS_AT_ONCE)
-        )
-        for numbers in some.integer_lists(column, required=False).list.sort().to_list():
-            listed = tuple(numbers or ())
-            parsed.append(known.setdefault(listed, listed))
-    places = texts.replace_strict(
-        firsts.frame[column].fill_null(""), range(len(parsed)), return_dtype=pl.UInt32
-    )
-    return list(map(parsed.__getitem__, places.to_list()))
+    result: list[tuple[int, ...]] = []
+    for first in range(0, texts.height, _LISTS_AT_ONCE):
+        some = Table(table.name, texts.slice(first, _LISTS_AT_ONCE), table.lines.slice(first, _LISTS_AT_ONCE))
+        lists = some.integer_lists(column, required=False).list.sort()
+        numbers = iter(lists.explode().drop_nulls().to_list())
+        tuples = [tuple(islice(numbers, length)) for length in lists.list.len().fill_null(0).to_list()]
+        result += map(known.setdefault, tuples, tuples)
+    return result

@@ -28,6 +28,10 @@ QUICK_SIZE = 3000
 """In trials and responses. Past twice this, a quick report fits random people who have about so many."""
 _HELD_OUT_EACH = 6
 _LEAST_SAMPLED = 3
+_QUICK_PARTICLES = 1024
+_ORDERS_PREDICTED = 100
+"""In each condition. A quick report's learners are averaged over no more trial orders than this."""
+_PLACE = pl.selectors.by_name("participant", "episode", "question", require_all=False)
 
 Fitted = tuple[Sequence[Fit], pl.DataFrame]
 """Fits, the best first, and the responses that ranked them."""
@@ -53,22 +57,22 @@ def _by_name(fits: Sequence[Fit]) -> list[Fit]:
     return sorted(fits, key=lambda fit: fit.model)
 
 
-def _fitted(report: ReportData, only: Data) -> Comparison:
-    options = report.options
-    return fit_models(only, options=FitOptions(seed=options.seed), progress=options.progress)[0]
+def _fitted(report: ReportData, only: Data, particles: int | None = None) -> Comparison:
+    options = FitOptions(seed=report.options.seed, people=particles)
+    return fit_models(only, options=options, progress=report.options.progress)[0]
 
 
-def _fitted_to(report: ReportData, sample: Sample) -> Comparison:
-    return _fitted(report, Data(report.data.source, sample.episodes, sample.rows.drop("row")))
+def _fitted_to(report: ReportData, sample: Sample, particles: int | None = None) -> Comparison:
+    return _fitted(report, Data(report.data.source, sample.episodes, sample.rows.drop("row")), particles)
 
 
 def _fits_to_responses(report: ReportData, responses: pl.DataFrame) -> Generator[Part, None, Sequence[Fit]]:
     episodes, seed = report.data.episodes, report.options.seed
-    sample = sample_of(responses, episodes)
+    sample = sample_of(responses.select(_PLACE), episodes)
     if sample.scorable.rows.is_empty():
         yield "No learner is fitted, since typed answers and “don't know” have no likelihood."
         return ()
-    responses = responses[sample.scorable.rows["row"]]
+    responses = responses.filter(pl.int_range(pl.len()).is_in(sample.scorable.rows["row"].implode()))
     total = responses.height + sum(len(episode.trials) for episode in sample.episodes)
     participants = responses["participant"].n_unique()
     if report.options.fits == "quick" and participants > _LEAST_SAMPLED and total > 2 * QUICK_SIZE:
@@ -105,8 +109,9 @@ def _fits_to_some(report: ReportData, responses: pl.DataFrame, size: int) -> Gen
     is_fitted = some_participants(responses, size, seed)
     others = responses.filter(some_participants(responses, (1 + _HELD_OUT_EACH) * size, seed) & ~is_fitted)
     held_out, fits = sample_of(others, episodes), []
-    for fit in _fitted_to(report, sample_of(responses.filter(is_fitted), episodes)).fits:
-        score = score_learner(find_learner(fit.model), held_out, fit.params, FitOptions(seed=seed))
+    options = FitOptions(seed=seed, people=_QUICK_PARTICLES)
+    for fit in _fitted_to(report, sample_of(responses.filter(is_fitted), episodes), _QUICK_PARTICLES).fits:
+        score = score_learner(find_learner(fit.model), held_out, fit.params, options)
         fits.append(
             replace(
                 fit,
@@ -129,13 +134,17 @@ def _by_pair(report: ReportData, pairs: pl.DataFrame, fits: Sequence[Fit]) -> It
     """Where trained pairs were tested: each learner's accuracy for them, beside people's."""
     episodes, seed, names = report.data.episodes, report.options.seed, [fit.model for fit in fits]
     if fits:
-        pairs = with_mean_accuracy(pairs, episodes, fits, seed)
+        most = _ORDERS_PREDICTED if report.options.fits == "quick" else pairs.height
+        some = pairs.filter(pl.col("order").rank("dense").over("condition") <= most).select(_PLACE)
+        predicted = with_mean_accuracy(some, episodes, fits, seed).drop("participant", strict=False)
+        pairs = pairs.join(predicted, ["episode", "question"], how="left", maintain_order="left")
         yield by_frequency(pairs, names)
         if (tests := pairs.filter(phase="test")).height:
             yield courses(with_mean_accuracy(*tested_throughout(tests, episodes), fits, seed), names)
     measures = pl.col("score", *STATISTICS, r"^model \d+$")
     items = pairs.group_by("condition", "word", maintain_order=True).agg(measures.mean())
     if fits:
+        items = items.drop_nulls("model 0")
         yield against_people(items, names)
     yield from _correlations(items, names)
 
