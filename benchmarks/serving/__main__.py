@@ -1,6 +1,6 @@
 """daxlab's server beside psiTurk's and a bare Flask insert: `python -m benchmarks.serving`.
 
-Prints a Markdown table. Needs Linux, Python 3.11 for psiTurk, and 5 GB in the temporary folder.
+Prints a Markdown table. Needs Linux, Python 3.11 for psiTurk, Chromium, and 5 GB in the temporary folder.
 """
 
 import argparse
