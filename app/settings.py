@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -20,6 +21,14 @@ class SettingError(ValueError):
 
 class UnknownKeyError(SettingError):
     pass
+
+
+class Holds(StrEnum):
+    """In a key's annotation, tells the console's editor what its type does not."""
+
+    FOLDER = "folder"
+    TRIAL_TABLE = "trial-table"
+    STAGES = "stages"
 
 
 @contextmanager

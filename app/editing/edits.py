@@ -4,19 +4,23 @@ import re
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from functools import reduce
+from itertools import dropwhile, islice
+from operator import getitem
 from typing import Any, Literal
 
 import tomlkit
 from pydantic import BaseModel, Field
+from tomlkit.container import OutOfOrderTableProxy
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Array, InlineTable
+from tomlkit.items import AoT, Array, InlineTable, Table
 
 from ..errors import InputError
 
 MOST_DEPTH = 12
 _MOST_PLACES_TRIED = 200
 _PROBE = "the-key-that-is-being-renamed"
+_MARK = "the-key-that-is-being-moved"
 
 
 class Edit(BaseModel):
@@ -55,15 +59,32 @@ def edited(source: str, edit: Edit) -> str:
         raise InputError("The part of the study that this change was for is no longer there.") from None
     # TOML can spell a table in several ways, so each result is read back before it is trusted.
     with suppress(TOMLKitError, LookupError, TypeError, ValueError, RecursionError):
-        if edit.action == "rename":
-            text = _renamed(source, edit.keys, edit.value)
-        else:
-            _apply(document := tomlkit.parse(source.removesuffix("\n") + "\n"), edit)
-            text = document.as_string()
-        found = read_values(text)
-        if found == expected or (edit.action == "remove" and _pruned(found) == _pruned(expected)):
+        text = _rewritten(source, edit)
+        if _is_as_expected(read_values(text), expected, edit):
             return text
     raise InputError("The forms cannot make this change to the file as it is written. Use the text view.")
+
+
+def _rewritten(source: str, edit: Edit) -> str:
+    if edit.action == "rename":
+        return _renamed(source, edit.keys, edit.value)
+    document = tomlkit.parse(source.removesuffix("\n") + "\n")
+    *path, key = edit.keys
+    if edit.action == "move" and isinstance(table := reduce(getitem, path, document), OutOfOrderTableProxy):
+        names = list(table)
+        return _with_lines_moved(source, path, names[names.index(key) + 1], before=key)
+    _apply(document, edit)
+    return document.as_string()
+
+
+def _is_as_expected(found: Any, expected: Any, edit: Edit) -> bool:
+    if edit.action == "remove":
+        return bool(_pruned(found) == _pruned(expected))
+    if edit.action == "move":
+        # Tables are equal whatever the order of their keys.
+        orders = [list(reduce(getitem, edit.keys[:-1], each)) for each in (found, expected)]
+        return found == expected and orders[0] == orders[1]
+    return bool(found == expected)
 
 
 def _pruned(value: Any) -> Any:
@@ -92,13 +113,36 @@ def _apply(document: Any, edit: Edit) -> None:
             if path and isinstance(parent, list) and not parent:
                 _apply(document, Edit(action="remove", keys=path))
         case "move":
-            later = parent[int(key) + 1]
-            del parent[int(key) + 1]
-            parent.insert(key, later)
+            _swap_with_next(parent, key)
         case "rename":
             if value != key and value in parent:
                 raise InputError(f"There is already one called '{value}'.")
             parent[value] = parent.pop(key)
+
+
+def _swap_with_next(parent: Any, key: str | int) -> None:
+    if isinstance(key, int):
+        later = parent[key + 1]
+        del parent[key + 1]
+        parent.insert(key, later)
+        return
+    names = list(dropwhile(lambda name: name != key, parent))
+    for name in (names[1], key, *names[2:]):
+        entry = parent[name]
+        del parent[name]
+        parent[name] = entry
+
+
+def _with_lines_moved(source: str, table: Sequence[str | int], name: str | int, before: str | int) -> str:
+    """tomlkit cannot reorder entries that are written with dots, as in `conditions.a = ...`."""
+
+    def lines_of(key: str | int) -> list[int]:
+        marked = _renamed(source, [*table, key], _MARK).split("\n")
+        return [number for number, line in enumerate(marked) if _MARK in line]
+
+    lines, moved, place = source.split("\n"), lines_of(name), lines_of(before)[0]
+    rest = [line for number, line in enumerate(lines) if number not in moved]
+    return "\n".join([*rest[:place], *(lines[number] for number in moved), *rest[place:]])
 
 
 def _nested(keys: Sequence[str | int], value: Any) -> Any:
@@ -132,9 +176,12 @@ def _renamed(source: str, keys: Sequence[str | int], name: str) -> str:
 
 
 def _written(value: Any, parent: Any, key: str | int) -> Any:
-    """Blocks and stages get a heading each. Any other table is written on its key's line."""
+    """Blocks and stages get a heading each, and so does a new table of tables, such as a block's questions.
+    Any other table is written on its key's line."""
     is_on_a_line = isinstance(parent, Array | InlineTable)
-    if isinstance(parent, AoT):
+    is_new_in_table = isinstance(parent, Table) and not parent.is_super_table() and key not in parent
+    holds_tables = isinstance(value, dict) and set(map(type, value.values())) == {dict}
+    if isinstance(parent, AoT) or (is_new_in_table and holds_tables):
         table = tomlkit.table()
         table.update({name: _on_a_line(each) for name, each in value.items()})
         return table.add(tomlkit.nl())

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BeforeValidator
 from pydantic.fields import FieldInfo
 
-from ..settings import Settings
+from ..settings import Holds, Settings
 from ..studies import Study
 from ..studies.strings import DEFAULT_STRINGS
 from ..tasks import KINDS
@@ -28,8 +28,10 @@ def study_form() -> Control:
 
 
 def _table(settings: type[Settings], without: str = "") -> Control:
-    fields = settings.model_fields.items()
-    documented = {key: field for key, field in fields if field.description and key != without}
+    fields = settings.model_fields
+    # A table's own keys, such as a stage's name and trials, come before those that it shares with others.
+    keys = (key for each in settings.__mro__ for key in inspect.get_annotations(each) if key in fields)
+    documented = {key: fields[key] for key in keys if fields[key].description and key != without}
     return {"type": "table", "fields": [_field(key, field) for key, field in documented.items()]}
 
 
@@ -50,19 +52,20 @@ def _control(annotation: Any, metadata: Sequence[Any] = ()) -> Control:
     origin, parts = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return _control(parts[0], [*metadata, *parts[1:]])
+    holds = next((each for each in metadata if isinstance(each, Holds)), None)
     if annotation is Block:
         kinds = {name: {"help": inspect.getdoc(kind), **_table(kind)} for name, kind in KINDS.items()}
         return {"type": "block", "kinds": kinds}
     if validators := [each for each in metadata if isinstance(each, BeforeValidator)]:
-        return _as_typed(validators)
+        return _as_typed(validators) | {"holds": holds}
     if origin in (Union, UnionType) and len(given := set(parts) - {NoneType}) == 1:
         return _control(given.pop())
     if origin is Literal:
         return {"type": "choice", "options": parts}
     if origin is list or (origin is tuple and parts[-1] is Ellipsis):
-        return {"type": "list", "of": _control(parts[0])}
+        return {"type": "list", "of": _control(parts[0]), "holds": holds}
     if origin is dict:
-        return {"type": "named", "of": _control(parts[1])}
+        return {"type": "named", "of": _control(parts[1]), "numbered": parts[0] is int}
     if inspect.isclass(annotation) and issubclass(annotation, Settings):
         return _table(annotation)
     return {"type": _SIMPLE.get(annotation, "any")}

@@ -17,8 +17,9 @@ MOST_SHOWN = 8
 MOST_PLACES_SUGGESTED = 3
 MOST_LINES_TRIED = 200
 Keys = tuple[str | int, ...]
+MISSING = "This key is required. Add it."
 _ADVICE = {
-    "missing": "This key is required. Add it.",
+    "missing": MISSING,
     "string_type": "Give this as text, in quotes.",
     "int_parsing": "Give a whole number, with no unit.",
     "int_from_float": "Give a whole number.",
@@ -52,6 +53,9 @@ def mistakes_in(error: ValidationError) -> list[Mistake]:
         if isinstance(cause, SettingError):
             keys += cause.keys
         message = str(cause) if cause else _ADVICE.get(each["type"], f"{each['msg']}.")
+        if each["type"] in ("too_short", "too_long"):
+            least, most = each["ctx"].get("min_length"), each["ctx"].get("max_length")
+            message = f"Give at least {least}." if least else f"Give at most {most}."
         if isinstance(cause, UnknownKeyError):
             message += _where_it_belongs(cause.keys[-1])
         mistakes.append(Mistake(keys, message.replace("Input should", "This should")))

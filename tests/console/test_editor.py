@@ -61,6 +61,27 @@ def test_participants_get_a_draft_only_once_it_is_published(app, owner, database
         publish_draft(database, "tiny", found["revision"], "ada")
 
 
+def test_the_editor_gets_questions_in_the_order_in_which_they_are_asked(owner):
+    editor = Editor(owner)
+    editor.set("block", 0, to={"kind": "questionnaire", "questions": {"hand": {}, "age": {}}})
+    assert list(editor.draft["values"]["block"][0]["questions"]) == ["hand", "age"]
+
+
+def test_a_setting_that_is_still_empty_asks_to_be_filled_in(app, owner):
+    blocks = [{"kind": "questionnaire"}, {"kind": "word-learning", "stage": [{"trials": ""}]}]
+    blocks += [{"kind": "own-task", "name": "mine", "folder": ""}, {"kind": "questionnaire", "questions": {}}]
+    editor = Editor(owner)
+    editor.upload("index.html", b"<script>daxlab.finish()</script>")
+    editor.set("block", to=blocks)
+    mistakes = check_draft(database_of(app), "tiny")["mistakes"]
+    assert [(each["keys"][-1], each["message"]) for each in mistakes] == [
+        ("questions", "Fill this in."),
+        ("trials", "Fill this in."),
+        ("folder", "Fill this in."),
+        ("questions", "Give at least 1."),
+    ]
+
+
 def test_two_editors_never_overwrite_each_other_silently(app, owner):
     ada, bo = Editor(owner), Editor(Researcher(app, "bo", "owner"))
     ada.set("title", to="Hers")
@@ -137,14 +158,14 @@ def test_a_preview_begins_at_any_stage_of_any_arm_and_session(app, sqlite):
     only_b = BETS + 'only_for.arm = "b"'
     version = add_study(sqlite, study_from(WINDOW, 'between.arm = ["a", "b"]', READING, RETENTION, only_b))
 
-    def steps_left(block, stage=""):
+    def steps_left(block, stage=None):
         token = start_preview(sqlite, "tiny", version.number, block, stage)
         blocks = app.test_client().post(f"/r/{token}/loads", json=DEVICE).json["blocks"]
         return [each["steps"] - len({*each["done"], *each["elsewhere"]}) for each in blocks]
 
-    assert steps_left(1, "immediate")[:2] == [0, 6]
-    assert not any(steps_left(1, "retention")[::2])
-    assert steps_left(1, "retention")[1] == 6
+    assert steps_left(1, 1)[:2] == [0, 6]
+    assert not any(steps_left(1, 2)[::2])
+    assert steps_left(1, 2)[1] == 6
     for _ in range(2):
         assert steps_left(2) == [0, 0, 8]
 

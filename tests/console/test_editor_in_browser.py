@@ -156,6 +156,12 @@ def test_a_failed_save_loses_no_edit(page):
     page.go_back()
     expect(page.get_by_label("Title", exact=True)).to_have_value("Typed while offline")
 
+    page.get_by_label("Title", exact=True).fill("A slip")
+    click(page, "Undo", "button")
+    expect(page.get_by_label("Title", exact=True)).not_to_have_value("A slip")
+    page.get_by_label("Title", exact=True).fill("Kept")
+    expect(page.locator("#saving")).to_have_text("Saved.")
+
     other = page.context.new_page()
     other.goto(page.url)
     other.get_by_label("Title", exact=True).fill("From another tab")
@@ -163,3 +169,5 @@ def test_a_failed_save_loses_no_edit(page):
     page.get_by_label("Title", exact=True).fill("Mine")
     click(page, "Drop mine and show theirs", "button")
     expect(page.get_by_label("Title", exact=True)).to_have_value("From another tab")
+    # Undoing its own earlier change would now take the other tab's with it.
+    expect(page.locator("#undo")).to_be_disabled()

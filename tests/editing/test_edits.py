@@ -87,6 +87,28 @@ def test_a_renamed_condition_keeps_its_place():
     ]
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        "questions = { a = { n = 1 }, b = { n = 2 }, c = { n = 3 } }",
+        "questions.a = { n = 1 }\nquestions.b = { n = 2 }\nquestions.c = { n = 3 }",
+        "[block.questions]\na = { n = 1 }\nb = { n = 2 }\nc = { n = 3 }",
+        "[block.questions.a]\nn = 1\n[block.questions.b]\nn = 2\n[block.questions.c]\nn = 3",
+    ],
+)
+def test_a_question_can_be_moved_however_it_is_written(written):
+    moved = edited(f"[[block]]\n{written}", Edit(action="move", keys=["block", 0, "questions", "a"]))
+    questions = tomllib.loads(moved)["block"][0]["questions"]
+    assert [(name, each["n"]) for name, each in questions.items()] == [("b", 2), ("a", 1), ("c", 3)]
+
+
+def test_new_questions_get_a_line_each():
+    source = '[[block]]\nkind = "questionnaire"\n'
+    for name in "ab":
+        source = edited(source, Edit(action="set", keys=["block", 0, "questions", name], value={"n": 1}))
+    assert {"[block.questions]", "a = {n = 1}", "b = {n = 1}"} <= set(source.splitlines())
+
+
 @pytest.mark.parametrize(("typed", "value"), [("[1, 2]", [1, 2]), ("none", "none"), ('1\ntitle = "B"', 1)])
 def test_a_typed_value_sets_only_its_own_key(typed, value):
     text = edited('title = "A"', Edit(action="set", keys=["x"], value=typed, typed=True))

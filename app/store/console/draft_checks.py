@@ -3,17 +3,20 @@
 import difflib
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from ...editing.edits import read_values
 from ...editing.gallery import STUDY_FILE, Template
 from ...errors import InputError
 from ...studies import LoadedStudy, load_study
-from ...studies.mistakes import Mistake, StudyError, mistakes_in
+from ...studies.mistakes import MISSING, Mistake, StudyError, mistakes_in
 from ...tasks.base import Name
 from ..database import Database
 from ..studies import current_version, find_study, study_of
@@ -75,7 +78,9 @@ def check_draft(database: Database, name: str) -> dict[str, Any]:
         try:
             loaded = load_draft(folder)
         except StudyError as error:
-            return found | {"mistakes": [each._asdict() for each in error.mistakes[:MOST_MISTAKES]]}
+            values = read_values((folder / STUDY_FILE).read_text(encoding="utf-8-sig", errors="replace"))
+            mistakes = [_for_a_form(each, values) for each in error.mistakes[:MOST_MISTAKES]]
+            return found | {"mistakes": [each._asdict() for each in mistakes]}
     with database.reading() as session:
         offered = current_version(session, find_study(session, name))
         texts = offered.texts
@@ -90,6 +95,14 @@ def check_draft(database: Database, name: str) -> dict[str, Any]:
         "is_new_design": before.design != study.design,
         "differences": dict(_differences(texts, loaded.texts)),
     }
+
+
+def _for_a_form(mistake: Mistake, values: Any) -> Mistake:
+    """A form adds a setting empty, and what loading says of that is beside the point."""
+    with suppress(LookupError, TypeError):
+        if mistake.message == MISSING or reduce(getitem, mistake.keys, values) == "":
+            return mistake._replace(message="Fill this in.")
+    return mistake
 
 
 def _differences(before: dict[str, str], after: dict[str, str]) -> Iterator[tuple[str, list[str]]]:

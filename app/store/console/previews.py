@@ -17,8 +17,8 @@ from ..studies import find_study, study_of
 from ..tables import Version
 
 
-def start_preview(database: Database, name: str, version_number: int, block: int, stage: str) -> str:
-    """Returns its address's token. Without a `stage` of that name, it begins at the block's first step."""
+def start_preview(database: Database, name: str, version_number: int, block: int, stage: int | None) -> str:
+    """Returns its address's token. Without a `stage` that the run has, it begins at the block's start."""
     with database.reading() as session:
         version = select(Version.id).filter_by(study_id=find_study(session, name).id, number=version_number)
         version_id = session.scalars(version).one()
@@ -35,4 +35,6 @@ def start_preview(database: Database, name: str, version_number: int, block: int
             find_run(session, run.token).cell = json.dumps(cell)
     first = study.block_of_each_plan(study.levels_in(cell)).index(block)
     stages = plans_of(database, run.token)[first].step_stages()
-    return answer_before(database, run.token, first, stages.index(stage) if stage in stages else 0)
+    names = study.block[block].stage_names()
+    wanted = names[stage] if stage is not None and stage < len(names) else ""
+    return answer_before(database, run.token, first, stages.index(wanted) if wanted in stages else 0)

@@ -203,6 +203,10 @@ class Block(Settings):
         """The conditions that teach words, which learners can be run on."""
         return {}
 
+    def stage_names(self) -> list[str]:
+        """Those that the study file lists, in its order, as a plan's `step_stages` calls them."""
+        return []
+
     def ordered_stages(self) -> list["OrderedStage"]:
         """The stages that play a trial order, which `optimize` can improve on."""
         return []

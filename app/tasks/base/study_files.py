@@ -22,7 +22,7 @@ from ...errors import InputError
 from ...files import read_text
 from ...materials.formats import PICTURE, SOUND, VIDEO, Medium, stimulus_name
 from ...orders import Order, parse_order
-from ...settings import SettingError, under
+from ...settings import Holds, SettingError, under
 from ...wording import suggestion
 
 BUNDLED = "bundled:"
@@ -76,6 +76,8 @@ class StudyFiles:
 
     def path(self, typed: str, media: Sequence[Medium] = ()) -> Path:
         """Where a name in the study file leads. A file of one of these `media` may lack its ending."""
+        if not typed:
+            raise InputError("This is empty. Name a file or a folder.")
         is_bundled = typed.startswith(BUNDLED)
         root = materials.BUNDLED if is_bundled else self.folder
         path = _as_spelled_on_disk(root / typed.removeprefix(BUNDLED).replace("\\", "/"))
@@ -233,15 +235,19 @@ Markdown = Annotated[str, _loaded(StudyFiles.markdown)]
 StoredOrder = Annotated[Order, PlainSerializer(lambda order: [(each.words, each.objects) for each in order])]
 OrderFile = Annotated[StoredOrder, _loaded(lambda files, typed: parse_order(files.text(typed), typed))]
 Strings = Annotated[dict[str, str], BeforeValidator(_table_or_its_file)]
-Speech = Annotated[dict[str, Media], _loaded(_narrations)]
+Speech = Annotated[dict[str, Media], _loaded(_narrations), Holds.FOLDER]
 Words = Annotated[
-    list[Media], _loaded(lambda files, typed: files.keep_all(materials.load_words(files.path(typed))))
+    list[Media],
+    _loaded(lambda files, typed: files.keep_all(materials.load_words(files.path(typed)))),
+    Holds.FOLDER,
 ]
 Pictures = Annotated[
-    list[Media], _loaded(lambda files, typed: files.keep_all(materials.load_pictures(files.path(typed))))
+    list[Media],
+    _loaded(lambda files, typed: files.keep_all(materials.load_pictures(files.path(typed)))),
+    Holds.FOLDER,
 ]
-WordItems = Annotated[list[Item], _loaded(StudyFiles.word_items, may_be_list=True)]
-ObjectItems = Annotated[list[Item], _loaded(StudyFiles.object_items, may_be_list=True)]
+WordItems = Annotated[list[Item], _loaded(StudyFiles.word_items, may_be_list=True), Holds.FOLDER]
+ObjectItems = Annotated[list[Item], _loaded(StudyFiles.object_items, may_be_list=True), Holds.FOLDER]
 Sound = Annotated[Media, _loaded(StudyFiles.sound)]
 Spoken = Annotated[Media, _loaded(StudyFiles.spoken)]
 Picture = Annotated[Media, _loaded(StudyFiles.picture)]

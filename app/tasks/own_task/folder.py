@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...files import as_text, read_bytes
 from ...materials import Stimulus
 from ...materials.web_files import TASK_FILE, TASK_MANIFEST, WEB_TYPES
-from ...settings import SettingError, under
+from ...settings import Holds, SettingError, under
 
 MOST_FILES = 5000
 MOST_MEGABYTES, MOST_MEGABYTES_EACH = 200, 50
@@ -95,4 +95,4 @@ def _web_files(folder: Path, typed: str) -> dict[str, bytes]:
     return dict(sorted(contents.items()))
 
 
-TaskFolder = Annotated[Folder, BeforeValidator(_load)]
+TaskFolder = Annotated[Folder, BeforeValidator(_load), Holds.FOLDER]

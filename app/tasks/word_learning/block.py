@@ -111,6 +111,9 @@ class WordLearning(BlockKeys, Block):
 
     # What the block holds.
 
+    def stage_names(self) -> list[str]:
+        return [stage.title for stage in self.stage]
+
     def ordered_stages(self) -> list[OrderedStage]:
         stages = ((name, stage) for name in self.conditions for stage in self.stages(name))
         return [OrderedStage(self, name, stage) for name, stage in stages if stage.known_order]

@@ -2,11 +2,11 @@
 
 import json
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from ...settings import Settings, under
+from ...settings import Holds, Settings, under
 from ..base import Computed, Name, Pictures, Speech, bundled
 from ..base.study_files import BUNDLED, Item, ObjectItems, WordItems
 from .cells import RoleName, RoleNames
@@ -21,7 +21,7 @@ class BlockKeys(Settings):
     conditions: dict[Name, Condition] = Field(min_length=1, max_length=50)
     """A table for each condition, under its name. Their order is counterbalanced. A block with stages may
     leave it out, and then has one condition, `main`."""
-    stage: list[Stage] = Field(default=[], max_length=100)
+    stage: Annotated[list[Stage], Holds.STAGES] = Field(default=[], max_length=100)
     """A `[[block.stage]]` for each stage, in order. Without them, `training` in the condition's trial order,
     and then a `test` of each word."""
     conditions_each: int | None = Field(default=None, ge=1)

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 from ...episodes import Feedback, Over, Phase
 from ...orders import Design
 from ...orders.limits import MOST_TRIALS
-from ...settings import SettingError, Settings, under
+from ...settings import Holds, SettingError, Settings, under
 from ...wording import suggestion
 from ..base import Computed, Markdown, Name, OrderFile, StoredOrder
 from ..base.study_files import ObjectItems, Spoken, WordItems
@@ -145,7 +145,7 @@ class Stage(WordTest, OrderKeys):
     """`training` or `test`. A test without trials of its own asks about each word so far, once."""
     sheet: Label | None = None
     """The sheet of `trials` to read, if the workbook has several."""
-    trials: Annotated[TrialTable | None, BeforeValidator(_read_table)] = None
+    trials: Annotated[TrialTable | None, BeforeValidator(_read_table), Holds.TRIAL_TABLE] = None
     """A trial table, as CSV or xlsx, in place of a design's keys or `order_file`."""
     word_names: RoleNames = ()
     """What a design's or an order file's words 1, 2, ... are called. Without it, their numbers."""

@@ -46,7 +46,16 @@ def figure(number: float | None, decimals: int = 0) -> str:
     return "\N{EN DASH}" if number is None else f"{number:,.{decimals}f}"
 
 
+def with_code(text: str) -> Markup:
+    """Markdown's backquotes become code."""
+    parts = enumerate(text.split("`"))
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if place % 2 else part for place, part in parts
+    )
+
+
 FILTERS = {
+    "with_code": with_code,
     "when": when,
     "figure": figure,
     "money": money,

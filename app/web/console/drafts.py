@@ -9,9 +9,10 @@ from typing import Any
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
+from ...editing.edits import read_values
 from ...editing.gallery import gallery
 from ...errors import InputError
-from ...store.console.drafts import start_draft
+from ...store.console.drafts import reading_draft, start_draft
 from ...store.console.previews import start_preview
 from ...store.console.progress import count_kept
 from ...store.studies import set_status
@@ -42,6 +43,7 @@ def checked_draft() -> dict[str, Any]:
     found: dict[str, Any] = json.loads(_run("check"))
     for mistake in found["mistakes"]:
         mistake["message"] = for_the_console(mistake["message"])
+    found["notes"] = [for_the_console(note) for note in found.get("notes", [])]
     return found
 
 
@@ -82,14 +84,17 @@ def restart() -> ResponseReturnValue:
     return _back_to_the_editor()
 
 
+def _place(typed: str) -> int | None:
+    return int(typed) if typed.isdecimal() and len(typed) < 4 else None
+
+
 @blueprint.post(f"{DRAFT}/preview")
 @safe_to_repeat
 def preview() -> ResponseReturnValue:
     block, _, stage = request.form.get("start", "0").partition(" ")
     with explaining():
         number = int(_run("store"))
-        start = int(block) if block.isdecimal() and len(block) < 4 else 0
-        token = start_preview(database(), opened().stored.name, number, start, stage)
+        token = start_preview(database(), opened().stored.name, number, _place(block) or 0, _place(stage))
         return redirect(url_for("run.page", token=token), 303)
     return _back_to_the_editor()
 
@@ -99,10 +104,13 @@ def preview() -> ResponseReturnValue:
 def outlook() -> ResponseReturnValue:
     """What `forecast` or `power` says of the draft."""
     question, name = chosen("of", ("forecast", "power")), opened().stored.name
-    effect = request.args.get("effect", type=float)
-    options = ["--out=figures"] if question == "power" else []
-    if question == "power" and effect is not None:
-        options.append(f"--effect={effect}")
+    assumed = {option: request.args.get(option, type=float) for option in ("effect", "baseline")}
+    given = [f"--{option}={value}" for option, value in assumed.items() if value is not None]
+    options = ["--out=figures", *given] if question == "power" else []
+    with reading_draft(database(), name) as folder:
+        values = read_values(folder.study_text)
+    if question == "power" and values and "analysis" not in values:
+        return render_template("console/outlook.html", question=question, lacks_analysis=True)
     shown: dict[str, Any] = {}
     with _command() as command:
         try:
@@ -113,7 +121,7 @@ def outlook() -> ResponseReturnValue:
         shown["figures"] = [
             b64encode(path.read_bytes()).decode() for path in command.folder.glob("figures/*.png")
         ]
-    return render_template("console/outlook.html", question=question, effect=effect, **shown)
+    return render_template("console/outlook.html", question=question, assumed=assumed, **shown)
 
 
 @blueprint.get(f"{DRAFT}/publish")

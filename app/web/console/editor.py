@@ -77,6 +77,11 @@ def _state(folder: Folder) -> dict[str, Any]:
     return {"revision": folder.draft.revision, "text": text, "values": values, "files": list(folder.sizes())}
 
 
+def _reply(folder: Folder, **more: str) -> Response:
+    """Flask's own JSON is sorted, which would show questions in another order than they are asked."""
+    return Response(json.dumps({**more, "draft": _state(folder)}), mimetype="application/json")
+
+
 def _changed(change: Callable[[Folder], None]) -> ResponseReturnValue:
     """The draft after the change. One that is refused, or meets another's, leaves it as it was."""
     name, revision = opened().stored.name, request.form.get("revision", -1, int)
@@ -85,7 +90,7 @@ def _changed(change: Callable[[Folder], None]) -> ResponseReturnValue:
     try:
         with drafts.changing_draft(database(), name, researcher().name, revision, key) as folder:
             change(folder)
-            return {"draft": _state(folder)}
+            return _reply(folder)
     except drafts.RepeatedChangeError:
         pass
     except InputError as error:
@@ -94,7 +99,7 @@ def _changed(change: Callable[[Folder], None]) -> ResponseReturnValue:
     except ValidationError:
         reply, status = {"problem": "This change could not be read."}, 422
     with drafts.reading_draft(database(), name) as folder:
-        return {**reply, "draft": _state(folder)}, status
+        return _reply(folder, **reply), status
 
 
 @blueprint.post("/values")

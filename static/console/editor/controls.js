@@ -1,5 +1,6 @@
 // A control for each type that app/editing/forms.py describes. None knows any key of a study file.
 
+import { chooser } from "./chooser.js";
 import { draft, redrawAfter } from "./draft.js";
 import { fileControl, textFileEditor } from "./files.js";
 import { button, helpText, labelOf, make, newId } from "./page.js";
@@ -15,6 +16,8 @@ import { button, helpText, labelOf, make, newId } from "./page.js";
  * @property {Control[]} [fields]
  * @property {Control} [of]
  * @property {any[]} [options]
+ * @property {string} [holds]
+ * @property {boolean} [numbered]
  */
 /** @typedef {(control: Control, keys: Keys, value: any) => HTMLElement} Draw */
 
@@ -84,7 +87,7 @@ const TYPES = {
         ? textFileEditor(value)
         : textBox("textarea", value, (text) => draft.edit("set", keys, text)),
   ],
-  file: [isText, (control, keys, value) => fileControl(keys, value ?? control.default ?? "")],
+  file: [isText, (control, keys, value) => fileControl(keys, value ?? control.default ?? "", control.holds)],
   table: [isTable, (control, keys, value = {}) => tableControl(control, keys, value)],
   named: [isTable, (control, keys, value = {}) => namedControl(control, keys, value)],
   list: [
@@ -115,7 +118,7 @@ function suitedTo(control, value) {
 export function blankValue({ type, default: usual, options = [], fields = [], of }) {
   if (usual !== null && usual !== undefined) return type === "flag" ? !usual : usual;
   if (type === "table") {
-    const required = fields.filter((field) => field.required);
+    const required = fields.filter((field) => field.required && field.type !== "named");
     return Object.fromEntries(required.map((field) => [field.key, blankValue(field)]));
   }
   if (type === "list") return of?.type === "table" ? [blankValue(of)] : [];
@@ -195,7 +198,9 @@ export function holderOf(keys) {
 /** @param {Keys} keys */
 function nameOf(keys) {
   const last = keys.at(-1) ?? "the study";
-  return typeof last === "number" ? `${labelOf(String(keys.at(-2))).toLowerCase()} ${last + 1}` : last;
+  const around = labelOf(String(keys.at(-2))).toLowerCase();
+  if (typeof last === "number") return `${around} ${last + 1}`;
+  return /^\d+$/.test(last) ? `${around}: ${last}` : last;
 }
 
 /**
@@ -215,62 +220,87 @@ export function tableControl({ fields = [] }, keys, table, shownElsewhere = []) 
     required || Object.hasOwn(table, key) || (type === "file" && Boolean(usual));
   const shown = here.filter(isShown).map((each) => {
     const [key, label] = [each.key ?? "", labelOf(each.key ?? "")];
-    const canGo = !each.required && Object.hasOwn(table, key);
+    const canGo = Object.hasOwn(table, key) && (!each.required || JSON.stringify(table[key]) === "{}");
     return field(each, [...keys, key], table[key], label, [
       canGo && removeButton([...keys, key], label, table[key]),
     ]);
   });
   const others = here.filter((each) => !isShown(each));
-  const add = (/** @type {Control} */ each) => addAndFocus([...keys, each.key ?? ""], blankValue(each));
-  return make(
+  const choices = others.flatMap((each) => choicesFor(each, keys));
+  const drawn = make(
     "div",
     { class: "stack" },
     ...shown,
-    others.length > 0 && chooser(`Add a setting to ${nameOf(keys)}`, others, add),
+    others.length > 0 && chooser(`Add a setting to ${nameOf(keys)}`, choices),
   );
+  unsetIn.set(drawn, { keys, others });
+  return drawn;
 }
 
 /**
- * A list that opens, and can be searched, of things to add.
- * @param {string} title
- * @param {Control[]} choices
- * @param {(choice: Control) => unknown} add
+ * The setting itself and, for those who search, the settings inside it.
+ * @param {Control} control
+ * @param {Keys} around
+ * @returns {import("./chooser.js").Choice[]}
  */
-export function chooser(title, choices, add) {
-  const list = make("details", { class: "chooser" }, make("summary", {}, title));
-  const fill = () => {
-    const rows = choices.map((each) =>
-      make(
-        "li",
-        {},
-        button(labelOf(each.key ?? ""), () => add(each)),
-        helpText(each.help ?? ""),
-      ),
-    );
-    const search = make("input", { type: "search", placeholder: "Search", "aria-label": `${title}: search` });
-    search.oninput = () => {
-      const wanted = search.value.toLowerCase().replaceAll("_", " ");
-      for (const row of rows)
-        row.hidden = !row.textContent?.toLowerCase().replaceAll("_", " ").includes(wanted);
+function choicesFor(control, around) {
+  const [keys, label] = [[...around, control.key ?? ""], labelOf(control.key ?? "")];
+  const isList = control.type === "list";
+  const inside = ((isList ? control.of : control)?.fields ?? []).map((inner) => {
+    const add = async () => {
+      const blank = /** @type {any} */ (blankValue(control));
+      (isList ? blank[0] : blank)[inner.key ?? ""] = blankValue(inner);
+      await redrawAfter(draft.edit("set", keys, blank));
+      focusOn([...keys, ...(isList ? [0] : []), inner.key ?? ""]);
     };
-    list.append(search, make("ul", {}, ...rows));
-  };
-  list.addEventListener("toggle", fill, { once: true });
-  return list;
+    return { label: `${label} › ${labelOf(inner.key ?? "")}`, help: inner.help ?? "", add, isInner: true };
+  });
+  return [{ label, help: control.help ?? "", add: () => addAndFocus(keys, blankValue(control)) }, ...inside];
+}
+
+/** @type {WeakMap<Element, {keys: Keys, others: Control[]}>} The settings that each table on the page lacks. */
+const unsetIn = new WeakMap();
+
+/**
+ * A button that adds this key to the nearest table, at or around `holder`, that takes it and lacks it.
+ * @param {Element} holder
+ * @param {string} key
+ */
+export function addButton(holder, key) {
+  /** @type {Element | null} */
+  let place = holder.querySelector(":scope > .stack") ?? holder;
+  for (; place; place = place.parentElement) {
+    const { keys = [], others = [] } = unsetIn.get(place) ?? {};
+    const control = others.find((each) => each.key === key);
+    if (control) return button(`Add ${labelOf(key)}`, () => addAndFocus([...keys, key], blankValue(control)));
+  }
+  return undefined;
 }
 
 /** @type {Draw} Entries under names of the researcher's own, such as conditions. */
-function namedControl({ of = { type: "any" } }, keys, table) {
-  const entries = Object.entries(table).map(([name, value]) => {
+function namedControl({ of = { type: "any" }, numbered }, keys, table) {
+  const names = Object.keys(table);
+  // JavaScript lists names that are numbers by their size, and so not in the file's order.
+  const canMove = of.type === "table" && !names.some((name) => /^\d+$/.test(name));
+  const entries = Object.entries(table).map(([name, value], place) => {
     const rename = () => {
       const renamed = prompt("Its new name", name)?.trim();
       if (renamed && renamed !== name) redrawAfter(draft.edit("rename", [...keys, name], renamed));
     };
-    const tools = [button("Rename", rename, `Rename ${name}`), removeButton([...keys, name], name, value)];
+    const moves = canMove ? moveButtons(keys, names, place, name) : [];
+    const tools = [
+      ...moves,
+      button("Rename", rename, `Rename ${name}`),
+      removeButton([...keys, name], name, value),
+    ];
     return field(of, [...keys, name], value, name, tools);
   });
   const what = labelOf(String(keys.at(-1))).toLowerCase();
-  const box = make("input", { placeholder: "Name", "aria-label": `A new name in ${what}`, class: "short" });
+  const box = make("input", {
+    placeholder: numbered ? "Its number" : "A short name",
+    "aria-label": `A new name in ${what}`,
+    class: "short",
+  });
   const add = () => {
     const name = box.value.trim().replaceAll(/\s+/g, "-");
     box.setCustomValidity(
@@ -289,30 +319,30 @@ function namedControl({ of = { type: "any" } }, keys, table) {
 }
 
 /**
- * @param {Keys} keys Of an entry in a list.
- * @param {number} length
+ * @param {Keys} keys Of a list, or of a table of named entries.
+ * @param {Keys} entries The key of each of its entries.
+ * @param {number} place
  * @param {string} label
  * @param {(place: number) => void} [onMoved]
  */
-export function moveButtons(keys, length, label, onMoved = () => {}) {
-  const [list, place] = [keys.slice(0, -1), Number(keys.at(-1))];
+export function moveButtons(keys, entries, place, label, onMoved = () => {}) {
   const move = (/** @type {number} */ to) => () => {
     onMoved(to);
-    redrawAfter(draft.edit("move", [...list, Math.min(place, to)]));
+    redrawAfter(draft.edit("move", [...keys, entries[Math.min(place, to)]]));
   };
   return [
     place > 0 && button("Earlier", move(place - 1), `Move ${label} earlier`),
-    place < length - 1 && button("Later", move(place + 1), `Move ${label} later`),
+    place < entries.length - 1 && button("Later", move(place + 1), `Move ${label} later`),
   ];
 }
 
 /**
  * @param {number} block
  * @param {string} label
- * @param {string} [stage]
+ * @param {number} [stage]
  */
-export function previewButton(block, label, stage = "") {
-  const properties = { form: "preview", name: "start", value: `${block} ${stage}`, class: "small" };
+export function previewButton(block, label, stage) {
+  const properties = { form: "preview", name: "start", value: `${block} ${stage ?? ""}`, class: "small" };
   return make("button", { ...properties, "aria-label": `Preview ${label}` }, "Preview");
 }
 
@@ -322,22 +352,19 @@ export function previewButton(block, label, stage = "") {
  * @param {Keys} keys
  * @param {any[]} list
  */
-function listControl({ of = { type: "any" } }, keys, list) {
+function listControl({ of = { type: "any" }, holds }, keys, list) {
   const what = labelOf(String(keys.at(-1)));
   const entries = list.map((value, place) => {
     const [own, name] = [[...keys, place], isText(value?.name) ? value.name : ""];
     const label = `${what} ${place + 1}${name && `: ${name}`}`;
-    // A named part of a block is somewhere that a preview can begin.
-    const preview =
-      keys[0] === "block" && keys.length === 3 && name && previewButton(Number(keys[1]), label, name);
     const tools = [
-      preview || false,
-      ...moveButtons(own, list.length, label),
+      holds === "stages" && previewButton(Number(keys[1]), label, place),
+      ...moveButtons(keys, [...list.keys()], place, label),
       removeButton(own, label, value),
     ];
     return field(of, own, value, label, tools);
   });
-  const add = button(`Add another to ${what.toLowerCase()}`, () =>
+  const add = button(`Add ${what.toLowerCase()} ${list.length + 1}`, () =>
     addAndFocus([...keys, list.length], blankValue(of)),
   );
   return make("div", { class: "stack" }, ...entries, make("div", {}, add));

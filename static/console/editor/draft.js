@@ -5,11 +5,24 @@ import { button, byId, given, make } from "./page.js";
 
 /** @typedef {(string | number)[]} Keys */
 /** @typedef {{revision: number, text: string, values: any, files: string[]}} State */
-/** @typedef {{route: string, body?: object, files?: Map<string, File>, topic?: string, key?: string}} Change */
+/** @typedef {string | string[][]} Content Text, or a table's rows. */
+/** @typedef {{path: string, content: Content}} Earlier What a file held before a change. */
+/**
+ * @typedef {object} Change
+ * @property {string} route
+ * @property {object} [body]
+ * @property {Map<string, File>} [files]
+ * @property {string} [topic]
+ * @property {string} [key]
+ * @property {Earlier} [earlier]
+ * @property {boolean} [isUndo]
+ */
 
 const TYPING_MS = 400;
 const RETRY_MS = 3000;
 const FILES_AT_ONCE = 200;
+const MOST_UNDONE = 100;
+const STUDY_FILE = "study.toml";
 const STORAGE_KEY = `daxlab draft ${location.pathname}`;
 
 /**
@@ -33,13 +46,15 @@ export function sleep(ms) {
 class Draft extends EventTarget {
   /** @type {State} */
   state = given.draft;
-  /** @type {Map<string, string | string[][]>} The content of files as this page last read or changed it. */
+  /** @type {Map<string, Content>} The content of files as this page last read or changed it. */
   contents = new Map();
   /** @type {Change[]} */
   #waiting = [];
   /** @type {Promise<void> | null} */
   #saving = null;
   #revision = this.state.revision;
+  /** @type {(Earlier & {topic?: string})[]} The latest is last. */
+  #history = [];
 
   /** Save what an earlier page of this browser could not. */
   async resume() {
@@ -53,6 +68,17 @@ class Draft extends EventTarget {
 
   get isSaved() {
     return this.#waiting.length === 0;
+  }
+
+  get canUndo() {
+    return this.#history.length > 0;
+  }
+
+  /** Put back the study file, the text or the table that this page changed last. */
+  async undo() {
+    await this.saved();
+    const last = this.#history.pop();
+    if (last) await this.#add({ ...this.#writing(last.path, last.content), isUndo: true });
   }
 
   /** Resolves once no change is left. */
@@ -74,13 +100,23 @@ class Draft extends EventTarget {
 
   /**
    * @param {string} path
-   * @param {string | string[][]} [content] Text or rows. Without it, the file or folder is removed.
+   * @param {Content} [content] Without it, the file or folder is removed.
    */
   writeFile(path, content) {
+    const before = path === STUDY_FILE ? undefined : this.contents.get(path);
+    const earlier = before === undefined ? undefined : { path, content: before };
+    return this.#add({ ...this.#writing(path, content), topic: path, earlier });
+  }
+
+  /**
+   * @param {string} path
+   * @param {Content} [content]
+   * @returns {Change}
+   */
+  #writing(path, content) {
     if (content === undefined) this.contents.delete(path);
     else this.contents.set(path, content);
-    const body = { path, [Array.isArray(content) ? "rows" : "text"]: content };
-    return this.#add({ route: "texts", body, topic: path });
+    return { route: "texts", body: { path, [Array.isArray(content) ? "rows" : "text"]: content } };
   }
 
   /** @param {[string, File][]} files */
@@ -89,6 +125,7 @@ class Draft extends EventTarget {
     let batch = new Map();
     for (const [path, file] of files) {
       this.contents.delete(path);
+      this.#history = this.#history.filter((each) => each.path !== path);
       bytes += file.size;
       if (batch.size >= FILES_AT_ONCE || bytes > (given.megabytes * 1e6) / 2) {
         [batch, bytes] = [new Map(), file.size];
@@ -102,7 +139,9 @@ class Draft extends EventTarget {
   /** @param {Change} change It replaces the last, if that is about the same thing and has not been sent. */
   #add(change) {
     const last = this.#waiting.at(-1);
-    if (change.topic && last?.topic === change.topic && !last.key) this.#waiting.pop();
+    if (change.topic && last?.topic === change.topic && !last.key) {
+      change.earlier = this.#waiting.pop()?.earlier;
+    }
     this.#waiting.push(change);
     this.#store();
     byId("saving").textContent = "Saving…";
@@ -110,7 +149,9 @@ class Draft extends EventTarget {
   }
 
   #store() {
-    const changes = this.#waiting.filter((change) => !change.files);
+    const changes = this.#waiting
+      .filter((change) => !change.files)
+      .map(({ earlier: _, ...change }) => change);
     const text = JSON.stringify({ revision: this.#revision, changes });
     withStorage((storage) =>
       changes.length ? storage.setItem(STORAGE_KEY, text) : storage.removeItem(STORAGE_KEY),
@@ -121,14 +162,23 @@ class Draft extends EventTarget {
     await sleep(this.#waiting[0].topic ? TYPING_MS : 0);
     let isReplaced = false;
     while (!this.isSaved) {
-      const reply = await this.#send(this.#waiting[0]);
+      const [change, { text }] = [this.#waiting[0], this.state];
+      const reply = await this.#send(change);
       [this.state, this.#revision] = [reply.draft, reply.draft.revision];
       if (reply.status === 409) {
-        if (!(await keepsOwnChanges(reply.problem))) this.#waiting = [];
+        // Undoing puts back a whole file, and so would take a colleague's change with it.
+        this.#history = [];
+        if (change.isUndo) {
+          this.#waiting.shift();
+          showTrouble(`Nothing was undone. ${reply.problem}`);
+        } else if (!(await keepsOwnChanges(reply.problem))) this.#waiting = [];
+        for (const each of this.#waiting) each.earlier = undefined;
         this.contents.clear();
         isReplaced = true;
       } else {
         this.#waiting.shift();
+        const earlier = text === this.state.text ? change.earlier : { path: STUDY_FILE, content: text };
+        if (earlier && !reply.problem && !change.isUndo) this.#remember(earlier, change);
         showTrouble(reply.problem ? `Not saved. ${reply.problem}` : "");
       }
       this.#store();
@@ -137,6 +187,16 @@ class Draft extends EventTarget {
     byId("saving").textContent = byId("trouble").textContent ? "" : "Saved.";
     if (isReplaced) this.dispatchEvent(new Event("replaced"));
     this.dispatchEvent(new Event("saved"));
+  }
+
+  /**
+   * Typing on in one field is one step.
+   * @param {Earlier} earlier
+   * @param {Change} change
+   */
+  #remember(earlier, { route, topic }) {
+    if (route === "values" && topic && this.#history.at(-1)?.topic === topic) return;
+    this.#history = [...this.#history, { ...earlier, topic }].slice(-MOST_UNDONE);
   }
 
   /**

@@ -67,7 +67,7 @@ function tile(path) {
 
 /** @param {string[]} paths */
 function tiles(paths) {
-  const list = make("ul", { class: "tiles" }, ...paths.slice(0, SHOWN_AT_FIRST).map(tile));
+  const list = make("ul", { class: "files" }, ...paths.slice(0, SHOWN_AT_FIRST).map(tile));
   const more = button(`Show all ${paths.length}`, () => {
     list.append(...paths.slice(SHOWN_AT_FIRST).map(tile));
     more.remove();
@@ -159,8 +159,9 @@ function unusedPath(stem, ending = "") {
  * A key that names a file or a folder, with what that holds.
  * @param {Keys} keys
  * @param {string} value
+ * @param {string} [holds] What the key's declaration says that it names.
  */
-export function fileControl(keys, value) {
+export function fileControl(keys, value, holds) {
   const key = String(keys.at(-1));
   const files = allFiles();
   const names = new Set([...files.map(folderOf), ...files.filter((path) => !path.includes("/"))]);
@@ -175,25 +176,28 @@ export function fileControl(keys, value) {
     draft.edit("set", keys, box.value);
     shown.replaceChildren(contentsOf(box.value));
   };
-  /** More files join the key's own folder. One file, or one folder, otherwise becomes its value. */
+  /** More files join the key's own folder. One folder, or the one file that it takes, becomes its value. */
   const take = (/** @type {[string, File][]} */ dropped) => {
     const tops = new Set(dropped.map(([path]) => path.split("/")[0]));
     const isOneFolder = tops.size === 1 && dropped[0][0].includes("/");
     const hasFolder = draft.state.files.some((path) => path.startsWith(`${box.value}/`));
-    const standsAlone = tops.size === 1 && (isOneFolder || !hasFolder);
+    const standsAlone = tops.size === 1 && (isOneFolder || holds !== "folder");
     const folder = hasFolder ? box.value : unusedPath(key);
     draft.upload(standsAlone ? dropped : dropped.map(([path, file]) => [`${folder}/${path}`, file]));
     redrawAfter(draft.edit("set", keys, standsAlone ? [...tops][0] : folder));
   };
-  const startTable = () => {
+  const startTable = async () => {
     const path = unusedPath(key, ".csv");
     draft.writeFile(path, [
       ["words", "objects"],
       ["", ""],
     ]);
-    redrawAfter(draft.edit("set", keys, path));
+    await redrawAfter(draft.edit("set", keys, path));
+    /** @type {HTMLElement | null} */ (
+      document.querySelector(`[data-table="${CSS.escape(path)}"] input`)
+    )?.focus();
   };
-  const zone = dropZone(take, !value && button("Start a table", startTable));
+  const zone = dropZone(take, !value && holds === "trial-table" && button("Start a table", startTable));
   return make("div", { class: "stack close" }, box, known, shown, zone);
 }
 

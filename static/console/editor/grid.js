@@ -1,21 +1,33 @@
 // A trial table as a grid. Its rows come from the server's one reader of tables.
 
 import { addressOf, draft, showTrouble } from "./draft.js";
-import { button, make } from "./page.js";
+import { button, helpText, make } from "./page.js";
 
 const ROWS_AT_FIRST = 60;
+const HELP = [
+  "A row is a trial, such as `a b` under words and `a b c` under objects. A word names the object of the same " +
+    "name. Names are not files: each participant is dealt a recording and a picture for each name at random, " +
+    "unless the block's Items tie them to files.",
+  "To paste from a spreadsheet, click a cell and paste. A table with its header, pasted into the first cell, " +
+    "replaces this one.",
+];
 
 /**
  * @param {string} path
  * @param {() => HTMLElement} asText For a file that cannot be read as a trial table.
  */
 export function tableEditor(path, asText) {
-  const holder = make("div", { class: "stack close" }, make("p", { class: "quiet" }, `Reading ${path}…`));
+  const holder = make(
+    "div",
+    { class: "stack close", "data-table": path },
+    make("p", { class: "quiet" }, `Reading ${path}…`),
+  );
   const fill = async () => {
     const read = () => fetch(addressOf("rows", path)).then((response) => response.json());
     const rows = draft.contents.get(path) ?? (await read()).rows;
-    if (Array.isArray(rows)) new Grid(holder, path, structuredClone(rows)).draw();
-    else holder.replaceChildren(asText());
+    if (!Array.isArray(rows)) return holder.replaceChildren(asText());
+    draft.contents.set(path, rows);
+    new Grid(holder, path, structuredClone(rows)).draw();
   };
   fill().catch(() => showTrouble(`${path} could not be read. Reload the page.`));
   return holder;
@@ -69,12 +81,7 @@ class Grid {
         button("Add a row", () => this.#put([[""]], rows.length, 0)),
         button("Add a column", () => this.#put([[""]], 0, rows[0].length)),
       ),
-      make(
-        "p",
-        { class: "note help" },
-        "A row is a trial, with spaces between its names. To paste from a spreadsheet, click a cell and paste. ",
-        "Pasting a table with its header into the first cell replaces this one.",
-      ),
+      ...HELP.map(helpText),
     );
   }
 

@@ -1,9 +1,10 @@
 // The editor's page: an outline of the study, the part that is open, and the check's mistakes beside their fields.
 
+import { chooser } from "./chooser.js";
 import {
   addAndFocus,
+  addButton,
   blankValue,
-  chooser,
   focusOn,
   holderOf,
   moveButtons,
@@ -11,9 +12,9 @@ import {
   removeButton,
   tableControl,
 } from "./controls.js";
-import { draft, sleep } from "./draft.js";
+import { draft, redrawAfter, sleep } from "./draft.js";
 import { filesPart } from "./files.js";
-import { button, byId, given, helpText, labelOf, make } from "./page.js";
+import { button, byId, given, helpText, labelOf, make, withCode } from "./page.js";
 
 /** @import {Keys} from "./draft.js" */
 
@@ -71,12 +72,14 @@ function drawOutline() {
 }
 
 function newBlockPart() {
-  const kinds = Object.entries(KINDS).map(([key, kind]) => ({ key, ...kind }));
-  const addBlock = (/** @type {import("./controls.js").Control} */ kind) => {
-    history.pushState(null, "", `#block-${blocks().length + 1}`);
-    addAndFocus(["block", blocks().length], { kind: kind.key, ...Object(blankValue(kind)) });
-  };
-  const list = Object.assign(chooser("Kinds of block", kinds, addBlock), { open: true });
+  const kinds = Object.entries(KINDS).map(([kind, form]) => {
+    const add = () => {
+      history.pushState(null, "", `#block-${blocks().length + 1}`);
+      addAndFocus(["block", blocks().length], { kind, ...Object(blankValue(form)) });
+    };
+    return { label: labelOf(kind), help: form.help, add };
+  });
+  const list = Object.assign(chooser("Kinds of block", kinds), { open: true });
   return [make("h2", {}, "Add a block"), helpText("It is added at the end, and can then be moved."), list];
 }
 
@@ -85,7 +88,10 @@ function blockPart(place) {
   const [block, keys, label] = [blocks()[place], ["block", place], blockLabel(place)];
   const kind = Object.hasOwn(KINDS, block?.kind) ? KINDS[block.kind] : { help: "" };
   const follow = (/** @type {number} */ moved) => history.replaceState(null, "", `#block-${moved + 1}`);
-  const tools = [previewButton(place, label), ...moveButtons(keys, blocks().length, label, follow)];
+  const tools = [
+    previewButton(place, label),
+    ...moveButtons(["block"], [...blocks().keys()], place, label, follow),
+  ];
   return [
     make("div", { class: "row" }, make("h2", {}, label), ...tools, removeButton(keys, label, block)),
     helpText(kind.help),
@@ -130,6 +136,15 @@ function draw() {
   if (focused) holderOf(JSON.parse(focused.dataset.keys ?? ""))?.focus({ preventScroll: true });
 }
 
+/** @param {Keys} keys */
+async function goToMistake(keys) {
+  await draft.saved();
+  goTo(keys.length > 0 ? partOf(keys) : "text");
+  draw();
+  focusOn(keys);
+  holderOf(keys)?.querySelector(".mistake")?.scrollIntoView({ block: "center" });
+}
+
 function showMistakes() {
   for (const place of document.querySelectorAll(".mistake")) place.textContent = "";
   for (const each of document.querySelectorAll("[aria-invalid]")) each.removeAttribute("aria-invalid");
@@ -137,20 +152,27 @@ function showMistakes() {
     const holder = partOf(keys) === openPart() ? holderOf(keys) : undefined;
     // A key that has no field of its own is named.
     const unshown = keys.slice(JSON.parse(holder?.dataset.keys ?? "[]").length);
+    const named = [...unshown.slice(0, 1), ...message.split("`").filter((_, place) => place % 2)];
+    const remedies = [...new Set(named)].flatMap((key) => (holder && addButton(holder, String(key))) ?? []);
     holder
       ?.querySelector(".mistake")
-      ?.append(`${unshown.map((key) => `${labelOf(String(key))}: `).join("")}${message}\n`);
+      ?.append(
+        unshown.map((key) => `${labelOf(String(key))}: `).join(""),
+        ...withCode(message),
+        ...remedies.flatMap((each) => [" ", each]),
+        "\n",
+      );
     if (unshown.length === 0 && !holder?.matches(".group, #part")) {
       holder?.querySelector("input, textarea, select")?.setAttribute("aria-invalid", "true");
     }
-    const show = async () => {
-      await draft.saved();
-      goTo(keys.length > 0 ? partOf(keys) : "text");
-      draw();
-      focusOn(keys);
-    };
     const where = keys.map((key) => (typeof key === "number" ? key + 1 : labelOf(key))).join(" › ");
-    return make("li", {}, button(where || "Text view", show), ` ${message}`);
+    return make(
+      "li",
+      {},
+      button(where || "Text view", () => goToMistake(keys)),
+      " ",
+      ...withCode(message),
+    );
   });
   byId("mistakes").replaceChildren(...items);
   drawOutline();
@@ -176,15 +198,26 @@ async function check() {
   }
 }
 
-/** @param {{mistakes: typeof mistakes, minutes?: number}} found */
+/** @param {{mistakes: typeof mistakes, minutes?: number, notes?: string[]}} found */
 function showCheck(found) {
   ({ mistakes } = found);
   const minutes = Math.max(1, Math.round(found.minutes ?? 0));
   byId("checking").textContent = mistakes.length
     ? `${mistakes.length} to mend.`
     : `No mistakes. It takes about ${minutes} minute${minutes > 1 ? "s" : ""}.`;
+  byId("checking").classList.toggle("is-wrong", mistakes.length > 0);
+  const { notes = [] } = found;
+  byId("notes").replaceChildren(...notes.map((note) => make("li", {}, ...withCode(note))));
+  byId("notes").hidden = notes.length === 0;
+  const toRead = notes.length ? `Read ${notes.length} note${notes.length > 1 ? "s" : ""}` : "";
+  const label = mistakes.length ? "Show me" : toRead;
+  Object.assign(byId("show-findings"), { textContent: label, hidden: !label });
   showMistakes();
 }
+
+byId("show-findings").onclick = () =>
+  mistakes.length ? goToMistake(mistakes[0].keys) : byId("notes").focus();
+byId("undo").onclick = () => byId("part").inert || redrawAfter(draft.undo());
 
 // Whatever leaves the editor works on the draft as it is saved.
 byId("content").addEventListener("click", async (event) => {
@@ -208,9 +241,11 @@ addEventListener("popstate", async () => {
   await draft.saved();
   draw();
   byId("part").focus({ preventScroll: true });
+  if (byId("part").getBoundingClientRect().top < 0) byId("part").scrollIntoView();
 });
 draft.addEventListener("replaced", draw);
 draft.addEventListener("saved", () => {
+  byId("undo").toggleAttribute("disabled", !draft.canUndo);
   drawOutline();
   check();
 });

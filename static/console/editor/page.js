@@ -38,10 +38,14 @@ export function button(label, act, fullLabel) {
   return make("button", { type: "button", class: "small", "aria-label": fullLabel, onclick }, label);
 }
 
-/** @param {string} help Markdown's backquotes become code. */
+/** @param {string} text Markdown's backquotes become code. */
+export function withCode(text) {
+  return text.split("`").map((part, place) => (place % 2 ? make("code", {}, part) : part));
+}
+
+/** @param {string} help */
 export function helpText(help) {
-  const parts = help.split("`").map((part, place) => (place % 2 ? make("code", {}, part) : part));
-  return make("p", { class: "note help", id: newId() }, ...parts);
+  return make("p", { class: "note help", id: newId() }, ...withCode(help));
 }
 
 let ids = 0;
