@@ -35,6 +35,19 @@ objects = "pictures"
 test.choices = 4
 conditions.only.subsets = [{{ pairs = {half}, frequency = 4 }}, {{ pairs = {half}, frequency = 8 }}]
 """
+TABLE_STUDY = """
+title = "Own trials"
+consent = "You may take part."
+analysis.compare.trial_type = "same"
+analysis.against.trial_type = "switch"
+
+[[block]]
+kind = "word-learning"
+words = "words"
+stage = [{ trials = "trials.csv", respond = "choose" }]
+"""
+FOILS = (range(4), range(4, 7))
+FORMULA = "correct~trial_type+(trial_type|participant)"
 # In the order in which they need each other, each with the same work in Python, given the number of people.
 COMMANDS: dict[str, Callable[[int], object] | None] = {
     "--help": None,
@@ -47,32 +60,43 @@ COMMANDS: dict[str, Callable[[int], object] | None] = {
     "predict orders/only.txt": lambda _: daxlab.predict("orders/only.txt"),
     "forecast own": None,
     "power own": lambda _: daxlab.power("own"),
-    "recover own": lambda _: daxlab.recover("own"),
+    "recover own --data-sets 3 --participants 20 --model associative --model incremental": (
+        lambda _: daxlab.recover("own", "associative", "incremental", data_sets=3, participants=20)
+    ),
     "optimize own": lambda _: daxlab.optimize("own"),
     "accounts add ada": None,
     "upload own.zip --account ada": None,
     "serve own --port 0": None,
     "study own --status open": None,
     "demographics own prolific.csv": None,
-    "simulate STUDY --participants PEOPLE --seed 7": lambda people: simulate_elsewhere(people),
+    "simulate STUDY --participants PEOPLE --seed 7": lambda people: simulate_elsewhere(STUDY, people),
     "export STUDY --include simulated --out data": lambda _: export("again"),
     "export STUDY --include simulated --out data.zip": lambda _: export("again.zip"),
     "export STUDY --include simulated --out data.xlsx": lambda _: export("again.xlsx"),
     "fit data --model associative": lambda _: daxlab.fit("data", "associative"),
     "fit data": lambda _: daxlab.fit("data"),
     "report data --out report.html": lambda _: daxlab.report("data", "again.html"),
+    "check table": lambda _: daxlab.load_study("table"),
+    "forecast table": None,
+    "simulate table --participants 20": lambda _: simulate_elsewhere("table", 20),
+    "export table --include simulated --out trials": lambda _: export("trials-again", "table"),
+    "score trials": lambda _: daxlab.score("trials"),
+    "fit trials --model default": lambda _: daxlab.fit("trials", "default"),
+    f"report trials --fits none --formula {FORMULA} --out trials.html": (
+        lambda _: daxlab.report("trials", "again.html", fits="none", formula=FORMULA)
+    ),
     "backup backup.sqlite": None,
     "restore backup.sqlite": None,
 }
 
 
-def export(out: str) -> None:
-    daxlab.export_study(STUDY, out, include=["simulated"])
+def export(out: str, study: str = STUDY) -> None:
+    daxlab.export_study(study, out, include=["simulated"])
 
 
-def simulate_elsewhere(people: int) -> None:
+def simulate_elsewhere(study: str, people: int) -> None:
     os.environ["DAXLAB_HOME"] = "elsewhere"
-    daxlab.simulate(STUDY, people, seed=7)
+    daxlab.simulate(study, people, seed=7)
     os.environ["DAXLAB_HOME"] = "home"
 
 
@@ -106,6 +130,22 @@ def write_own_study(folder: Path, pairs: int) -> None:
     shutil.make_archive(str(folder), "zip", folder)
 
 
+def write_table_study(folder: Path, words: Path, pairs: int) -> None:
+    """Each word is guessed at, and then comes back with the chosen object or with another."""
+    shutil.copytree(words, folder / "words")
+    (folder / "study.toml").write_text(TABLE_STUDY)
+    rows = ["words,objects,answer,phase,trial_type"]
+    for number in range(pairs):
+        word, trial_type = f"w{number}", ("same", "switch")[number % 2]
+        kept = f"chosen({word})" if trial_type == "same" else f"unchosen({word})"
+        first, second = (" ".join(f"o{(7 * number + each) % 100}" for each in places) for places in FOILS)
+        rows += [
+            f"{word},{first},none,training,{trial_type}",
+            f"{word},{kept} {second},{kept},test,{trial_type}",
+        ]
+    (folder / "trials.csv").write_text("\n".join(rows))
+
+
 def recruit(people: int) -> None:
     with closing(open_database()) as database:
         for number in range(people):
@@ -117,6 +157,7 @@ def recruit(people: int) -> None:
 
 def time_all(people: int, pairs: int) -> dict[str, tuple[float, float | None]]:
     write_own_study(Path("own"), pairs)
+    write_table_study(Path("table"), Path("own/words"), pairs)
     times = {}
     for command, function in COMMANDS.items():
         typed = command.replace("STUDY", STUDY).replace("PEOPLE", str(people)).replace("PAIRS", str(pairs))
