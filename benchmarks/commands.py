@@ -46,7 +46,6 @@ kind = "word-learning"
 words = "words"
 stage = [{ trials = "trials.csv", respond = "choose" }]
 """
-FOILS = (range(4), range(4, 7))
 FORMULA = "correct~trial_type+(trial_type|participant)"
 # In the order in which they need each other, each with the same work in Python, given the number of people.
 COMMANDS: dict[str, Callable[[int], object] | None] = {
@@ -138,7 +137,8 @@ def write_table_study(folder: Path, words: Path, pairs: int) -> None:
     for number in range(pairs):
         word, trial_type = f"w{number}", ("same", "switch")[number % 2]
         kept = f"chosen({word})" if trial_type == "same" else f"unchosen({word})"
-        first, second = (" ".join(f"o{(7 * number + each) % 100}" for each in places) for places in FOILS)
+        first = " ".join(f"a{(4 * number + place) % 50}" for place in range(4))
+        second = " ".join(f"b{(3 * number + place) % 50}" for place in range(3))
         rows += [
             f"{word},{first},none,training,{trial_type}",
             f"{word},{kept} {second},{kept},test,{trial_type}",

@@ -31,6 +31,17 @@ def test_same_and_switch(seed):
     assert (plan.adapts, len(plan.objects)) == (True, 11)
 
 
+@pytest.mark.parametrize(("keys", "objects"), [("", 4), ("repeat = 2", 6)])
+def test_a_spare_object_is_dealt_only_where_one_could_be_shown_twice(keys, objects):
+    first = stage(ASK + 'name = "first"', "first")
+    tables = {
+        "first": "words,objects,answer\nmip,a b,none",
+        "trials": "words,objects,answer\nmip,chosen(mip) c d,none",
+    }
+    (plan,) = drawn(load(first, stage(ASK + keys), **tables))
+    assert len(plan.objects) == objects
+
+
 def random_table(random):
     """Rows that refer to any earlier choice, and so may bring one object twice."""
     rows, asked = ["words,objects,answer"], []

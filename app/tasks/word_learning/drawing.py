@@ -182,7 +182,7 @@ class TrialDrawer:
             self.unheard.add(unheard)
         objects = list(slots(row.objects, self._new_object))
         for index, slot in enumerate(objects):
-            if isinstance(slot, Branch) and self.script.may_be_shown_twice(row, index):
+            if isinstance(slot, Branch) and self.script.may_be_shown_twice(stage, row, index):
                 objects[index] = replace(slot, spare=self._new_object())
         answer = None if row.answer is None else slots(row.answer, self._new_object)
         return Listed(words, tuple(objects), cues, row, answer, slots(row.above, self._new_object))

@@ -129,33 +129,41 @@ class Script:
         runs = groupby(rows, lambda row: row.tags.get(tag, row.line))
         return [list(run) for _, run in runs]
 
-    def may_be_shown_twice(self, row: TableRow, index: int) -> bool:
+    def may_be_shown_twice(self, stage: Stage, row: TableRow, index: int) -> bool:
         """Whether the reference at this index of the row's objects could be one of its other objects."""
-        word = row.objects[index].name
+        word, may_be_chosen = row.objects[index].name, self._may_be_chosen[stage.title, row.line]
         others: set[Hashable] = set(_plain(row.objects))
         for entry in row.objects[:index]:
             if entry.is_reference and entry.name != word:
-                others |= self._may_be_chosen[entry.name]
-        return not others.isdisjoint(self._may_be_chosen[word])
+                others |= may_be_chosen[entry.name]
+        return not others.isdisjoint(may_be_chosen[word])
 
     @cached_property
-    def _may_be_chosen(self) -> dict[str, set[Hashable]]:
-        """For each word, the objects ever offered with it. A row stands for its own `new` objects."""
-        offered: dict[str, set[Hashable]] = defaultdict(set)
-        follows: list[tuple[str, str]] = []
+    def _may_be_chosen(self) -> dict[tuple[str, int], dict[str, frozenset[Hashable]]]:
+        """For each row and each word that it refers to, the objects that may last have been offered with it."""
+        offered: dict[str, frozenset[Hashable]] = defaultdict(frozenset)
+        by_row = {}
+
+        def meet(stage: Stage, row: TableRow, *, replaces: bool) -> None:
+            referred = {entry.name: offered[entry.name] for entry in row.objects if entry.is_reference}
+            by_row[stage.title, row.line] = referred
+            # A row stands for its own `new` objects.
+            options = frozenset({*_plain(row.objects), (stage.title, row.line)}).union(*referred.values())
+            for word in words_chosen_for(stage, row):
+                offered[word] = options if replaces else offered[word] | options
+
         for stage in self.stages:
             if not stage.trials and Manner.of(stage, TableRow()).chooses_objects:
-                for word in self.word_names:
-                    offered[word].update(self.object_names)
-            for row in self.rows[stage.title]:
-                for word in words_chosen_for(stage, row):
-                    offered[word] |= {*_plain(row.objects), (stage.title, row.line)}
-                    follows += ((word, entry.name) for entry in row.objects if entry.is_reference)
-        links = list(dict.fromkeys(follows))
-        while any(not offered[earlier] <= offered[word] for word, earlier in links):
-            for word, earlier in links:
-                offered[word] |= offered[earlier]
-        return offered
+                offered |= {word: offered[word].union(self.object_names) for word in self.word_names}
+            is_in_order = stage.repeat == 1 and not stage.shuffle
+            while True:
+                before = dict(offered)
+                for row in self.rows[stage.title]:
+                    meet(stage, row, replaces=is_in_order)
+                # Otherwise any row may follow any other, so go round until nothing is added.
+                if is_in_order or offered == before:
+                    break
+        return by_row
 
 
 def _rows_for(stage: Stage, condition: str, levels: Levels) -> Iterator[TableRow]:
