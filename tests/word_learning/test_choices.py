@@ -33,7 +33,7 @@ def test_same_and_switch(seed):
 
 @pytest.mark.parametrize(("keys", "objects"), [("", 4), ("repeat = 2", 6)])
 def test_a_spare_object_is_dealt_only_where_one_could_be_shown_twice(keys, objects):
-    first = stage(ASK + 'name = "first"', "first")
+    first = stage(ASK, "first")
     tables = {
         "first": "words,objects,answer\nmip,a b,none",
         "trials": "words,objects,answer\nmip,chosen(mip) c d,none",
@@ -55,7 +55,7 @@ def random_table(random):
     return "\n".join(rows)
 
 
-@pytest.mark.parametrize("table_seed", range(3))
+@pytest.mark.parametrize("table_seed", range(8))
 def test_the_server_and_the_view_follow_any_branches_alike(table_seed):
     keys = ASK + 'dont_know = true\ntime_limit_ms = 900\nfeedback = "answer"'
     items = 'items = [{ names = "1-3", objects = "bundled:exemplars" }]'

@@ -133,14 +133,14 @@ class Script:
         """Whether the reference at this index of the row's objects could be one of its other objects."""
         word, may_be_chosen = row.objects[index].name, self._may_be_chosen[stage.title, row.line]
         others: set[Hashable] = set(_plain(row.objects))
-        for entry in row.objects[:index]:
+        for entry in row.objects:
             if entry.is_reference and entry.name != word:
                 others |= may_be_chosen[entry.name]
         return not others.isdisjoint(may_be_chosen[word])
 
     @cached_property
     def _may_be_chosen(self) -> dict[tuple[str, int], dict[str, frozenset[Hashable]]]:
-        """For each row and each word that it refers to, the objects that may last have been offered with it."""
+        """By row and by word that it refers to, the objects that may last have been offered with it."""
         offered: dict[str, frozenset[Hashable]] = defaultdict(frozenset)
         by_row = {}
 
