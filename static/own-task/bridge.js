@@ -5,8 +5,10 @@
   /** @type {string[]} The JSON of each trial, as the player last heard it. */
   const saved = [];
 
+  // A channel delivers what was sent just before this page went away, which its window may not.
+  const { port1: toPlayer, port2: playersEnd } = new MessageChannel();
   /** @param {object} message */
-  const tell = (message) => parent.postMessage(message, "*");
+  const tell = (message) => toPlayer.postMessage(message);
 
   /** A function or a page's element cannot be saved, and an object may contain itself. */
   function asJson(/** @type {unknown} */ value) {
@@ -108,5 +110,5 @@
   // A browser's content policy does not cover these connections.
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection"]) delete page[name];
 
-  tell({ type: "opened" });
+  parent.postMessage({ type: "opened" }, "*", [playersEnd]);
 })();

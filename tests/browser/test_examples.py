@@ -99,7 +99,7 @@ def test_a_new_kind_of_block_is_the_two_files_in_the_docs(serve, new_page, tmp_p
     for resources in ("static", "templates", "migrations", "stimuli"):
         shutil.copytree(ROOT / resources, package / resources)
     manual = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-    files = re.findall(r"^`((?:app|static)/\S+)`:\n\n```\w+\n(.*?)```", manual, re.M | re.S)
+    files = re.findall(r"^`((?:app|static)/\S+spelling\S+)`:\n\n```\w+\n(.*?)```", manual, re.M | re.S)
     assert len(files) == 2
     for name, code in files:
         (package / name.removeprefix("app/")).write_text(code)

@@ -13,6 +13,7 @@ from daxlab.store.studies import add_study
 from daxlab.studies import as_written, draw_plans, load_study, read_plans, read_study, write_study
 from daxlab.tasks.base.participant import SimulatedParticipant
 from daxlab.upgrade import FORMAT, upgrade
+from tests.store.keep_format import FILES
 from tests.store.test_released import EVERY_RELEASE, unpack
 from tests.support.studies import learning, study_from
 
@@ -28,7 +29,8 @@ def stored(path, query):
 def test_an_unchanged_file_keeps_its_design_and_its_version(kept, tmp_path):
     query = "SELECT number, design, definition, texts FROM versions WHERE study_id = 1 ORDER BY number DESC"
     (number, design, definition, texts), *_ = stored(unpack(kept, data_folder()), query)
-    for name, text in json.loads(texts).items():
+    for name, text in (FILES | json.loads(texts)).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
     database = open_database()
     version = add_study(database, load_study(str(tmp_path / "tiny.toml")))

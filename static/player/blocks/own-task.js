@@ -60,24 +60,31 @@ function playTask(block) {
   const ended = new Promise((resolve) => {
     const unopened = setTimeout(resolve, OPENING_PATIENCE_MS, false);
     let finishing = false;
-    /** @param {MessageEvent} event */
-    const hear = ({ source, data }) => {
-      if (source !== frame.contentWindow) return;
-      if (data?.type === "opened") {
-        clearTimeout(unopened);
-        trials.turnPage();
-        frame.focus();
-      } else if (data?.type === "trial") trials.save(data.place, data.json);
-      else if (data?.type === "finishing") {
-        finishing = true;
-        setTimeout(resolve, FINISHING_PATIENCE_MS, true);
-      } else if (data?.type === "finished") resolve(true);
-      else if (data?.type === "link" && RECRUITER.test(data.address)) resolve(true);
+    const finishSoon = () => {
+      finishing = true;
+      setTimeout(resolve, FINISHING_PATIENCE_MS, true);
     };
-    /** @param {SecurityPolicyViolationEvent} event The last trials' messages may still be on their way. */
+    /** @param {MessageEvent} event Each of the task's pages opens a channel of its own. */
+    const hear = ({ source, data, ports: [port] }) => {
+      if (source !== frame.contentWindow || data?.type !== "opened" || !port) return;
+      clearTimeout(unopened);
+      frame.focus();
+      const save = trials.forOnePage();
+      signal.addEventListener("abort", () => port.close());
+      port.onmessage = ({ data: message }) => {
+        if (message?.type === "trial") save(message.place, message.json);
+        else if (message?.type === "finishing") finishSoon();
+        else if (message?.type === "finished") resolve(true);
+        else if (message?.type === "link" && RECRUITER.test(message.address)) resolve(true);
+      };
+    };
+    /** @param {SecurityPolicyViolationEvent} event */
     const seeItLeave = ({ effectiveDirective, blockedURI }) => {
       if (effectiveDirective !== "frame-src") return;
-      setTimeout(() => resolve(finishing || RECRUITER.test(blockedURI)), 300);
+      frame.style.visibility = "hidden";
+      finishing ||= RECRUITER.test(blockedURI);
+      // The last trials may still be on their way.
+      setTimeout(() => resolve(finishing), FINISHING_PATIENCE_MS);
     };
     addEventListener("message", hear, { signal });
     addEventListener("securitypolicyviolation", seeItLeave, { signal });
@@ -89,7 +96,6 @@ function playTask(block) {
 /** Records trials in pieces, so that no trial is too large for a request. */
 class TrialSaver {
   #messages = 0;
-  #onEarlierPages = 0;
   #trials = 0;
 
   /** @param {Block} block */
@@ -98,18 +104,23 @@ class TrialSaver {
   }
 
   /** Each of the task's pages counts its own trials from 0. */
-  turnPage() {
-    this.#onEarlierPages = this.#trials;
+  forOnePage() {
+    /** @type {Map<number, number>} */
+    const numbers = new Map();
+    return (/** @type {number} */ place, /** @type {unknown} */ json) => {
+      if (!Number.isInteger(place) || typeof json !== "string") return;
+      const trial = numbers.get(place) ?? ++this.#trials;
+      numbers.set(place, trial);
+      this.#save(trial, json);
+    };
   }
 
   /**
-   * @param {number} place
-   * @param {unknown} json
+   * @param {number} trial
+   * @param {string} json
    */
-  save(place, json) {
-    if (!Number.isInteger(place) || place < 0 || typeof json !== "string") return;
-    const [trial, message] = [this.#onEarlierPages + place + 1, this.#messages++];
-    this.#trials = Math.max(this.#trials, trial);
+  #save(trial, json) {
+    const message = this.#messages++;
     const pieces = json.match(new RegExp(`[^]{1,${this.block.view.piece_characters}}`, "gu")) ?? [""];
     for (const [part, text] of pieces.entries()) {
       this.block.record(0, { message, trial, part, parts: pieces.length, text }, false);
