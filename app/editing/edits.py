@@ -68,13 +68,13 @@ def edited(source: str, edit: Edit) -> str:
 def _rewritten(source: str, edit: Edit) -> str:
     if edit.action == "rename":
         return _renamed(source, edit.keys, edit.value)
-    document = tomlkit.parse(source.removesuffix("\n") + "\n")
+    document: Any = tomlkit.parse(source.removesuffix("\n") + "\n")
     *path, key = edit.keys
     if edit.action == "move" and isinstance(table := reduce(getitem, path, document), OutOfOrderTableProxy):
         names = list(table)
         return _with_lines_moved(source, path, names[names.index(key) + 1], before=key)
     _apply(document, edit)
-    return document.as_string()
+    return str(document.as_string())
 
 
 def _is_as_expected(found: Any, expected: Any, edit: Edit) -> bool:

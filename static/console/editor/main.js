@@ -63,12 +63,15 @@ function drawOutline() {
         make("span", { class: "flag" }, "to mend"),
     );
   const blockLinks = blocks().map((_, place) => link(`block-${place + 1}`, blockLabel(place)));
+  const focused = document.activeElement?.closest("#outline a")?.getAttribute("href");
   byId("outline").replaceChildren(
     ...(draft.state.values
       ? [link("study", "Study"), ...blockLinks, link("new", "+ Add a block"), link("files", "Files")]
       : []),
     link("text", "Text view"),
   );
+  // A check can end while someone is tabbing through these links.
+  for (const each of byId("outline").querySelectorAll("a")) if (each.hash === focused) each.focus();
 }
 
 function newBlockPart() {
