@@ -11,7 +11,7 @@ from tests.console.researcher import TINY, Browser, Researcher, database_of, pro
 from tests.support.visitor import Visitor
 
 # A run's own pages need its secret address, and the rest of these hold nobody's data.
-FOR_PARTICIPANTS = {"static", "public", "entry", "run", "player", "own_tasks"}
+FOR_PARTICIPANTS = {"static", "public", "entry", "run", "player", "stimuli", "bundles", "own_tasks"}
 OPEN = {"console.signing_in.sign_in"}
 NEEDING_A_TOKEN = {"console.signing_in.welcome", "console.downloads.by_token"}
 READ_ONLY = {
