@@ -44,7 +44,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         super().load_wsgi()
         # gunicorn looks up some thirty settings for each request, each by a slow way unless it is found here.
         plain = [name for name in self.cfg.settings if not hasattr(type(self.cfg), name)]
-        vars(self.cfg).update({name: getattr(self.cfg, name) for name in plain})
+        self.cfg.__dict__.update({name: getattr(self.cfg, name) for name in plain})
         self.wsgi: WSGIApplication = _InThreads(self.wsgi, self.cfg.threads)
         # A full collection looks through every plan in memory, and they form no cycles.
         gc.set_threshold(5000, 10, 100)
