@@ -108,21 +108,13 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
-        with self._connection_to_write() as connection, connection.begin():
+        turn = self._turns.take() if self.is_sqlite else nullcontext()
+        connecting = self._pools.sqlite_writer() if self.is_sqlite else self._pools.connect()
+        with postponing_suspension(), turn, connecting as connection, connection.begin():
             if self.is_sqlite:
                 # A transaction that starts as a reader cannot wait for the write lock later.
                 run_in_sqlite(connection, "BEGIN IMMEDIATE")
             yield connection
-
-    @contextmanager
-    def _connection_to_write(self) -> Iterator[Connection]:
-        with postponing_suspension():
-            if self.is_sqlite:
-                with self._turns.take(), self._pools.sqlite_writer() as connection:
-                    yield connection
-            else:
-                with self._pools.connect() as connection:
-                    yield connection
 
     def check_writable(self) -> None:
         """Raises what a save would, were it made now."""
@@ -144,7 +136,12 @@ class Database:
             time.sleep(1)
 
     def _truncate_log(self) -> bool:
-        with suppress(DBAPIError, BusyError), self._connection_to_write() as connection:
+        with (
+            suppress(DBAPIError, BusyError),
+            postponing_suspension(),
+            self._turns.take(),
+            self._pools.connect() as connection,
+        ):
             # Saves wait meanwhile, so this must not wait long for readers.
             connection.exec_driver_sql("PRAGMA busy_timeout=20")
             try:

@@ -52,7 +52,8 @@ class Pools:
         except BaseException:
             connection.close()
             raise
-        if connection.in_transaction() or spare is not self._spare_writers:
+        # The pools may have been closed meanwhile.
+        if spare is not self._spare_writers:
             connection.close()
         else:
             spare.append(connection)

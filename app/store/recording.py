@@ -20,6 +20,8 @@ from .tables import LaterSession, PageLoad, Resumption, Run, RunStatus, StoredEv
 
 MOST_PAGE_LOADS = 500
 MOST_EVENTS_AT_ONCE = 500
+# A run may log this many more than its blocks allow.
+SPARE_EVENTS = 1000
 
 
 class Strict(BaseModel):
@@ -122,7 +124,6 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
     """Store all of the events or, if one is refused, none. One that is already stored stays as it is."""
     plans, elsewhere = plans_of(database, token), steps_elsewhere(database, token)
     rows = [_checked(plans, elsewhere, event, place) for place, event in enumerate(events)]
-    limit = 1000 + sum(plan.most_events for plan in plans)
 
     def write(connection: Connection) -> Receipt:
         if not (state := _RUN_STATE.run(connection, {"token": token})):
@@ -132,8 +133,8 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
             status = connection.scalar(_LATER_STATUS, {"token": token}) or status
         if (latest := max(event.load for event in events)) > loads:
             raise InputError(f"load: this run has had no page load {latest}")
-        if most_logged >= limit and _count_events(connection, run_id) >= limit:
-            raise InputError(f"This run has reached its limit of {limit} events.")
+        if most_logged >= SPARE_EVENTS:
+            _check_room(connection, run_id, plans, most_logged)
         _insert_event(database).run(connection, *[{**row, "run_id": run_id} for row in rows])
         passed, failure = _judge_checks(connection, run_id, plans, events)
         if failure or status != "started":
@@ -148,8 +149,11 @@ def record(database: Database, token: str, events: Sequence[SentEvent]) -> Recei
     return database.commit_with_others(write)
 
 
-def _count_events(connection: Connection, run_id: int) -> int:
-    return connection.scalars(select(func.count()).where(StoredEvent.run_id == run_id)).one()
+def _check_room(connection: Connection, run_id: int, plans: Sequence[Plan], most_logged: int) -> None:
+    limit = SPARE_EVENTS + sum(plan.most_events for plan in plans)
+    logged = select(func.count()).where(StoredEvent.run_id == run_id)
+    if most_logged >= limit and connection.scalars(logged).one() >= limit:
+        raise InputError(f"This run has reached its limit of {limit} events.")
 
 
 def _checked(

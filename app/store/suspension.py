@@ -5,15 +5,18 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+
+def postponing_suspension() -> AbstractContextManager[None]:
+    """Only the main thread can handle signals, and that is where commands write."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        return nullcontext()
+    return _postponing()
 
 
 @contextmanager
-def postponing_suspension() -> Iterator[None]:
-    """Only the main thread can handle signals, and that is where commands write."""
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
+def _postponing() -> Iterator[None]:
     asked = []
     # Blocking the signal would not do: another thread would get it, and stop the whole process.
     usual = signal.signal(signal.SIGTSTP, lambda number, _: asked.append(number))

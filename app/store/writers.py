@@ -4,8 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,7 +28,7 @@ class Turns:
     """
 
     def __init__(self, folder: Path, patience_seconds: float) -> None:
-        self._folder, self._patience = folder, patience_seconds
+        self._folder, self._patience = str(folder), patience_seconds
         self._among_threads = threading.Lock()
         self._waiter: threading.Thread | None = None
 
@@ -37,12 +36,15 @@ class Turns:
     def take(self) -> Iterator[None]:
         if not self._among_threads.acquire(timeout=self._patience):
             raise BusyError
-        with ExitStack() as turn:
-            turn.callback(self._among_threads.release)
+        folder = None
+        try:
             if sys.platform != "win32":
-                turn.callback(os.close, folder := os.open(self._folder, os.O_RDONLY))
-                self._lock(folder)
+                self._lock(folder := os.open(self._folder, os.O_RDONLY))
             yield
+        finally:
+            if folder is not None:
+                os.close(folder)
+            self._among_threads.release()
 
     def _lock(self, folder: int) -> None:
         # A waiter that was given up on comes first, so that no more than one is ever left waiting.
@@ -71,12 +73,14 @@ def _wait_for_lock(folder: int) -> None:
         os.close(folder)
 
 
-@dataclass
 class _Group:
-    works: list[Callable[[Connection], Any]] = field(default_factory=list)
-    # Set only after the commit.
-    results: list[Any] | None = None
-    over: threading.Event = field(default_factory=threading.Event)
+    def __init__(self) -> None:
+        self.works: list[Callable[[Connection], Any]] = []
+        # Set only after the commit.
+        self.results: list[Any] | None = None
+        # Held until the group is over. An Event would do the same at many times the cost.
+        self.under_way = threading.Lock()
+        self.under_way.acquire()
 
 
 class GroupCommit:
@@ -93,12 +97,13 @@ class GroupCommit:
             group.works.append(work)
         if place == 0:
             self._lead(group)
-        group.over.wait()
-        if group.results is None:
+        with group.under_way:
+            results = group.results
+        if results is None:
             # Nothing was kept. Alone, each write gets its own outcome.
             with self._transaction() as connection:
                 return work(connection)
-        result: Result = group.results[place]
+        result: Result = results[place]
         return result
 
     def _lead(self, group: _Group) -> None:
@@ -112,7 +117,7 @@ class GroupCommit:
                 raise
         finally:
             self._close(group)
-            group.over.set()
+            group.under_way.release()
 
     def _close(self, group: _Group) -> None:
         with self._joining:

@@ -118,7 +118,8 @@ class _InThreads:
             while not reply.is_whole and (part := next_part()):
                 yield part
         finally:
-            _result(beginning if reply.is_whole else threads.submit(reply.close))
+            if not reply.is_in_memory:
+                _result(beginning if reply.is_whole else threads.submit(reply.close))
 
 
 class _Reply:
@@ -127,7 +128,8 @@ class _Reply:
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self.close: Callable[[], None] = getattr(chunks, "close", lambda: None)
         self._chunks, self._unsent = iter(chunks), bytearray()
-        self.is_in_memory = isinstance(chunks, list)
+        # A list has nothing to wait for, and nothing to close.
+        self.is_in_memory = type(chunks) is list
         try:
             self.first_part = self.next_part()
         except BaseException:
@@ -158,7 +160,7 @@ def _received(environ: WSGIEnvironment) -> InputStream:
     source, length = environ["wsgi.input"], get_content_length(environ)
     if length and length > MOST_REQUEST_BYTES:
         return io.BufferedReader(_Upload(b"", source))
-    body = source.read(MOST_REQUEST_BYTES + 1)
+    body = source.read(length or MOST_REQUEST_BYTES + 1)
     if len(body) < (length or 0):
         raise _lost_connection()
     return io.BufferedReader(_Upload(body, source)) if len(body) > MOST_REQUEST_BYTES else io.BytesIO(body)
