@@ -10,7 +10,9 @@ from .processes import WORKERS, Server
 from .table import Line
 
 Contestant = Daxlab | PsiTurk | BareFlask
-ROUNDS = 4
+# Enough that each worker has read the study and compiled its templates and statements.
+WARMING_ROUNDS = 3
+ROUNDS = 8
 DOWNLOADS_A_ROUND = 3
 # A server that stalls in a crowd may do better with a few at once, so its better figure counts.
 AT_ONCE = (4, 32)
@@ -34,8 +36,9 @@ async def _download(contestant: Contestant, server: Server, people: int) -> None
 async def cpu_per_participant(servers: Mapping[Contestant, Server]) -> list[Line]:
     """One participant at a time, so that no commit is shared. The servers take turns."""
     for contestant, server in servers.items():
-        await _take_part(contestant, server, 2 * WORKERS)
-        await asyncio.gather(*(_download(contestant, server, 1) for _ in range(2 * WORKERS)))
+        for _ in range(WARMING_ROUNDS):
+            await _take_part(contestant, server, 2 * WORKERS)
+            await asyncio.gather(*(_download(contestant, server, 1) for _ in range(2 * WORKERS)))
     saving = {contestant.name: 0.0 for contestant in servers}
     downloading = saving.copy()
     for _ in range(ROUNDS):
