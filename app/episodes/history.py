@@ -3,6 +3,18 @@
 from typing import NamedTuple
 
 from .episode import Question, Trial
+from .formats import FORMATS
+
+RIGHT, WRONG, DONT_KNOW = "right", "wrong", "don't know"
+
+
+def kind_of_guess(correct: int | None, respond: str, cell: str) -> str | None:
+    """What `previous_guess` calls a response, given its format and its cell in a table."""
+    if correct is None:
+        return None
+    if correct:
+        return RIGHT
+    return DONT_KNOW if cell == FORMATS[respond].dont_know_cell else WRONG
 
 
 class EarlierQuestion(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import InputError
 from .rule import NORMAL_NODES, NORMAL_WEIGHTS, Floats, Saved, Workload
 from .scene import NO_OBJECT, Outcome
-from .schedule import ANSWER, END_TRIAL, Arrays, EpisodeRow, EventRow, Indices, QuestionRow, TrialRow
+from .schedule import ANSWER, END_TRIAL, Arrays, EpisodeRow, EventRow, Indices, Marks, QuestionRow, TrialRow
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class _Run:
         question: QuestionRow,
         event: EventRow,
         objects: Indices,
-        marks: Indices,
+        marks: Marks,
         lapse: float,
     ) -> None:
         option, count = (event.place, 1) if question.over_words else (0, question.options)

@@ -107,6 +107,7 @@ def test_a_two_session_study_with_no_shell(page, new_page):
     popup.value.close()
     click(page, "Open to participants", "button")
     expect(page.get_by_text("This starts a new design")).to_be_visible(**SLOW)
+    expect(page.get_by_text("New or changed pictures")).to_contain_text(pictures[0].stem)
     look(page)
     click(page, "Publish", "button")
 

@@ -158,7 +158,8 @@ def test_two_servers_start_at_once_and_serve_one_participant_in_turn(either_data
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
 def test_serve_stops_cleanly_with_a_connection_open(serve, tmp_path, how):
-    server = serve(write_study(tmp_path, BETS))
+    # A second worker might still be starting, and would miss the signal.
+    server = serve(write_study(tmp_path, BETS), "--workers", 1)
     with closing(Browser(server.url)) as browser:
         browser.get("/healthz")
         assert server.stop(how) == 0

@@ -7,10 +7,9 @@ from typing import Any
 import polars as pl
 
 from ...episodes import AgeGroup, Episode, Question, Trial
-from ...episodes.history import EarlierQuestion, History
+from ...episodes.history import EarlierQuestion, History, kind_of_guess
 from ...tables import Table
 
-RIGHT, WRONG, DONT_KNOW = "right", "wrong", "don't know"
 _CHILDREN = ("children", "child", "kids", "kid")
 _ADULTS = ("adults", "adult")
 _LEAST_AGE_OF_ADULTS = 13
@@ -66,13 +65,11 @@ def _as_digit(correct: bool | None) -> int | None:
 
 
 def _guess(episode: Episode, earlier: EarlierQuestion) -> str | None:
-    if earlier.correct is None:
+    trial, question, correct = earlier
+    if question.response is None:
         return None
-    if earlier.correct:
-        return RIGHT
-    question = earlier.question
-    cell = question.format.write(question.response, episode.offer(earlier.trial, question))
-    return DONT_KNOW if cell == question.format.dont_know_cell else WRONG
+    cell = question.format.write(question.response, episode.offer(trial, question))
+    return kind_of_guess(correct, question.respond, cell)
 
 
 def questions_of(

@@ -21,10 +21,11 @@ from ...episodes import (
     Question,
     Trial,
 )
+from ...episodes.history import DONT_KNOW, RIGHT, WRONG
 from ...tables import MISSING, Table, nearly, plain_spelling
 from ...wording import suggestion
 from .layouts import with_blocks
-from .questions import DONT_KNOW, RIGHT, WRONG, age_groups, question_columns
+from .questions import age_groups, question_columns
 from .training_table import rounds
 
 _PHASES = {"train": "training", "learning": "training", "testing": "test"}

@@ -83,7 +83,7 @@ def check_draft(database: Database, name: str) -> dict[str, Any]:
             return found | {"mistakes": [each._asdict() for each in mistakes]}
     with database.reading() as session:
         offered = current_version(session, find_study(session, name))
-        texts = offered.texts
+        texts, definition = offered.texts, offered.definition
     study, before = loaded.study, study_of(database, offered.id)
     return found | {
         "mistakes": [],
@@ -93,6 +93,7 @@ def check_draft(database: Database, name: str) -> dict[str, Any]:
         "version_on_offer": offered.number,
         "changed": before.keys_unlike(study),
         "is_new_design": before.design != study.design,
+        "new_stimuli": sorted({each.name for key, each in loaded.stimuli.items() if key not in definition}),
         "differences": dict(_differences(texts, loaded.texts)),
     }
 

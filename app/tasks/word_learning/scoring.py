@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...episodes import FORMATS, Trial
+from ...episodes import Trial
+from ...episodes.history import DONT_KNOW, RIGHT, WRONG, kind_of_guess
 from ...orders import order_statistics, subset_names
 from ...planned import factor_column
 from ...wording import column_name
@@ -18,8 +19,6 @@ from .trial_rows import TRIALS, TrialRow
 if TYPE_CHECKING:
     from .plan import LearningPlan
 
-RIGHT, WRONG, DONT_KNOW = "right", "wrong", "don't know"
-
 
 def scored_trials(plan: DrawnBlock, rows: Iterable[TrialRow]) -> list[ScoredTrial]:
     """One for each row of `trials.csv` that asks a question, practice aside."""
@@ -30,18 +29,11 @@ def scored_trials(plan: DrawnBlock, rows: Iterable[TrialRow]) -> list[ScoredTria
     for number, row in enumerate(asked):
         columns = row._asdict() | row.tags | of_pairs.get((row.round, row.cue or row.word), {})
         cue = (row.over, row.cue or row.word)
-        columns["previous_guess"], last_guess[cue] = last_guess.get(cue), _guess(row)
+        columns["previous_guess"] = last_guess.get(cue)
+        last_guess[cue] = kind_of_guess(row.correct, row.respond, row.response)
         del columns["tags"], columns["exclusion"]
         trials.append(ScoredTrial(ACCURACY.name, row.correct, row.chance, columns, row.exclusion, number))
     return trials
-
-
-def _guess(row: TrialRow) -> str | None:
-    if row.correct is None:
-        return None
-    if row.correct:
-        return RIGHT
-    return DONT_KNOW if row.response == FORMATS[row.respond].dont_know_cell else WRONG
 
 
 def _pair_columns(plan: DrawnBlock) -> dict[tuple[int, str], dict[str, int]]:

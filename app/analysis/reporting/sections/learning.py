@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import polars as pl
 from matplotlib.ticker import MaxNLocator
 
+from ....episodes.history import DONT_KNOW, RIGHT, WRONG
 from ...drawing import ACCENT, CHANCE, MOST_PANELS, OBSERVED, panels
-from ...reading.questions import DONT_KNOW, RIGHT, WRONG
 from ..parts import Part, Plot, Table, corrected_table
 from ..report_data import ReportData
 from ..scored_trials import conditions_of, in_order
