@@ -37,7 +37,7 @@ def measure(name: str, sample: Sample) -> dict:
     started = time.process_time()
     found = estimate(objective)
     terms = terms_of(objective, found.point, seed=0)
-    precision = precision_of(objective, found, independent_units(rows), seed=0)
+    precision = precision_of(objective, found, independent_units(rows), 0, terms.error)
     seconds = time.process_time() - started
     fold_of_row = folds(rows, "participant", seed=0)
     held_out = held_out_terms(

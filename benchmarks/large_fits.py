@@ -9,6 +9,7 @@ there, and any that are there already are used.
 import argparse
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,9 @@ from daxlab.episodes import Trial
 from daxlab.models import PAPER_LEARNERS, find_learner, simulate_responses
 from tests.analysis.exports import write_table
 
-OURS = [sys.executable, "-m", "daxlab"]
+Command = list[str | Path]
+
+OURS: Command = [sys.executable, "-m", "daxlab"]
 STUDY = "kachergis2017-exp3"
 TRIALS, OPTIONS, PAIRS_ON_A_TRIAL, REPETITIONS = 30_000, 18, 3, 6
 """Of the data sets that differ only in their vocabulary."""
@@ -29,11 +32,11 @@ TRIALS, OPTIONS, PAIRS_ON_A_TRIAL, REPETITIONS = 30_000, 18, 3, 6
 
 class Job(NamedTuple):
     title: str
-    arguments: list[str | Path]
+    arguments: Command
     most_seconds: int = 600
 
 
-def measured(command: list[str | Path], most_seconds: int) -> str:
+def measured(command: Command, most_seconds: int) -> str:
     """A run that had to compile is made again."""
     while True:
         with tempfile.TemporaryFile("w+") as output:
@@ -53,14 +56,27 @@ def measured(command: list[str | Path], most_seconds: int) -> str:
 def own_orders(folder: Path, people: int, seed: int) -> Path:
     """An export of simulated participants, each with four trial orders of their own."""
     if not (export := folder / f"{people}-people").exists():
-        with tempfile.TemporaryDirectory() as home:
-            for arguments in (
-                ["simulate", STUDY, "--participants", str(people), "--seed", str(seed + people)],
-                ["export", STUDY, "--include", "simulated", "--out", export],
-            ):
-                environment = {**os.environ, "DAXLAB_HOME": home}
-                subprocess.run([*OURS, *arguments], env=environment, check=True, stdout=sys.stderr)
+        simulate(OURS, export, people, seed + people)
     return export
+
+
+def simulate(daxlab: Command, export: Path, people: int, seed: int) -> None:
+    with tempfile.TemporaryDirectory() as home:
+        for arguments in (
+            ["simulate", STUDY, "--participants", str(people), "--seed", str(seed)],
+            ["export", STUDY, "--include", "simulated", "--out", export],
+        ):
+            environment = {**os.environ, "DAXLAB_HOME": home}
+            subprocess.run([*daxlab, *arguments], env=environment, check=True, stdout=sys.stderr)
+
+
+def as_written_by(daxlab: Command, export: Path, scratch: Path) -> Path:
+    """The same tables, with that version's own record of the study. An older one cannot read a newer's."""
+    copy = Path(tempfile.mkdtemp(dir=scratch)) / "export"
+    simulate(daxlab, copy, people=1, seed=0)
+    for table in copy.glob("*.csv"):
+        shutil.copy(export / table.name, table)
+    return copy
 
 
 def vocabulary(folder: Path, pairs: int, seed: int) -> Path:
@@ -120,9 +136,20 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.jobs:
             for job in jobs(name, options.keep or Path(scratch), options.seed):
-                commands = [OURS, [options.beside]] if options.beside else [OURS]
-                cells = [measured([*command, *job.arguments], job.most_seconds) for command in commands]
-                print("|", " | ".join([job.title, *cells]), "|", flush=True)
+                print(
+                    "|",
+                    job.title,
+                    "|",
+                    measured([*OURS, *job.arguments], job.most_seconds),
+                    end=" | ",
+                    flush=True,
+                )
+                if options.beside:
+                    subcommand, data, *rest = job.arguments
+                    if subcommand == "report":
+                        data = as_written_by([options.beside], Path(data), Path(scratch))
+                    print(measured([options.beside, subcommand, data, *rest], job.most_seconds), end=" |")
+                print(flush=True)
 
 
 if __name__ == "__main__":

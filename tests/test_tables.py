@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daxlab.errors import InputError
-from daxlab.tables import parse_records, parse_table, read_table, tables_in
+from daxlab.tables import formats, parse_records, parse_table, plain_csv, read_table, tables_in
 
 COLUMNS = ["word", "mean_accuracy"]
 
@@ -156,3 +156,43 @@ def test_a_cell_merged_down_belongs_to_each_of_its_rows():
 def test_a_formula_without_its_result_is_not_taken_for_an_empty_cell():
     with pytest.raises(InputError, match="the formula in B2 was saved without its result"):
         cells_in(workbook(data=[["word", "kind"], ["cup", "=A2"]]))
+
+
+def outcome(read):
+    try:
+        table = read()
+    except InputError as error:
+        return str(error)
+    return table.frame.to_dicts(), table.lines.to_list()
+
+
+@pytest.mark.parametrize(
+    ("content", "is_plain"),
+    [
+        (b"word,mean_accuracy\n" + b"1,0.5\n 2 ,\n,\n#\xc3\xa9,NA\n" * 5, True),
+        (b"\xef\xbb\xbfWord;;Mean Accuracy\r\n1;x;0,5\r\n2;;0,25\r\n\r\n", True),
+        (b"word\tmean_accuracy\n1\t0.5", True),
+        (b"word,mean_accuracy\n", True),
+        (b"word,mean_accuracy\n" + b"1,0.5\n" * 20 + b'"2,3",1\n', False),
+        (b"word,mean_accuracy\n1,0.5\n\n2,1\n", False),
+        (b"word,mean_accuracy\n1,0,5\n2\n", False),
+        (b"word,mean_accuracy\n1,0.5\r2\n", False),
+        (b"word,mean_accuracy\n1,\xe9\n", False),
+        (b"word,mean_accuracy,Word\n1,2,3\n", False),
+    ],
+)
+def test_the_quick_reader_agrees_with_the_general_one(content, is_plain, tmp_path, monkeypatch):
+    monkeypatch.setattr(plain_csv, "_BYTES_AT_ONCE", 32)
+    (path := tmp_path / "t.csv").write_bytes(content)
+    assert (plain_csv.read_plain("t", io.BytesIO(content), [COLUMNS], bool, 1) is not None) == is_plain
+    assert outcome(lambda: read_table(path, COLUMNS)) == outcome(
+        lambda: parse_table(str(path), content, COLUMNS)
+    )
+
+
+def test_only_the_columns_that_are_read_count_towards_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(formats, "MOST_MEGABYTES", 1)
+    (path := tmp_path / "t.csv").write_text("word,mean_accuracy,note\n" + f"1,1,{'x' * 995}\n" * 1500)
+    assert read_table(path, COLUMNS, wanted="word".__eq__).frame.shape == (1500, 1)
+    with pytest.raises(InputError, match="larger than the limit of 1 MB"):
+        read_table(path, COLUMNS)

@@ -54,6 +54,14 @@ def test_agrees_with_its_plain_transcription(name):
         assert ours == pytest.approx(plain, abs=0.035 if simulated else 1e-8)
 
 
+def test_pairs_that_are_met_late_or_long_left_out_follow_the_plain_rule():
+    learner = find_learner("associative")
+    order = (*random_order(4, 10, 2), *random_order(2, 700, 2), *random_order(7, 12, 2))
+    values = learner.values({"alpha": 0.5, "lambda": 0.5})
+    plain = reference.choice_probabilities("associative", order, values)
+    assert all_choices(learner, order, [values])[0] == pytest.approx(plain, abs=1e-8)
+
+
 @pytest.mark.parametrize("name", ["associative", "co-occurrence", "rescorla-wagner"])
 def test_lazy_decay_is_exact_across_a_rescaling(name):
     learner, order = find_learner(name), random_order(6, 1500, 2)

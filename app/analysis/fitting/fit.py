@@ -94,7 +94,7 @@ def fit_objective(
         summary(name, objective, found.point, terms, found.method, found.evaluations),
         seconds=seconds,
         by_participant=summed_by_unit(rows, -loss.row_losses(terms.by_row)),
-        **precision_of(objective, found, units, seed)._asdict(),
+        **precision_of(objective, found, units, seed, terms.error)._asdict(),
     )
     if fold_of_row is not None:
         is_warm = start is not None or _too_slow_to_start_afresh(objective)

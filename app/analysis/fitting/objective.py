@@ -196,14 +196,14 @@ class Objective:
             errors = np.sqrt(terms)
             slopes = (errors[:, 1:] - errors[:, :1]) / steps[..., None]
             precision = rows / np.maximum(totals, 1e-12 * rows)
-            weighted = slopes * (weights * precision[:, None])[:, None]
-            gradients = (weighted * errors[:, :1]).sum(axis=2)
+            weights = weights * precision[:, None]
+            gradients = slopes @ (weights * errors[:, 0])[..., None]
         else:
             slopes = terms[:, 1:] - terms[:, :1]
             slopes /= steps[..., None]
-            weighted = slopes * weights[:, None]
-            gradients = weighted.sum(axis=2)
-        return Derivatives(self.loss.from_total(totals, rows), gradients, weighted @ slopes.mT)
+            gradients = slopes @ weights[..., None]
+        slopes *= np.sqrt(weights)[:, None]
+        return Derivatives(self.loss.from_total(totals, rows), gradients[..., 0], slopes @ slopes.mT)
 
 
 def forward_differences(points: Floats) -> tuple[Floats, Floats]:

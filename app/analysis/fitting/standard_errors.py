@@ -25,7 +25,9 @@ class Precision(NamedTuple):
     not_identified: list[str]
 
 
-def precision_of(objective: Objective, found: Estimate, units: Integers, seed: int) -> Precision:
+def precision_of(
+    objective: Objective, found: Estimate, units: Integers, seed: int, simulation_error: float | None = None
+) -> Precision:
     """A parameter that is on a bound, or is not identified, has no standard error."""
     if not objective.dimensions:
         return Precision({}, [], [])
@@ -35,6 +37,9 @@ def precision_of(objective: Objective, found: Estimate, units: Integers, seed: i
     on_bound = np.minimum(point, 1 - point) < _ON_BOUND
     loose = _plausible_spans(objective, found, curvature, seed) > _MOST_OF_THE_SCALE
     errors = _standard_errors(found, ~on_bound, curvature, units)
+    if objective.loss.filtered and simulation_error:
+        # A filter's error does not average out, so any point within it of the least loss may be the optimum.
+        errors *= np.sqrt(max(1, simulation_error / _INTERVAL_DROP))
     smooth.forget_terms()
     standard_errors = {
         str(name): float(error)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 
 import polars as pl
@@ -112,14 +112,19 @@ def _places(table: Table, block: str) -> pl.DataFrame:
 
 
 def pair_lists(table: Table, column: str) -> list[tuple[int, ...]]:
-    """Each cell's numbers, sorted. Equal lists are one tuple."""
-    texts = table.texts(column, required=False).to_frame()
+    """Each cell's numbers, sorted. A text that comes many times is parsed once, and equal lists are one."""
+    texts = table.texts(column, required=False)
+    firsts = Table(table.name, texts.to_frame(), table.lines).where(texts.is_first_distinct())
     known: dict[tuple[int, ...], tuple[int, ...]] = {}
-    result: list[tuple[int, ...]] = []
-    for first in range(0, texts.height, _LISTS_AT_ONCE):
-        some = Table(table.name, texts.slice(first, _LISTS_AT_ONCE), table.lines.slice(first, _LISTS_AT_ONCE))
-        lists = some.integer_lists(column, required=False).list.sort()
-        numbers = iter(lists.explode().drop_nulls().to_list())
-        tuples = [tuple(islice(numbers, length)) for length in lists.list.len().fill_null(0).to_list()]
-        result += map(known.setdefault, tuples, tuples)
-    return result
+    parsed: list[tuple[int, ...]] = []
+    for first in range(0, firsts.frame.height, _LISTS_AT_ONCE):
+        some = slice(first, first + _LISTS_AT_ONCE)
+        lists = Table(table.name, firsts.frame[some], firsts.lines[some]).integer_lists(
+            column, required=False
+        )
+        # Polars' own sort of so many short lists takes ten times as long.
+        tuples = [tuple(sorted(numbers or ())) for numbers in lists.to_list()]
+        parsed += map(known.setdefault, tuples, tuples)
+    distinct = firsts.frame[column].fill_null("")
+    places = texts.fill_null("").replace_strict(distinct, range(len(parsed)), return_dtype=pl.UInt32)
+    return [parsed[place] for place in places.to_list()]
