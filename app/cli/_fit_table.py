@@ -17,6 +17,8 @@ _COLUMNS = {
     "cv_sse": ("CV SSE", ".2f"),
     "wins": ("wins", ".0%"),
 }
+# A longer row would wrap over several lines of a terminal, and break up the ranking.
+_MOST_PARAMETERS_IN_A_ROW = 8
 
 
 def print_comparisons(comparisons: Sequence[Comparison]) -> None:
@@ -41,7 +43,7 @@ def print_comparisons(comparisons: Sequence[Comparison]) -> None:
                 fit.model,
                 *(format(getattr(fit, key), style) for key, (_, style) in shown.items()),
                 *([behind.get(fit.model, "")] if behind else []),
-                " ".join(_parameter(fit, name) for name in fit.params),
+                _parameters(fit) if len(fit.params) <= _MOST_PARAMETERS_IN_A_ROW else "(below)",
             ]
             for fit in fits
         ]
@@ -49,6 +51,8 @@ def print_comparisons(comparisons: Sequence[Comparison]) -> None:
         if comparison.verdict:
             click.echo(comparison.verdict)
         for fit in fits:
+            if len(fit.params) > _MOST_PARAMETERS_IN_A_ROW:
+                click.echo(f"{fit.model}: {_parameters(fit)}")
             for note in [*_intervals(fit), *fit.warnings]:
                 click.echo(note)
 
@@ -63,6 +67,10 @@ def print_score(score: Score) -> None:
 def _how_scored(likelihood: str, hierarchical: bool) -> str:
     what = "as right or wrong" if likelihood == "accuracy" else "by what was chosen"
     return f"Scored {what}, {'with people who differ' if hierarchical else 'with everyone alike'}."
+
+
+def _parameters(fit: Fit) -> str:
+    return " ".join(_parameter(fit, name) for name in fit.params)
 
 
 def _parameter(fit: Fit, name: str) -> str:

@@ -59,6 +59,8 @@ def command(
         click.echo(f"Wrote {out}")
         for name, rows in counts.items():
             click.echo(f"  {name}: {count(rows, 'row')}")
+        if counts.get("trials") and counts.get("responses") == 0:
+            click.echo("Use the table of trials. That of responses is only for watching, then a plain test.")
     for path in earlier:
         if not path.exists():
             click.echo(f"Removed the earlier {path.name}, which this export did not ask for.", err=True)

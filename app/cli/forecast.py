@@ -44,6 +44,7 @@ def command(study: str, version: int | None, seed: int, as_json: bool) -> None:
             ]
             for each in prediction.means
         ]
-        print_columns(["measure", "condition", "frequency or age", "mean", "model"], rows, numeric=(2, 3))
+        levels = dict.fromkeys(filter(None, (MEASURES[each.measure].level for each in prediction.means)))
+        print_columns(["measure", "condition", " or ".join(levels), "mean", "model"], rows, numeric=(2, 3))
     elif not prediction.notes:
         raise click.ClickException(f"{study} has no task with right answers to predict.")

@@ -23,14 +23,14 @@ def command(study: str, status: Literal["draft", "open", "paused", "closed"] | N
     from ..store.links import sign_link
     from ..store.studies import current_version, find_study, set_status, study_of
     from ..studies import load_study, study_name
-    from ..studies.loading import BUNDLED_FOLDER, find_study_file
+    from ..studies.loading import find_study_file, shipped_studies
 
     database, name = open_database(create=False), study_name(study)
     entry = f"{public_address(database, url)}/s/{name}"
     with database.reading() as session:
         stored = find_study(session, name)
         served = study_of(database, current_version(session, stored).id)
-    own_file = (path := find_study_file(study)) and path.parent != BUNDLED_FOLDER
+    own_file = (path := find_study_file(study)) and path not in shipped_studies().values()
     own = load_study(study).study if status == "open" and own_file else served
     if served.keys_unlike(own) and not stored.uploaded:
         raise click.ClickException(

@@ -3,12 +3,11 @@
 import re
 import tomllib
 from functools import cache
-from importlib.resources import files
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from ..studies.loading import BUNDLED_FOLDER
+from ..studies.loading import shipped_studies
 from .edits import Edit, edited
 
 STUDY_FILE = "study.toml"
@@ -39,8 +38,7 @@ class Template(NamedTuple):
 
 @cache
 def gallery() -> dict[str, Template]:
-    examples = Path(str(files("daxlab.examples")))
-    paths = [*BUNDLED_FOLDER.glob("*.toml"), *examples.glob("*.toml"), *examples.glob(f"*/{STUDY_FILE}")]
+    paths = shipped_studies().values()
     templates = sorted(map(_template, paths), key=lambda each: (each.name != "demo", each.name))
     return {each.name: each for each in templates}
 

@@ -19,6 +19,7 @@ from .preparation import prepare
 from .study import Study
 
 BUNDLED_FOLDER = Path(str(files(__package__) / "bundled"))
+EXAMPLES_FOLDER = Path(str(files("daxlab.examples")))
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,21 @@ def bundled_studies() -> list[str]:
     return sorted(path.stem for path in BUNDLED_FOLDER.glob("*.toml"))
 
 
+def shipped_studies() -> dict[str, Path]:
+    """The files of the bundled studies and of the examples, by the names that find them from any folder.
+
+    An example's name keeps its folder, since `retention` or `feedback` may well be a lab's own study.
+    """
+    examples = {path.stem: path for path in EXAMPLES_FOLDER.glob("*.toml")}
+    examples |= {path.parent.name: path for path in EXAMPLES_FOLDER.glob("*/study.toml")}
+    bundled = {name: BUNDLED_FOLDER / f"{name}.toml" for name in bundled_studies()}
+    return bundled | {f"examples/{name}": examples[name] for name in sorted(examples)}
+
+
 def find_study_file(name_or_path: str) -> Path | None:
-    """A file, the same with `.toml` added, the `study.toml` in a folder, or else a bundled study."""
+    """A file, the same with `.toml` added, the `study.toml` in a folder, or else a shipped study."""
     own = (Path(name_or_path), Path(f"{name_or_path}.toml"), Path(name_or_path, "study.toml"))
-    bundled = [BUNDLED_FOLDER / f"{name_or_path}.toml"] if name_or_path in bundled_studies() else []
-    return next((path for path in (*own, *bundled) if path.is_file()), None)
+    return next(filter(Path.is_file, own), None) or shipped_studies().get(name_or_path)
 
 
 def study_name(name_or_path: str) -> str:
@@ -70,7 +81,8 @@ def _parse(path: Path, study_files: StudyFiles) -> dict[str, Any]:
 def load_study(name_or_path: str, *, confined: bool = False) -> LoadedStudy:
     """A `confined` study may name only bundled stimuli and files inside its own folder."""
     if not (path := find_study_file(name_or_path)):
-        hint = suggestion(name_or_path, bundled_studies())
+        names, example = shipped_studies(), f"examples/{Path(name_or_path).stem}"
+        hint = suggestion(example if example in names else name_or_path, names)
         raise InputError(f"'{name_or_path}' is neither a study file nor a bundled study. {hint}")
     study_files = StudyFiles(path.parent, confined)
     table = _parse(path, study_files)

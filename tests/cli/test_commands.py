@@ -15,23 +15,49 @@ from daxlab.store.links import sign_link
 from daxlab.studies import bundled_studies, load_study
 from tests.support.studies import BETS, bundled, exported, learning, read_tables, write_study
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
-
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize(
-    "model", [*bundled_studies(), str(EXAMPLES / "zipf-es")], ids=lambda each: Path(each).name
-)
+@pytest.mark.parametrize("model", [*bundled_studies(), "examples/yu-smith"], ids=lambda each: Path(each).name)
 def test_a_new_study_is_its_model_under_another_name(daxlab, model):
     daxlab("new", "mine", "--from", model)
     # Its trial tables are copies, named after it.
     mine = load_study("mine").study.model_dump_json().replace('"mine-', '"')
     theirs = bundled(model).study.model_copy(update={"name": "mine"}).model_dump_json()
     assert mine == theirs.replace('"trials/', '"')
+
+
+@pytest.mark.parametrize("example", ["bohn2021", "zipf-es"])
+def test_a_copy_of_an_example_needs_no_clone_and_holds_its_own_files(daxlab, example):
+    daxlab("new", "lab/mine", "--from", f"examples/{example}")
+    assert "lab/mine-files" in [path.as_posix() for path in Path("lab").iterdir()]
+    # As if it were uploaded, which refuses any file outside its folder.
+    assert (
+        load_study("lab/mine", confined=True).stimuli.keys()
+        == load_study(f"examples/{example}").stimuli.keys()
+    )
+
+
+def test_the_examples_can_be_found(daxlab):
+    assert "examples/retention\n    " in daxlab("new", "--list").output
+    assert "Did you mean 'examples/feedback'?" in daxlab("check", "feedback", fails=True).stderr
+
+
+def test_restoring_a_folder_names_its_newest_backup(daxlab):
+    for day in (2, 10, 1):
+        Path(f"daxlab-202601{day:02}-000000.sqlite").touch()
+    assert "newest backup is daxlab-20260110-000000.sqlite" in daxlab("restore", ".", fails=True).stderr
+
+
+def test_an_empty_table_of_responses_is_explained(daxlab):
+    daxlab("simulate", "examples/trueswell2013", "--participants", 1, "--seed", 1, "--model", "co-occurrence")
+    exporting = ("export", "trueswell2013", "--out")
+    assert "Use the table of trials" in daxlab(*exporting, "all", "--include", "simulated").output
+    daxlab(*exporting, "live")
+    assert "--include simulated" in daxlab("fit", "live", fails=True).stderr
 
 
 def test_new_never_overwrites_and_check_follows_the_consent(daxlab):

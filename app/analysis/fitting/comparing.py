@@ -81,9 +81,7 @@ def score_model(data: Data, model: str | Learner, params: Mapping[str, float], o
     """As `score_learner`, for the responses of some loaded data."""
     learner = find_learner(model) if isinstance(model, str) else model
     if data.responses is None:
-        raise InputError(
-            " ".join([f"{data.source} has no responses to words to score.", *map(str, data.left_out)])
-        )
+        raise InputError(_lacks(data, "responses to words to score"))
     return score_learner(learner, Sample.from_data(_narrowed(data)), params, options)
 
 
@@ -159,10 +157,17 @@ def _within_group(options: FitOptions, rows: pl.DataFrame) -> FitOptions:
     return replace(options, cv=False, cv_over=None, bootstrap=0)
 
 
+def _lacks(data: Data, what: str) -> str:
+    reasons = list(map(str, data.left_out))
+    if data.participants is not None and not data.tables and not reasons:
+        reasons = ["An export has only live runs, unless it is given --include simulated or --include test."]
+    return " ".join([f"{data.source} has no {what}.", *reasons])
+
+
 def _wanted(data: Data, models: Sequence[str | Learner], options: FitOptions) -> tuple[list[Learner], bool]:
     """The learners, and whether the speaker's models of bets and children's choices are wanted too."""
     if not data.tables:
-        raise InputError(" ".join([f"{data.source} has no rows to fit.", *map(str, data.left_out)]))
+        raise InputError(_lacks(data, "rows to fit"))
     names = [model.strip().lower() if isinstance(model, str) else "" for model in models]
     has_scenes = data.bets is not None or data.choices is not None
     if LITERAL in names and not has_scenes:
