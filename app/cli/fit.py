@@ -63,8 +63,12 @@ def command(
     Several are taken as one.
     """
     from ..analysis.fitting import FitOptions, fit_models
+    from ..analysis.fitting.comparing import COLUMNS_USED
     from ._fit_table import print_comparisons
 
+    if data.responses is not None:  # An export's other columns would hold a sixth of a large fit's memory.
+        for name in set(data.responses.columns) - set(COLUMNS_USED):
+            data.responses.drop_in_place(name)
     for left_out in data.left_out if data.tables else ():
         click.echo(left_out, err=True)
     with announce_compiling(), progress_bar() as progress:

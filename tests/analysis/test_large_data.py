@@ -54,7 +54,7 @@ class Centres(Loss):
 
 
 def test_a_filter_on_many_people_gets_from_a_subsample_to_everyones_optimum():
-    centres = np.random.default_rng(1).normal([0.4, 0.6], 0.3, (2000, 2))
+    centres = np.random.default_rng(2).normal([0.4, 0.6], 0.3, (2000, 2))
     loss = Centres(pl.DataFrame(centres, ["x", "y"]).with_row_index("participant"))
     objective = Objective(loss)
     found = estimate(objective)

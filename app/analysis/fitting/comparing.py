@@ -22,7 +22,7 @@ from .speaker import LITERAL, SPEAKER_MODELS
 from .units import Variation
 
 _OF_LEARNERS = ("responses", "items")
-_COLUMNS_USED = ("participant", "episode", "question", "condition", "fold")
+COLUMNS_USED = ("participant", "episode", "question", "condition", "fold")
 
 
 class _Job(NamedTuple):
@@ -130,7 +130,7 @@ def _narrowed(data: Data) -> Data:
     """Sorting and splitting the rows copies them, and an export's other columns are most of their size."""
     assert data.responses is not None
     return replace(
-        data, responses=data.responses.select(pl.selectors.by_name(_COLUMNS_USED, require_all=False))
+        data, responses=data.responses.select(pl.selectors.by_name(COLUMNS_USED, require_all=False))
     )
 
 
