@@ -30,8 +30,6 @@ from .writers import BusyError, GroupCommit, Result, Turns
 
 # More than the largest save needs, in the write-ahead log and again in the database.
 LEAST_FREE_BYTES = 5_000_000
-# An enrolment takes as long as many saves, and the saves that share its commit wait for it.
-MOST_SESSIONS_IN_A_COMMIT = 6
 
 
 class UnusableError(InputError):
@@ -81,9 +79,6 @@ class Database:
         self.engine = self._pools.first
         self._turns = Turns(Path(str(url.database)).parent, WAIT_FOR_LOCK_SECONDS)
         self._group = GroupCommit(self.transaction)
-        self._session_places = (
-            threading.Semaphore(MOST_SESSIONS_IN_A_COMMIT) if self.is_sqlite else nullcontext()
-        )
 
     def close(self) -> None:
         """Drop the connections. Later work opens new ones."""
@@ -165,8 +160,7 @@ class Database:
             with session_on(connection) as session:
                 return work(session)
 
-        with self._session_places:
-            return self.commit_with_others(in_session)
+        return self.commit_with_others(in_session)
 
     @contextmanager
     def writing(self) -> Iterator[Session]:

@@ -43,12 +43,18 @@ def find_run(session: Session, token: str, *, lock: bool = False) -> Run:
     raise UnknownRunError
 
 
+# Drawing and reading are all Python, so two at once would be no quicker, and would slow the saves.
+_making_plans = threading.Lock()
+
+
 @ForRecentRuns
 def plans_of(database: Database, token: str) -> list[Plan]:
     """The stored plan, which is drawn and stored first if need be. Plans never change."""
     with database.reading() as session:
         run = find_run(session, token)
-        if stored := session.get(StoredPlans, run.id):
+        stored = session.get(StoredPlans, run.id)
+    if stored:
+        with _making_plans:
             return read_plans(stored.plans)
     return _draw_and_store(database, run) or plans_of(database, token)
 
@@ -59,14 +65,10 @@ def prepare_plans(database: Database, run: Run) -> None:
         plans_of.keep(database, run.token, plans)
 
 
-# Drawing is all Python, so two at once would be no quicker, and would only slow the saves beside them.
-_drawing = threading.Lock()
-
-
 def _draw_and_store(database: Database, run: Run) -> list[Plan] | None:
     """None if another request has stored them first."""
     study = study_of(database, run.version_id)
-    with _drawing:
+    with _making_plans:
         plans = draw_plans(study, json.loads(run.cell), run.seed)
     row, insert = {"run_id": run.id, "plans": write_plans(plans)}, _insert_plans(database)
     return plans if database.commit_with_others(lambda connection: insert.run(connection, row)) else None

@@ -7,6 +7,7 @@ application blocks on the disk and the database, so it runs in real threads, and
 import errno
 import gc
 import io
+import re
 import socket
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -27,6 +28,10 @@ Result = TypeVar("Result")
 
 # A reply goes out in parts of this size. The timeout is for each, so a slow download is not a stalled one.
 _PART_BYTES = 2**16
+# Enrolling, opening a run and finishing it are mostly Python. More at once would only slow the saves.
+_THREADS_FOR_RUNS = 4
+# It may follow a proxy's sub-path.
+_OF_A_RUN = re.compile(r"/(?:s|r)/[^/]+(/events|/loads|/finish)?$")
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -87,12 +92,18 @@ class _InThreads:
 
     def __init__(self, application: WSGIApplication, threads: int) -> None:
         self._application = application
-        # Saves have threads of their own, so that they never queue behind a crowd of arrivals.
         self._for_saves, self._for_others = ThreadPoolExecutor(threads), ThreadPoolExecutor(threads)
+        self._for_runs = ThreadPoolExecutor(min(threads, _THREADS_FOR_RUNS))
+
+    def _threads_for(self, path: str) -> ThreadPoolExecutor:
+        """In a crowd it is arrivals that queue, and neither saves nor downloads."""
+        if not (found := _OF_A_RUN.search(path)):
+            return self._for_others
+        return self._for_saves if found[1] == "/events" else self._for_runs
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterator[bytes]:
         environ["wsgi.input"] = _received(environ)
-        threads = self._for_saves if environ["PATH_INFO"].endswith("/events") else self._for_others
+        threads = self._threads_for(environ["PATH_INFO"])
         loop = gevent.get_hub().loop
         begun: Waiter[_Reply] = Waiter()
 

@@ -44,6 +44,10 @@ class Crowd:
             await visit.save(0, step)
         return visit, step
 
+    async def reconnect(self, visit: Visit, step: int) -> None:
+        """Someone under way has a connection, to a worker that has heard from them lately."""
+        await visit.save(step - 1, step)
+
     async def keep_a_seat(self, wait: float, resumed: tuple[Visit, int] | None = None) -> None:
         """Whoever finishes or fails is followed by a newcomer."""
         await asyncio.sleep(wait)
@@ -105,6 +109,8 @@ async def crowd(daxlab: Daxlab, people: int, seconds: float) -> list[Line]:
         resumed: list[tuple[Visit, int]] = []
         while missing := people // 2 - len(resumed):
             resumed += await asyncio.gather(*(everyone.under_way() for _ in range(min(missing, 10))))
+        for start in range(0, len(resumed), 10):
+            await asyncio.gather(*(everyone.reconnect(*each) for each in resumed[start : start + 10]))
         stored, cpu = daxlab.count(StoredEvent), server.cpu_seconds()
         # A pause in this process would be counted against the server.
         gc.freeze()
