@@ -64,7 +64,9 @@ def shipped_studies() -> dict[str, Path]:
 def find_study_file(name_or_path: str) -> Path | None:
     """A file, the same with `.toml` added, the `study.toml` in a folder, or else a shipped study."""
     own = (Path(name_or_path), Path(f"{name_or_path}.toml"), Path(name_or_path, "study.toml"))
-    return next(filter(Path.is_file, own), None) or shipped_studies().get(name_or_path)
+    # An example may be typed as its path in a clone.
+    name = re.sub(r"^(examples/[^/]+?)(/|\.toml|/study\.toml)$", r"\1", name_or_path)
+    return next(filter(Path.is_file, own), None) or shipped_studies().get(name)
 
 
 def study_name(name_or_path: str) -> str:

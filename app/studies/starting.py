@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import tomllib
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -15,6 +16,8 @@ from .loading import EXAMPLES_FOLDER, LoadedStudy
 from .mistakes import mistakes_in
 
 HEADING = "# `daxlab check {file}` validates this file, and `daxlab serve {file}` runs it.\n"
+# These keys never name a file, though `over = "words"` may stand beside a folder called `words`.
+_QUOTED = re.compile(r"""(?P<key>\b(?:names?|over|stage|condition)\s*=\s*)?(["'])(?P<text>.*?)\2""")
 
 
 def start_study(target: Path, model: LoadedStudy) -> list[Path]:
@@ -43,9 +46,11 @@ def start_study(target: Path, model: LoadedStudy) -> list[Path]:
     is_example = model.paths[own_file].resolve().is_relative_to(EXAMPLES_FOLDER.resolve())
     taken, folder = staying if is_example else {}, target.with_name(f"{name}-files")
     renamed |= {typed: f"{folder.name}/{typed}" for typed in taken}
-    source = re.sub(r"""(["'])(.*?)\1""", lambda quoted: _renamed(quoted, renamed), source)
-    # The new study is named by its file.
-    source = re.sub(rf"""(?m)^name\s*=\s*["']{re.escape(model.study.name)}["'].*\n""", "", source, count=1)
+    source = _QUOTED.sub(lambda quoted: _renamed(quoted, renamed), source)
+    # The new study is named by its file. A stage or a block may have the old study's name too.
+    if "name" in tomllib.loads(source):
+        own_name = rf"""(?m)^name\s*=\s*["']{re.escape(model.study.name)}["'].*\n"""
+        source = re.sub(own_name, "", source, count=1)
     files = {target: HEADING.format(file=target.name) + source, **copies}
     written = [*files, folder] if taken else list(files)
     for path in written:
@@ -70,4 +75,6 @@ def _copy(source: Path, target: Path) -> None:
 
 
 def _renamed(quoted: re.Match[str], renamed: dict[str, str]) -> str:
-    return json.dumps(renamed[quoted[2]], ensure_ascii=False) if quoted[2] in renamed else quoted[0]
+    if quoted["key"] or quoted["text"] not in renamed:
+        return quoted[0]
+    return json.dumps(renamed[quoted["text"]], ensure_ascii=False)

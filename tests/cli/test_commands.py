@@ -1,6 +1,7 @@
 """The commands that take a study from a new file to fitted data."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from daxlab.materials import BUNDLED
 from daxlab.orders import check_order, read_order
 from daxlab.store.database import open_database
 from daxlab.store.links import sign_link
@@ -21,7 +23,11 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("model", [*bundled_studies(), "examples/yu-smith"], ids=lambda each: Path(each).name)
+@pytest.mark.parametrize(
+    "model",
+    [*bundled_studies(), "examples/yu-smith.toml", "examples/retention/"],
+    ids=lambda each: Path(each).name,
+)
 def test_a_new_study_is_its_model_under_another_name(daxlab, model):
     daxlab("new", "mine", "--from", model)
     # Its trial tables are copies, named after it.
@@ -39,6 +45,22 @@ def test_a_copy_of_an_example_needs_no_clone_and_holds_its_own_files(daxlab, exa
         load_study("lab/mine", confined=True).stimuli.keys()
         == load_study(f"examples/{example}").stimuli.keys()
     )
+
+
+def test_a_copy_renames_a_folder_but_not_a_setting_that_is_spelt_like_it(daxlab):
+    shutil.copytree(BUNDLED / "sound-check", "words")
+    stages = '[{ name = "words", pairs = 12 }, { phase = "test", over = "words", choices = 2 }]'
+    write_study(".", f'[[block]]\nkind = "word-learning"\nwords = "words"\nstage = {stages}', name="old")
+    daxlab("new", "lab/mine", "--from", "old")
+    assert load_study("lab/mine").study.block[0].stage[0].name == "words"
+
+
+def test_a_long_list_of_parameters_stays_out_of_the_ranking(daxlab):
+    daxlab("simulate", "demo", "--participants", 3, "--seed", 1)
+    daxlab("export", "demo", "--out", "trials.csv", "--table", "trials", "--include", "simulated")
+    lines = daxlab("fit", "trials.csv", "--model", "default").output.splitlines()
+    assert any(line.startswith("attend-and-choose ") and line.endswith("(below)") for line in lines)
+    assert any(line.startswith("attend-and-choose: exposure=") for line in lines)
 
 
 def test_the_examples_can_be_found(daxlab):
