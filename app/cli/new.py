@@ -37,8 +37,8 @@ def _list_studies(context: click.Context, _option: click.Parameter, wanted: bool
 )
 def command(name: str, model: str) -> None:
     """Start a commented study file, NAME.toml, with its texts beside it."""
+    from ..editing.starting import start_study
     from ..studies import load_study
-    from ..studies.starting import start_study
 
     for path in start_study(Path(f"{name.removesuffix('.toml')}.toml"), load_study(model)):
         click.echo(f"Wrote {path}")

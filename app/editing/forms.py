@@ -1,7 +1,7 @@
 """The editor's forms, described as JSON from the declarations that also make the reference."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -25,6 +25,24 @@ _SIMPLE = {bool: "flag", int: "number", float: "number", str: "text"}
 def study_form() -> Control:
     # The study is named when it is made, since its links depend on that.
     return _table(Study, without="name")
+
+
+def file_names_in(
+    value: Any, control: Control | None = None, keys: Sequence[str | int] = ()
+) -> Iterator[tuple[list[str | int], str]]:
+    """Each text in a valid study file's values that may name a file or a folder, after its keys."""
+    control = control or study_form()
+    if control["type"] == "block":
+        control = control["kinds"][value["kind"]]
+    if isinstance(value, str):
+        # A table, such as `strings`, may be kept in a file of its own.
+        if control["type"] in ("file", "markdown", "table"):
+            yield list(keys), value
+    elif isinstance(value, dict | list):
+        fields = {field["key"]: field for field in control.get("fields", ())}
+        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+            if inner := fields.get(key, control.get("of")):
+                yield from file_names_in(each, inner, [*keys, key])
 
 
 def _table(settings: type[Settings], without: str = "") -> Control:
@@ -58,6 +76,8 @@ def _control(annotation: Any, metadata: Sequence[Any] = ()) -> Control:
         return {"type": "block", "kinds": kinds}
     if validators := [each for each in metadata if isinstance(each, BeforeValidator)]:
         return _as_typed(validators) | {"holds": holds}
+    if holds is Holds.FOLDER:
+        return {"type": "file", "holds": holds}
     if origin in (Union, UnionType) and len(given := set(parts) - {NoneType}) == 1:
         return _control(given.pop())
     if origin is Literal:

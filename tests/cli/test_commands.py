@@ -47,6 +47,15 @@ def test_a_copy_of_an_example_needs_no_clone_and_holds_its_own_files(daxlab, exa
     )
 
 
+def test_a_copy_elsewhere_still_finds_a_betting_items_pictures(daxlab):
+    shutil.copytree(BUNDLED / "items/rocket", "ship")
+    item = '{ pictures = "ship", noun = "ship", features = ["dish", "wheel"], foils = ["antenna", "window"] }'
+    write_study(".", f'[[block]]\nkind = "betting"\nconditions = ["1v2"]\nitems.ship = {item}', name="old")
+    daxlab("new", "lab/mine", "--from", "old.toml")
+    [item] = load_study("lab/mine.toml").study.block[0].items.values()
+    assert (item.pictures, item.noun) == ("../ship", "ship")
+
+
 def test_a_copy_renames_a_folder_but_not_a_setting_that_is_spelt_like_it(daxlab):
     shutil.copytree(BUNDLED / "sound-check", "words")
     stages = '[{ name = "words", pairs = 12 }, { phase = "test", over = "words", choices = 2 }]'

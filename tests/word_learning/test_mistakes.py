@@ -6,9 +6,9 @@ import sys
 import openpyxl
 import pytest
 
+from daxlab.editing.starting import start_study
 from daxlab.errors import InputError
 from daxlab.studies import load_study
-from daxlab.studies.starting import start_study
 from tests.support.studies import write_study
 from tests.word_learning.designs import BLOCK, TEST, load, stage
 

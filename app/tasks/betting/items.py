@@ -1,17 +1,17 @@
 """A kind of thing to bet on, drawn as layers."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import ValidationInfo, model_validator
 
 from ... import materials
-from ...settings import SettingError, Settings, under
+from ...settings import Holds, SettingError, Settings, under
 from ...wording import suggestion
 from ..base import Computed, Media, StudyFiles
 
 
 class Item(Settings):
-    pictures: str
+    pictures: Annotated[str, Holds.FOLDER]
     """A folder of layers of one size: `base`, and one named after each feature and foil. A feature's
     picture beside its bet is `<feature>-icon` if there is one, else its layer."""
     features: tuple[str, str]

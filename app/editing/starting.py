@@ -1,6 +1,5 @@
 """Starting a study file from another."""
 
-import json
 import os
 import re
 import shutil
@@ -10,14 +9,14 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from ..errors import InputError
+from ..studies.loading import EXAMPLES_FOLDER, LoadedStudy
+from ..studies.mistakes import mistakes_in
 from ..tasks.base import Name
 from ..tasks.base.study_files import BUNDLED
-from .loading import EXAMPLES_FOLDER, LoadedStudy
-from .mistakes import mistakes_in
+from .edits import Edit, edited
+from .forms import file_names_in
 
 HEADING = "# `daxlab check {file}` validates this file, and `daxlab serve {file}` runs it.\n"
-# These keys never name a file, though `over = "words"` may stand beside a folder called `words`.
-_QUOTED = re.compile(r"""(?P<key>\b(?:names?|over|stage|condition)\s*=\s*)?(["'])(?P<text>.*?)\2""")
 
 
 def start_study(target: Path, model: LoadedStudy) -> list[Path]:
@@ -46,11 +45,7 @@ def start_study(target: Path, model: LoadedStudy) -> list[Path]:
     is_example = model.paths[own_file].resolve().is_relative_to(EXAMPLES_FOLDER.resolve())
     taken, folder = staying if is_example else {}, target.with_name(f"{name}-files")
     renamed |= {typed: f"{folder.name}/{typed}" for typed in taken}
-    source = _QUOTED.sub(lambda quoted: _renamed(quoted, renamed), source)
-    # The new study is named by its file. A stage or a block may have the old study's name too.
-    if "name" in tomllib.loads(source):
-        own_name = rf"""(?m)^name\s*=\s*["']{re.escape(model.study.name)}["'].*\n"""
-        source = re.sub(own_name, "", source, count=1)
+    source = _with_new_names(source, renamed)
     files = {target: HEADING.format(file=target.name) + source, **copies}
     written = [*files, folder] if taken else list(files)
     for path in written:
@@ -64,6 +59,17 @@ def start_study(target: Path, model: LoadedStudy) -> list[Path]:
     return written
 
 
+def _with_new_names(source: str, renamed: dict[str, str]) -> str:
+    values = tomllib.loads(source)
+    for keys, typed in file_names_in(values):
+        if typed in renamed:
+            source = edited(source, Edit(action="set", keys=keys, value=renamed[typed]))
+    # The new study is named by its file.
+    if "name" in values:
+        source = edited(source, Edit(action="remove", keys=["name"]))
+    return source
+
+
 def _copy(source: Path, target: Path) -> None:
     """Without the permissions, since an installation may be read-only."""
     if source.is_dir():
@@ -72,9 +78,3 @@ def _copy(source: Path, target: Path) -> None:
     else:
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)
-
-
-def _renamed(quoted: re.Match[str], renamed: dict[str, str]) -> str:
-    if quoted["key"] or quoted["text"] not in renamed:
-        return quoted[0]
-    return json.dumps(renamed[quoted["text"]], ensure_ascii=False)
