@@ -6,8 +6,9 @@ BIN := .venv/bin
 serve: .venv/installed
 	$(BIN)/daxlab serve $(STUDY)
 
+# Browser tests mostly wait, so four at a time suit two cores.
 test: .venv/installed-for-tests chromium
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(TESTS)
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(TESTS)
 
 lint: .venv/installed-for-tests node_modules
 	$(BIN)/ruff check .
