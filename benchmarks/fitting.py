@@ -1,12 +1,11 @@
 """The speed of learners and fits, and what our own search code gains over SciPy's.
 
-    python -m benchmarks.fitting [speed] [search] [large]
+    python -m benchmarks.fitting [speed] [search]
 
-The figures are in docs/performance.md and docs/fitting.md.
+The figures are in docs/performance.md and docs/fitting.md. `large_fits` has whole commands on large data.
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -152,21 +151,6 @@ def whole_command(arguments: list[Path | str]) -> None:
             print(f"fit {arguments[-1]}, {state}: {time.perf_counter() - started:.1f} s, {cpu:.1f} s of CPU")
 
 
-def own_orders(folder: Path, participants: int) -> None:
-    write_export(folder, ASSOCIATIVE, {}, participants, own_orders=True)
-    loading, data = cpu_seconds(lambda: daxlab.load_data(folder)), daxlab.load_data(folder)
-    fitting = cpu_seconds(lambda: daxlab.fit(data, "associative", pooled=True))
-    print(f"{participants:,} participants with their own orders: load {loading:.1f} s, fit {fitting:.1f} s")
-
-
-def large(folder: Path, participants: int = 2000) -> None:
-    write_export(folder, find_learner("default"), {}, participants, own_orders=True)
-    subprocess.run([sys.executable, "-m", "daxlab", "fit", folder], check=True)
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    seconds, megabytes = used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
-    print(f"fit, {participants:,} people with their own orders: {seconds:.0f} s of CPU, {megabytes:.0f} MB")
-
-
 def vocabulary(words: int) -> None:
     """The time of further trials, since setting up the matrix happens once."""
     order, values = random_order(words, 30_000, 4), np.tile(ASSOCIATIVE.values({}), (8, 1))
@@ -185,8 +169,6 @@ def vocabulary(words: int) -> None:
 @one_blas_thread()
 def main(parts: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        if "large" in parts:
-            large(Path(scratch))
         if (real := DATA / "kachergis2017").is_dir():
             data = daxlab.load_data(real / "exp3-responses.csv", real / "orders")
             arguments = [data.source, "--orders", real / "orders"]
@@ -205,8 +187,6 @@ def main(parts: list[str]) -> None:
                 whole_command([*arguments, option])
             for words in (30, 100, 1000):
                 vocabulary(words)
-            for participants in (100, 1000):
-                own_orders(Path(scratch), participants)
 
 
 if __name__ == "__main__":
