@@ -21,6 +21,7 @@ from tests.support.played import assert_export_holds
 from tests.support.studies import exported, read_tables, write_study
 
 ROOT = Path(__file__).parents[2]
+QUICK = ("yurovsky2015-exp1", "medina2011", "lewis-frank2018", "frank-goodman2012", "bohn2021")
 
 
 @pytest.fixture
@@ -39,7 +40,9 @@ def link_to(_shared_server, _own_data_folder, monkeypatch):
     database.close()
 
 
-@pytest.mark.parametrize("name", DESIGNS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.thorough) for name in DESIGNS]
+)
 def test_a_design_is_played_to_its_end_and_exported_as_it_happened(link_to, new_page, name):
     link = link_to(loaded := load_study(source(name)))
     participant = Participant(new_page()).consent(link, **consent_fields(loaded.study)).go_until()

@@ -38,7 +38,10 @@ def webkit(tmp_path_factory):
         yield page
 
 
+# Firefox has frozen as its sound started, on a busy machine. No other failure is tried again.
+@pytest.mark.flaky(reruns=1, only_rerun=["FrozenError"])
 @pytest.mark.parametrize("engine", ["firefox", "webkit"])
+@pytest.mark.thorough
 def test_the_demo_from_consent_to_exit(request, engine, serve):
     page, server = request.getfixturevalue(engine), serve("--workers", 1)
     page.add_init_script(NOTE_ERRORS)
@@ -58,6 +61,7 @@ def test_the_demo_from_consent_to_exit(request, engine, serve):
     assert (page.evaluate("sessionStorage.errors"), server.errors) == ("", "")
 
 
+@pytest.mark.thorough
 def test_the_childrens_task_in_webkit(webkit, serve):
     server = serve("frank2014-exp3", "--workers", 1)
     webkit.add_init_script(NOTE_ERRORS)

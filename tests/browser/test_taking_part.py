@@ -69,6 +69,7 @@ def test_the_demo_exports_exactly_what_was_clicked_and_bet(serve, new_page):
 
 
 @pytest.mark.parametrize(("number", "blocks", "device"), [(1, 2, TABLET), (2, 3, {}), (3, 4, {})])
+@pytest.mark.thorough
 def test_a_word_learning_experiment(serve, new_page, number, blocks, device):
     study, page = f"kachergis2017-exp{number}", new_page(**device)
     participant = Participant(page).consent(serve(study).test_link(study, speed=100)).go_until("test")

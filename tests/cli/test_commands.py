@@ -174,6 +174,7 @@ def test_both_ways_of_simulating_give_the_same_participants(daxlab, serve, tmp_p
     assert exported(modes=["live"])["participants"] == []
 
 
+@pytest.mark.thorough
 def test_a_simulated_experiment_recovers_its_learner(daxlab, serve):
     study = "kachergis2017-exp3"
     generating = [

@@ -57,6 +57,7 @@ def continue_from_job(page):
     press(page, "Continue")
 
 
+@pytest.mark.thorough
 def test_a_whole_study_from_the_console_alone(page, sqlite):
     assert_accessible(page)
     for field in ("password", "again"):

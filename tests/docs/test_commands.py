@@ -65,6 +65,7 @@ def lab(tmp_path, monkeypatch):
     [page for page in PAGES if commands_on(page) and page.stem != "tutorial"],
     ids=lambda page: page.name,
 )
+@pytest.mark.thorough
 def test_a_pages_commands_run(daxlab, serve, monkeypatch, page):
     for command, *arguments in commands_on(page):
         arguments = [each.replace("/var/lib/daxlab/", "") for each in arguments]

@@ -4,6 +4,8 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 from daxlab.store.database import open_database
 from daxlab.web import create_app
 from tests.support.studies import read_tables
@@ -20,6 +22,7 @@ def edit_as_told(lines):
     consent.write_text(re.sub(r"\[\[.*?\]\]", "ours", consent.read_text()))
 
 
+@pytest.mark.thorough
 def test_the_tutorial(daxlab, serve, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", TUTORIAL, re.M | re.S):

@@ -73,6 +73,7 @@ def test_a_file_without_a_learner_is_explained(tmp_path):
         find_learner(str(tmp_path / "empty.py"))
 
 
+@pytest.mark.thorough
 def test_compiled_code_is_reused_until_any_of_its_source_changes(tmp_path):
     package = tmp_path / "daxlab"
     shutil.copytree(Path(daxlab.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))

@@ -32,11 +32,13 @@ def assert_holds_its_error_rate(rates, experiments):
         ("frank2014-exp4", 20, Null()),
     ],
 )
+@pytest.mark.thorough
 def test_no_table_rejects_a_true_null_too_often(tmp_path, study, people, null):
     pool = pool_of(study, 24, tmp_path)
     assert_holds_its_error_rate(rejection_rates(pool, people, null, 60, seed=0), 60)
 
 
+@pytest.mark.thorough
 def test_a_papers_names_select_nothing(tmp_path):
     pool = pool_of(write_study(tmp_path, TWINS), 24, tmp_path / "export")
     report = daxlab.report(pool, fits="none")
@@ -45,6 +47,7 @@ def test_a_papers_names_select_nothing(tmp_path):
     assert_holds_its_error_rate(rejection_rates(pool, 24, Null(), 100, seed=0), 100)
 
 
+@pytest.mark.thorough
 def test_the_quirks_of_shared_items_are_no_effect_of_condition(tmp_path):
     pool = pool_of(write_study(tmp_path, learning("same_order = true", ("a", "b"))), 48, tmp_path / "export")
     assert_holds_its_error_rate(rejection_rates(pool, 48, Null(item_sd=1.5), 80, seed=0), 80)

@@ -41,6 +41,10 @@ PREFERENCES = {
 }
 
 
+class FrozenError(Exception):
+    """Firefox ran no script at all."""
+
+
 class FirefoxPage(DrivenPage):
     def __init__(self, driver, folder):
         self.driver, self.folder = driver, folder
@@ -65,6 +69,8 @@ class FirefoxPage(DrivenPage):
             return self.driver.execute_script(script, [argument], sandbox=None)
         except JavascriptException as error:
             raise DriverError from error
+        except TimeoutError as error:
+            raise FrozenError from error
 
 
 @contextmanager
@@ -80,7 +86,7 @@ def launch_firefox(folder):
         sink, port = stack.enter_context(null_sink(folder)), folder / "MarionetteActivePort"
         command = [FIREFOX, "--headless", "--marionette", "--no-remote", "--profile", folder]
         stack.enter_context(running(command, folder, lambda: is_written(port), **sink))
-        driver = Marionette("127.0.0.1", int(port.read_text()))
+        driver = Marionette("127.0.0.1", int(port.read_text()), socket_timeout=2 * PATIENCE_SECONDS)
         driver.start_session()
         stack.callback(driver.delete_session)
         driver.timeout.implicit = PATIENCE_SECONDS
