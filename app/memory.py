@@ -8,13 +8,15 @@ from contextlib import contextmanager
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """For making millions of tuples that form no cycles. Searching them for cycles would double the time."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():
+        # Another thread's pause may end at any moment, and disabling it after that would be for good.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
 
 
 def reuse_freed_arrays() -> None:
