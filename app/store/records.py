@@ -116,7 +116,7 @@ def _read_some(
     runs = session.scalars(select(Run).where(Run.id.in_(ids)).order_by(Run.id)).all()
     connection = session.connection()
     stored = select(StoredPlans.run_id, StoredPlans.plans).where(StoredPlans.run_id.in_(ids))
-    plans = {run_id: text for run_id, text in connection.execute(stored)}  # noqa: C416
+    plans = {} if known else {run_id: text for run_id, text in connection.execute(stored)}  # noqa: C416
 
     log = StoredEvent
     logged = select(log.run_id, log.block, log.step, log.done, log.data, log.load, log.at, log.received_at)
