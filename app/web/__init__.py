@@ -1,11 +1,11 @@
 """The web application. Its views check a request and call `store`, which holds all state.
 
 A participant consents at `entry`, and is sent to their `run`'s page. Its script makes the requests in
-`player`, and fetches stimuli from `public` and a lab's own task from `own_tasks`. `pages` renders what they
-see, and `errors` any refusal. Researchers use `console/`.
+`player` and `saves`. It comes from `bundles`, and fetches `stimuli` and a lab's `own_tasks`. `pages` renders
+what they see, and `errors` any refusal. Researchers use `console/`.
 
-`context` gives a view the database. `headers`, `throttle`, `logs`, `proxy` and `immutable` look after
-privacy, load and caching. `server` runs it all, with gunicorn's `worker`.
+`context` gives a view the database. `headers`, `throttle`, `logs` and `proxy` look after privacy, load and
+caching. `server` runs it all, with gunicorn's `worker`.
 """
 
 from importlib.resources import files

@@ -7,6 +7,8 @@ from ..recruiters.services import TURK_FRAMES, TURK_HOSTS
 blueprint = Blueprint("headers", __name__)
 
 IMMUTABLE = "public, max-age=31536000, immutable"
+# A drawing may hold a script, which must not run if someone opens it on its own.
+STIMULUS_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 _OWN_FILES = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; base-uri 'none'"
 _PARTICIPANTS = (

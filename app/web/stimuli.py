@@ -9,7 +9,7 @@ from ..materials.stimulus import MOST_IN_A_SET
 from ..store.database import Database
 from ..store.studies import describe_stimuli, find_stimulus
 from .context import database
-from .headers import IMMUTABLE
+from .headers import IMMUTABLE, STIMULUS_POLICY
 
 blueprint = Blueprint("stimuli", __name__, url_prefix="/media")
 
@@ -21,7 +21,7 @@ LABEL_BYTES = 64
 _PUBLIC_TYPES = ("audio/", "image/", "video/")
 _HEADERS = {
     "Cache-Control": IMMUTABLE,
-    "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+    "Content-Security-Policy": STIMULUS_POLICY,
 }
 
 Stimulus = tuple[str, bytes]

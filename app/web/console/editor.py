@@ -26,6 +26,7 @@ from ...store.console.drafts import Folder
 from ...store.console.uploads import MOST_MEGABYTES
 from ...tables import is_workbook, parse_records
 from ..context import database
+from ..headers import STIMULUS_POLICY
 from .access import STUDY, opened, owners_only, researcher, takes_a_file
 from .drafts import checked_draft
 from .messages import for_the_console
@@ -33,8 +34,6 @@ from .messages import for_the_console
 blueprint = Blueprint("editor", __name__, url_prefix=f"{STUDY}/edit")
 
 MOST_TABLE_BYTES = 500_000
-# A drawing may hold a script, which must not run if someone opens it on its own.
-_INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 class FileChange(BaseModel):
@@ -153,7 +152,7 @@ def file(path: str) -> Response:
             as_attachment=not is_stimulus,
             download_name=PurePosixPath(path).name,
         )
-    response.headers["Content-Security-Policy"] = _INERT
+    response.headers["Content-Security-Policy"] = STIMULUS_POLICY
     return response
 
 
